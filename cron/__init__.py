@@ -1,0 +1,1 @@
+"""Recipes, their schedule and the integrity check."""

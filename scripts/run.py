@@ -1,0 +1,62 @@
+"""Installs everything into this checkout, then runs it. Needs nothing but Python 3.11 or later.
+
+python3 scripts/run.py example       the main job, on the example voice note and notes
+python3 scripts/run.py test          the tests
+python3 scripts/run.py PROGRAM ...   any installed program, such as masthead or ruff
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAMS = "Scripts" if os.name == "nt" else "bin"
+
+
+def install() -> None:
+    """uv installs the locked versions, and fetches a Python if this one is too new for crewai."""
+    private = ROOT / ".uv"
+    if not shutil.which("uv", path=private / PROGRAMS):
+        print("Installing, once. This takes a minute or two.", file=sys.stderr)
+        if subprocess.call([sys.executable, "-m", "venv", private], stdin=subprocess.DEVNULL):
+            sys.exit("Python's venv module is missing; on Debian or Ubuntu, install python3-venv.")
+        _must([private / PROGRAMS / "python", "-m", "pip", "install", "--quiet", "uv"])
+    python = ["--python", sys.executable] if (3, 11) <= sys.version_info < (3, 14) else []
+    _must([private / PROGRAMS / "uv", "sync", "--frozen", "--quiet", "--compile-bytecode", "--project", ROOT, *python])
+
+
+def example_home() -> Path:
+    home = ROOT / "example-home"
+    if not home.exists():
+        shutil.copytree(ROOT / "examples" / "notes", home / "notes")
+        (home / "masthead.yaml").write_text("web_search: off\n")
+    return home
+
+
+def _must(command: list[str | Path]) -> None:
+    environment = {name: value for name, value in os.environ.items() if name != "VIRTUAL_ENV"}
+    if subprocess.call(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, env=environment):
+        sys.exit("Installing failed; put right what is reported above, and run this again.")
+
+
+def main() -> None:
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    install()
+    program, *arguments = sys.argv[1:]
+    if program == "example":
+        note = ROOT / "examples" / "voice-note.ogg"
+        program, arguments = "masthead", ["--home", str(example_home()), "chat", *(arguments or [str(note)])]
+    elif program == "test":
+        program = "pytest"
+        os.chdir(ROOT)
+    path = str(ROOT / ".venv" / PROGRAMS / program)
+    if os.name == "nt":
+        sys.exit(subprocess.call([path, *arguments]))
+    os.execv(path, [path, *arguments])
+
+
+if __name__ == "__main__":
+    main()
