@@ -1,0 +1,15 @@
+"""The outside world, one module or folder for each part of it."""
+
+import os
+
+# Libraries read these once, at import, and every use of them is reached through this package.
+os.environ.update(
+    CREWAI_DISABLE_TELEMETRY="true",
+    CREWAI_DISABLE_VERSION_CHECK="true",
+    CREWAI_TRACING_ENABLED="false",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    ORT_DISABLE_TELEMETRY="1",
+    OTEL_SDK_DISABLED="true",
+    # crewai would load the .env of any parent folder.
+    PYTHON_DOTENV_DISABLED="1",
+)

@@ -1,0 +1,46 @@
+"""Reading and writing local files."""
+
+import os
+import uuid
+from pathlib import Path
+
+from integrations.errors import InputError
+
+MAX_TEXT_BYTES = 5_000_000
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text from bytes in any common encoding, with Unix line ends."""
+    import chardet
+
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(data, encoding_era=era, max_bytes=MAX_TEXT_BYTES)["encoding"]
+    if encoding is None:
+        raise InputError(f"{name} is not text; save it as UTF-8 text or Markdown.")
+    return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise InputError(f"{path.name} is over the limit of 5 MB for a text file; split it.")
+        return decode(path.read_bytes(), path.name)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def write_atomically(path: Path, text: str, *, replace: bool = True, mode: int = 0o666) -> None:
+    """Readers see all of the text or none. Without `replace`, a taken name raises FileExistsError."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with os.fdopen(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        if replace:
+            scratch.replace(path)
+        else:
+            path.hardlink_to(scratch)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,129 @@
+"""Claude, through the anthropic SDK."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import astuple
+from typing import Any
+
+import anthropic
+import httpx2
+from anthropic.types import Message
+
+from integrations.models import interface
+from integrations.models.interface import Completion, ModelError, OnText, Request, Turn, Usage
+from integrations.models.prices import list_price
+
+# A model too new for the price table is counted at this one's price, so that the cap still holds.
+DEAREST_MODEL = "claude-opus-5-6"
+MAX_PAUSES = 4
+FAILURES = {
+    "max_tokens": interface.CUT_OFF,
+    "model_context_window_exceeded": interface.TOO_LONG,
+    "refusal": interface.REFUSED,
+    "schema_enforcement_failed": interface.OFF_SCHEMA,
+    "pause_turn": "Claude kept pausing without finishing its answer; try again.",
+}
+
+
+class Claude:
+    small = False
+    context_tokens = 200_000
+    thinking_tokens = 3000
+
+    def __init__(self, name: str, api_key: str, base_url: str | None) -> None:
+        self.name = name
+        self._client = anthropic.Anthropic(api_key=api_key, base_url=base_url)
+
+    def price(self, usage: Usage) -> float:
+        prices = (list_price(usage, name, provider_id="anthropic") for name in (self.name, DEAREST_MODEL))
+        return next(price for price in prices if price is not None)
+
+    def complete(self, request: Request, on_text: OnText) -> Completion:
+        messages = _messages(request.turns)
+        blocks: list[dict[str, Any]] = []
+        usages = []
+        for _ in range(MAX_PAUSES):
+            so_far = [{"role": "assistant", "content": blocks}] if blocks else []
+            answer = self._stream(request, messages + so_far, on_text)
+            blocks = blocks + [block.to_dict(exclude_none=True) for block in answer.content]
+            usages.append(astuple(_usage(answer)))
+            if answer.stop_reason != "pause_turn":
+                break
+        return Completion(
+            text="".join(block["text"] for block in blocks if block["type"] == "text"),
+            usage=Usage(*map(sum, zip(*usages, strict=True))),
+            tool_calls=[_tool_call(block) for block in blocks if block["type"] == "tool_use"],
+            native=blocks,
+            failure=FAILURES.get(answer.stop_reason, "") if answer.stop_reason else interface.CUT_OFF,
+        )
+
+    def _stream(self, request: Request, messages: list[Any], on_text: OnText) -> Message:
+        options: dict[str, Any] = {}
+        if request.tools:
+            options["tools"] = [_tool(tool["function"]) for tool in request.tools]
+        if request.schema:
+            # Not output_format: that raises on a cut-off answer before its usage can be recorded.
+            schema = anthropic.transform_schema(request.schema)
+            options["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
+        try:
+            with self._client.messages.stream(
+                model=self.name,
+                max_tokens=request.max_tokens + self.thinking_tokens,
+                system=[{"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}],
+                cache_control={"type": "ephemeral"},
+                messages=messages,
+                **options,
+            ) as stream:
+                for text in stream.text_stream:
+                    on_text(text)
+                return stream.get_final_message()
+        except (anthropic.APIConnectionError, httpx2.TransportError) as error:
+            raise ModelError("Claude could not be reached; check the network and try again.") from error
+        except anthropic.AuthenticationError as error:
+            raise ModelError("Anthropic refused the key; correct ANTHROPIC_API_KEY in .env.") from error
+        except anthropic.NotFoundError as error:
+            raise ModelError(f"Anthropic has no model named {self.name}; correct the name.") from error
+        except anthropic.APIStatusError as error:
+            raise ModelError(f"Anthropic refused the call ({_reason(error)}); try again later.") from error
+
+
+def _reason(error: anthropic.APIStatusError) -> str:
+    match error.body:
+        case {"error": {"message": str(message)}}:
+            return message.rstrip(".")
+    return f"status {error.status_code}"
+
+
+def _usage(answer: Message) -> Usage:
+    read = answer.usage.cache_read_input_tokens or 0
+    written = answer.usage.cache_creation_input_tokens or 0
+    return Usage(answer.usage.input_tokens + read + written, answer.usage.output_tokens, read, written)
+
+
+def _tool(function: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "name": function["name"],
+        "description": function["description"],
+        "input_schema": function["parameters"],
+    }
+
+
+def _tool_call(block: dict[str, Any]) -> dict[str, Any]:
+    function = {"name": block["name"], "arguments": json.dumps(block["input"])}
+    return {"id": block["id"], "type": "function", "function": function}
+
+
+def _messages(turns: Sequence[Turn]) -> list[dict[str, Any]]:
+    """Anthropic's form: roles alternate, and all the results of one answer's tool calls share a message."""
+    messages: list[dict[str, Any]] = []
+    for turn in turns:
+        role = "assistant" if turn["role"] == "assistant" else "user"
+        if turn["role"] == "tool":
+            blocks = [{"type": "tool_result", "tool_use_id": turn["tool_call_id"], "content": turn["content"]}]
+        else:
+            blocks = turn.get("native") or [{"type": "text", "text": turn["content"]}]
+        if messages and messages[-1]["role"] == role:
+            messages[-1]["content"] += blocks
+        else:
+            messages.append({"role": role, "content": list(blocks)})
+    return messages

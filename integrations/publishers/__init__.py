@@ -1,0 +1,1 @@
+"""Places that a finished piece goes to."""

@@ -1,0 +1,69 @@
+"""A blog that is a folder of Markdown files with front matter, as Hugo builds."""
+
+import itertools
+import re
+from pathlib import Path
+
+import yaml
+
+from integrations.errors import ServiceError
+from integrations.files import write_atomically
+from integrations.publishers.interface import Post
+
+
+class MarkdownFolder:
+    def __init__(self, folder: Path, url: str) -> None:
+        self._folder, self._url = folder, url
+
+    def publish(self, post: Post) -> str:
+        try:
+            for number in itertools.count(1):
+                slug = post.slug if number == 1 else f"{post.slug}-{number}"
+                path = self._folder / f"{slug}.md"
+                # Hugo gives a folder of that name the same address.
+                if not path.with_suffix("").exists() and _create(path, _render(post, slug)):
+                    break
+        except OSError as error:
+            raise ServiceError(f"Cannot write to {self._folder}: {error.strerror}; check blog_folder.") from error
+        return self._address(path)
+
+    def find(self, post: Post) -> str | None:
+        marked = (path for path in self._folder.glob("*.md") if post.marker.encode() in path.read_bytes())
+        return next(map(self._address, marked), None)
+
+    def _address(self, path: Path) -> str:
+        return f"{self._url.rstrip('/')}/{path.stem}/" if self._url else str(path)
+
+
+def _create(path: Path, text: str) -> bool:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        write_atomically(path, text, replace=False)
+    except FileExistsError:
+        return False
+    return True
+
+
+def _render(post: Post, slug: str) -> str:
+    front = {
+        "title": post.title,
+        "date": post.date.isoformat(timespec="seconds"),
+        "slug": slug,
+        "description": post.description,
+        "tags": list(post.tags),
+        "masthead_id": post.marker,
+    }
+    header = yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=10_000)
+    return f"---\n{header}---\n\n{_disarm_shortcodes(post.body)}\n"
+
+
+def _disarm_shortcodes(body: str) -> str:
+    """An unknown or unclosed shortcode fails Hugo's whole build, even inside a code fence."""
+
+    def disarm(match: re.Match[str]) -> str:
+        if match[2] is None:
+            return "{\u200b{" + match[1]
+        inside = match[2].removeprefix("/*").removesuffix("*/")
+        return "{{" + f"{match[1]}/*{inside}*/{match[3]}" + "}}"
+
+    return re.sub(r"\{\{([<%])(?:((?:(?!\{\{).)*?)([>%])\}\})?", disarm, body)
