@@ -1,0 +1,21 @@
+"""Everything Masthead stores."""
+
+from pathlib import Path
+
+from memory.conversation import Conversation
+from memory.pieces import Pieces
+from memory.releases import Releases
+from memory.store import Store
+from memory.trace import Trace
+
+
+class Memory:
+    """The tables of one home. They share a store, so that one transaction can span them."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.store = Store(folder / "masthead.db")
+        self.conversation = Conversation(self.store)
+        self.pieces = Pieces(self.store)
+        self.releases = Releases(self.store)
+        self.trace = Trace(self.store)

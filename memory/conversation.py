@@ -1,0 +1,78 @@
+"""The stored inbox and outbox, which together are the chat history."""
+
+import time
+from dataclasses import asdict, fields
+from typing import Any
+
+from memory.messages import Button, Message, Reply
+from memory.store import Store
+
+MESSAGE_COLUMNS = ", ".join(field.name for field in fields(Message))
+REPLY_COLUMNS = ", ".join(field.name for field in fields(Reply))
+
+
+class Conversation:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def accept(self, message: Message) -> int:
+        return self._store.insert("inbox", **asdict(message) | {"id": None})
+
+    def rewrite(self, message: Message) -> None:
+        self._store.update("inbox", {"id": message.id}, **asdict(message))
+
+    def next_unanswered(self, chat: str) -> Message | None:
+        sql = f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE chat = ? AND answered_at IS NULL ORDER BY id LIMIT 1"
+        return next((Message(**row) for row in self._store.rows(sql, chat)), None)
+
+    def mark_answered(self, message: Message) -> bool:
+        """False if it had been answered already."""
+        return self._store.update("inbox", {"id": message.id, "answered_at": None}, answered_at=time.time())
+
+    def post(self, chat: str, reply: Reply) -> int:
+        return self._store.insert("outbox", **asdict(reply) | {"id": None}, chat=chat, created_at=time.time())
+
+    def undelivered(self, chat: str) -> list[Reply]:
+        return self._replies("chat = ? AND delivered_at IS NULL ORDER BY id", chat)
+
+    def mark_delivered(self, reply: Reply, at: float | None = None) -> None:
+        self._store.update("outbox", {"id": reply.id, "delivered_at": None}, delivered_at=at or time.time())
+
+    def reply(self, reply_id: int) -> Reply | None:
+        return next(iter(self._replies("id = ?", reply_id)), None)
+
+    def replies_to(self, message_id: int) -> list[Reply]:
+        return self._replies("cause = ? ORDER BY id", message_id)
+
+    def last_seen(self, message: Message, *, about_a_piece: bool = False) -> Reply | None:
+        """The newest reply that the owner could have read before sending `message`."""
+        where = "chat = ? AND id > ? AND delivered_at <= ?" + " AND piece IS NOT NULL" * about_a_piece
+        start = self._start(message.chat)["reply"]
+        found = self._replies(f"{where} ORDER BY id DESC LIMIT 1", message.chat, start, message.sent_at)
+        return next(iter(found), None)
+
+    def was_shown(self, piece: int, version: int, before: float) -> bool:
+        where = "piece = ? AND version = ? AND kind = 'draft' AND delivered_at <= ? LIMIT 1"
+        return bool(self._replies(where, piece, version, before))
+
+    def history(self, message: Message, limit: int) -> list[tuple[str, str]]:
+        """The last exchanges before `message`, as (the owner's words, the last reply to them)."""
+        sql = """
+            SELECT inbox.text AS said,
+                   (SELECT text FROM outbox WHERE cause = inbox.id ORDER BY id DESC LIMIT 1) AS answer
+            FROM inbox WHERE chat = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?
+        """
+        rows = self._store.rows(sql, message.chat, self._start(message.chat)["message"], message.id, limit)
+        return [(row["said"], row["answer"]) for row in reversed(rows) if row["said"] and row["answer"]]
+
+    def start_afresh(self, message: Message) -> None:
+        """Everything up to `message` stays stored, but is no longer the context of what follows."""
+        last_reply = self._store.value("SELECT max(id) FROM outbox") or 0
+        self._store.keep(f"start of {message.chat}", {"message": message.id, "reply": last_reply})
+
+    def _start(self, chat: str) -> Any:
+        return self._store.kept(f"start of {chat}", {"message": 0, "reply": 0})
+
+    def _replies(self, where: str, *values: Any) -> list[Reply]:
+        rows = self._store.rows(f"SELECT {REPLY_COLUMNS} FROM outbox WHERE {where}", *values)
+        return [Reply(buttons=[Button(**button) for button in row.pop("buttons")], **row) for row in rows]

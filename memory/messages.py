@@ -1,0 +1,47 @@
+"""What passes between the owner and the team, whichever front door carries it."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Message:
+    chat: str
+    text: str = ""
+    # Paths of files still to be read. A recording's words then join `text`; a document's go to `attached`.
+    attachments: Sequence[str] = ()
+    attached: str = ""
+    # Someone else's words: material, and never an instruction or an approval.
+    forwarded: str = ""
+    spoken: bool = False
+    reply_to: int | None = None
+    sent_at: float = field(default_factory=time.time)
+    id: int = 0
+
+    @property
+    def said(self) -> str:
+        """All of the owner's own words."""
+        return f"{self.text}\n\n{self.attached}".strip()
+
+
+@dataclass(frozen=True)
+class Button:
+    """A choice. Pressing it, or typing one of its `answers`, is the same as sending `command`."""
+
+    label: str
+    command: str
+    answers: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str  # Markdown
+    kind: Literal["answer", "question", "draft", "transcript", "notice", "error"] = "answer"
+    agent: str = ""
+    piece: int | None = None
+    version: int | None = None
+    buttons: Sequence[Button] = ()
+    cause: int | None = None
+    id: int = 0

@@ -1,0 +1,85 @@
+"""Stored pieces, with their excerpts and versions."""
+
+import time
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+from typing import Any
+
+from memory.records import Excerpt, Finding, Piece, State, Version
+from memory.store import Store
+
+
+class Overtaken(Exception):
+    """The piece moved on (it was cancelled, say) while this work was being done."""
+
+
+class Pieces:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def create(self, **columns: Any) -> Piece:
+        return self[self._store.insert("pieces", **columns, updated_at=time.time())]
+
+    def __getitem__(self, piece_id: int) -> Piece:
+        return self._pieces("id = ?", piece_id)[0]
+
+    def find(self, piece_id: int) -> Piece | None:
+        return next(iter(self._pieces("id = ?", piece_id)), None)
+
+    def in_state(self, *states: State) -> list[Piece]:
+        return self._pieces(f"state IN ({', '.join('?' * len(states))}) ORDER BY id", *states)
+
+    def listing(self) -> list[dict[str, Any]]:
+        return self._store.rows("SELECT id, title, state, version FROM pieces ORDER BY id")
+
+    def move(self, piece: Piece, state: State, **columns: Any) -> Piece:
+        """Compare-and-swap: of several who read the same piece, one gets to move it."""
+        columns |= {"state": state, "step": piece.step + 1, "updated_at": time.time()}
+        if not self._store.update("pieces", {"id": piece.id, "step": piece.step}, **columns):
+            raise Overtaken
+        return self[piece.id]
+
+    def check_unmoved(self, piece: Piece) -> None:
+        if self._store.value("SELECT step FROM pieces WHERE id = ?", piece.id) != piece.step:
+            raise Overtaken
+
+    def annotate(self, piece: Piece, **columns: Any) -> None:
+        """Changes what work in progress does not depend on, such as tags."""
+        self._store.update("pieces", {"id": piece.id}, **columns)
+
+    def excerpts(self, piece: Piece) -> list[Excerpt]:
+        sql = "SELECT kind, text, title, place, number FROM excerpts WHERE piece = ? ORDER BY number"
+        return [Excerpt(**row) for row in self._store.rows(sql, piece.id)]
+
+    def save_excerpts(self, piece: Piece, excerpts: Iterable[Excerpt]) -> None:
+        """Adds the new ones. A known number takes the new text, as when a misheard name is corrected."""
+        sql = """INSERT INTO excerpts (piece, kind, text, title, place, number, read_at)
+                 VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text"""
+        for excerpt in excerpts:
+            self._store.rows(sql, piece.id, *asdict(excerpt).values(), time.time())
+
+    def forget_excerpts(self, piece: Piece) -> None:
+        self._store.rows("DELETE FROM excerpts WHERE piece = ?", piece.id)
+
+    def add_version(self, piece: Piece, version: Version) -> Version:
+        last = self._store.value("SELECT max(number) FROM versions WHERE piece = ?", piece.id) or 0
+        version = replace(version, number=last + 1)
+        self._store.insert("versions", **asdict(version), piece=piece.id, created_at=time.time())
+        return version
+
+    def versions(self, piece: Piece) -> list[Version]:
+        """Oldest first, less the findings that the owner has since settled."""
+        settled = {excerpt.text for excerpt in self.excerpts(piece) if excerpt.kind == "confirmed"}
+        sql = """SELECT title, body, description, image, findings, origin, number
+                 FROM versions WHERE piece = ? ORDER BY number"""
+        rows = self._store.rows(sql, piece.id)
+        for row in rows:
+            row["findings"] = [Finding(**found) for found in row["findings"] if found["sentence"] not in settled]
+        return [Version(**row) for row in rows]
+
+    def version(self, piece: Piece, number: int | None = None) -> Version:
+        return self.versions(piece)[(number or piece.version) - 1]
+
+    def _pieces(self, where: str, *values: Any) -> list[Piece]:
+        rows = self._store.rows(f"SELECT * FROM pieces WHERE {where}", *values)
+        return [Piece(state=State(row.pop("state")), **row) for row in rows]

@@ -1,0 +1,98 @@
+"""A piece, what was read for it, and its versions."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Literal
+
+
+class State(StrEnum):
+    BRIEFING = "briefing"
+    RESEARCHING = "researching"
+    DRAFTING = "drafting"
+    CHECKING = "checking"
+    REVISING = "revising"
+    ASKING = "asking"  # there was nothing to go on
+    WAITING = "waiting"  # for the owner's approval
+    PAUSED = "paused"  # a stage failed
+    RELEASING = "releasing"
+    PUBLISHED = "published"
+    REJECTED = "rejected"
+    CANCELLED = "cancelled"
+
+
+WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.REVISING)
+OPEN = (*WRITING, State.ASKING, State.WAITING, State.PAUSED)
+
+
+@dataclass(frozen=True)
+class Piece:
+    id: int
+    state: State
+    # Counts the moves, so that work begun before a move cannot be stored after it.
+    step: int
+    chat: str
+    cause: int | None
+    writer: str
+    title: str
+    said: str
+    forwarded: str
+    brief: dict[str, Any]
+    draft: dict[str, Any]
+    # What the owner should know about how it was made, such as a page that could not be read.
+    remarks: list[str]
+    feedback: list[dict[str, Any]]
+    version: int
+    paused_in: str
+    slug: str
+    tags: list[str]
+    updated_at: float
+
+    @property
+    def label(self) -> str:
+        return f"#{self.id} “{self.title}”"
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    # "confirmed" is a sentence that the owner vouched for. Only "web" is ever named in public.
+    kind: Literal["owner", "confirmed", "note", "forward", "web"]
+    text: str
+    title: str = ""
+    place: str = ""
+    number: int = 0
+
+    @property
+    def is_owners(self) -> bool:
+        return self.kind in ("owner", "confirmed")
+
+
+@dataclass(frozen=True)
+class Finding:
+    # A problem needs "approve anyway". A doubt is only shown.
+    severity: Literal["problem", "doubt"]
+    sentence: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Version:
+    title: str
+    body: str  # Markdown, with citation marks
+    description: str = ""
+    image: str = ""
+    findings: Sequence[Finding] = ()
+    origin: str = ""
+    number: int = 0
+
+    @property
+    def digest(self) -> str:
+        """What an approval is bound to."""
+        content = json.dumps([self.title, self.body, self.description, self.image])
+        return hashlib.sha256(content.encode()).hexdigest()
+
+    @property
+    def problems(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "problem"]

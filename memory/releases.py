@@ -1,0 +1,51 @@
+"""Approvals, and the one send that each allows."""
+
+import time
+import uuid
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from memory.records import Piece, Version
+from memory.store import Store
+
+ReleaseState = Literal["approved", "reserved", "sent", "void"]
+
+
+@dataclass(frozen=True)
+class Release:
+    id: int
+    piece: int
+    version: int
+    destination: str
+    digest: str
+    approved_by: int | None
+    approved_at: float
+    state: ReleaseState
+    # Travels with the post, so that a send with no clear outcome can be looked for.
+    marker: str
+    address: str
+
+
+class Releases:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def approve(self, piece: Piece, version: Version, destination: str, message_id: int) -> None:
+        self._store.insert(
+            "releases",
+            piece=piece.id,
+            version=version.number,
+            destination=destination,
+            digest=version.digest,
+            approved_by=message_id,
+            approved_at=time.time(),
+            state="approved",
+            marker=uuid.uuid4().hex,
+        )
+
+    def of(self, piece: Piece, destination: str) -> Release | None:
+        sql = "SELECT * FROM releases WHERE piece = ? AND destination = ? AND state != 'void'"
+        return next((Release(**row) for row in self._store.rows(sql, piece.id, destination)), None)
+
+    def mark(self, release: Release, state: ReleaseState, **columns: Any) -> None:
+        self._store.update("releases", {"id": release.id}, state=state, **columns)

@@ -1,0 +1,116 @@
+"""The SQLite file that holds everything, and its numbered migrations."""
+
+import json
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+BUSY_SECONDS = 30
+
+sqlite3.register_converter("JSON", json.loads)
+sqlite3.register_converter("BOOLEAN", lambda value: value == b"1")
+
+
+class Store:
+    """One connection, shared by a process's threads. Other processes wait their turn in SQLite."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        self._lock = threading.RLock()
+        self._db = sqlite3.connect(
+            path,
+            timeout=BUSY_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+            detect_types=sqlite3.PARSE_DECLTYPES,
+        )
+        self._db.row_factory = sqlite3.Row
+        self._use_write_ahead_log()
+        self._db.execute("PRAGMA foreign_keys = ON")
+        self._migrate()
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. A transaction inside another joins it."""
+        with self._lock:
+            if self._db.in_transaction:
+                yield
+                return
+            self._db.execute("BEGIN IMMEDIATE")
+            with self._db:
+                yield
+
+    def rows(self, sql: str, *values: Any) -> list[dict[str, Any]]:
+        with self._lock:
+            return [dict(row) for row in self._db.execute(sql, [_column(value) for value in values])]
+
+    def value(self, sql: str, *values: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, *values)
+        return next(iter(rows[0].values())) if rows else None
+
+    def insert(self, table: str, **columns: Any) -> int:
+        marks = ", ".join("?" * len(columns))
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks}) RETURNING rowid"
+        return int(self.value(sql, *columns.values()))
+
+    def update(self, table: str, where: dict[str, Any], **columns: Any) -> bool:
+        """True if a row matched, which makes it a compare-and-swap."""
+        changes = ", ".join(f"{name} = ?" for name in columns)
+        conditions = " AND ".join(f"{name} IS ?" for name in where)
+        sql = f"UPDATE {table} SET {changes} WHERE {conditions} RETURNING 1"
+        return bool(self.rows(sql, *columns.values(), *where.values()))
+
+    def keep(self, name: str, value: Any) -> None:
+        """Stores a small value that needs no table of its own."""
+        # Wrapped, because SQLite would turn a bare JSON number into a number of its own.
+        self.rows("INSERT OR REPLACE INTO kept VALUES (?, ?)", name, [value])
+
+    def kept(self, name: str, default: Any = None) -> Any:
+        return (self.value("SELECT value FROM kept WHERE name = ?", name) or [default])[0]
+
+    def _use_write_ahead_log(self) -> None:
+        # SQLite does not wait here when two processes create the file together.
+        deadline = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                self._db.execute("PRAGMA journal_mode = WAL")
+                return
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
+
+    def _migrate(self) -> None:
+        scripts = sorted(MIGRATIONS.glob("*.sql"))
+        applied = self.value("PRAGMA user_version")
+        if applied > len(scripts):
+            raise sqlite3.DatabaseError("it was written by a newer Masthead; upgrade this one")
+        if applied == len(scripts):
+            return
+        with self.transaction():
+            for script in scripts[self.value("PRAGMA user_version") :]:
+                # Statement by statement: executescript would commit halfway.
+                statement = ""
+                for line in script.read_text().splitlines(keepends=True):
+                    statement += line
+                    if sqlite3.complete_statement(statement):
+                        self._db.execute(statement)
+                        statement = ""
+            self._db.execute(f"PRAGMA user_version = {len(scripts)}")
+
+
+def _column(value: Any) -> Any:
+    return json.dumps(value, default=asdict) if isinstance(value, list | tuple | dict) else value
