@@ -1,0 +1,47 @@
+"""Turns a message's recordings and documents into text, once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol
+
+from crew.editorial.editing import KNOWN_NAMES
+from crew.editorial.pipeline import Progress
+from integrations.documents import HTML, SUBTITLES, read_document
+from integrations.errors import InputError
+from integrations.files import read_text
+from integrations.speech.transcriber import is_recording
+from memory import Memory
+from memory.messages import Message, Reply
+
+
+class Transcribes(Protocol):
+    def transcribe(self, path: Path, names: Sequence[str] = ()) -> str: ...
+
+
+@dataclass(frozen=True)
+class Attachments:
+    memory: Memory
+    transcriber: Transcribes
+    known_names: Sequence[str]
+    progress: Progress
+
+    def read(self, message: Message) -> tuple[Message, list[Reply]]:
+        """The message with its files' text in their place, and the transcripts to echo."""
+        echoes = []
+        for path in map(Path, message.attachments):
+            if is_recording(path):
+                self.progress(message.chat, "Transcribing")
+                heard = self.transcribe(path)
+                message = replace(message, text=f"{message.text}\n\n{heard}".strip(), spoken=True)
+                echoes.append(Reply(f"**Transcript**\n\n> {heard}", "transcript"))
+            else:
+                # Markdown is kept whole, front matter and all, in case it is an article to submit.
+                text = read_document(path).text if path.suffix.lower() in (*HTML, *SUBTITLES) else read_text(path)
+                if not text.strip():
+                    raise InputError(f"{path.name} is empty; send a file with some text in it.")
+                message = replace(message, attached=f"{message.attached}\n\n{text}".strip())
+        return replace(message, attachments=()), echoes
+
+    def transcribe(self, path: Path) -> str:
+        return self.transcriber.transcribe(path, [*self.known_names, *self.memory.store.kept(KNOWN_NAMES, [])])

@@ -1,0 +1,55 @@
+"""Commands: what code does for a message, with no model call. Buttons and set phrases come down to these."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from memory.messages import Message, Reply
+
+# "/approve #3.2 anyway" is about version 2 of piece 3. After "--" comes text, even if it looks like a number.
+SYNTAX = re.compile(
+    r"/(?P<name>\w+)(?:@\w+)?(?:\s+#(?P<piece>\d{1,9})?(?:\.(?P<version>\d{1,9}))?(?=\s|$))?(?:\s+(?:--\s)?(?P<rest>.*))?",
+    re.S,
+)
+
+
+@dataclass(frozen=True)
+class Call:
+    message: Message
+    name: str
+    argument: str = ""
+    piece: int | None = None
+    version: int | None = None
+
+    def about(self, piece: int, version: int = 0) -> str:
+        """The same command, aimed at one piece."""
+        return f"/{self.name} #{piece}{f'.{version}' if version else ''} -- {self.argument}"
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    # Shown by /help. A command without it is reached only through buttons and phrases.
+    help: str
+    run: Callable[[Call], list[Reply]]
+
+
+class Ask(Exception):
+    """Ends a command with a question for the owner, and undoes whatever it had begun."""
+
+    def __init__(self, reply: Reply) -> None:
+        self.reply = reply
+
+
+def parse_command(text: str, message: Message) -> Call | None:
+    match = SYNTAX.fullmatch(text.strip())
+    if not match:
+        return None
+    piece, version = (int(match[part]) if match[part] else None for part in ("piece", "version"))
+    return Call(
+        message,
+        match["name"].lower(),
+        (match["rest"] or "").strip().removeprefix("--").strip(),
+        piece,
+        version,
+    )

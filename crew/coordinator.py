@@ -1,0 +1,173 @@
+"""Every message's one path: stored, read, then handled by code or by one agent, and answered."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+from crew.agent_turn import AgentTurns, HandOver
+from crew.attachments import Attachments
+from crew.commands import Ask, Call, Command
+from crew.editorial.assignments import Assignments
+from crew.editorial.editing import Editing
+from crew.editorial.pipeline import Progress
+from crew.editorial.targets import in_focus
+from crew.failures import explain
+from crew.interpreter import interpret
+from crew.language import content_words
+from crew.leases import lease
+from crew.roster import Agent, RosterFile
+from crew.routing import intent
+from crew.routing.router import Router, without_mention
+from crew.tools import RunCommand
+from crew.yaml_files import suggestion
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Button, Message, Reply
+from memory.records import State
+
+MAX_MESSAGE_CHARACTERS = 200_000
+# Deciding may be slow and changes nothing. Acting is quick, and is one transaction with its replies.
+Act = Callable[[], list[Reply]]
+
+
+@dataclass(frozen=True)
+class Coordinator:
+    memory: Memory
+    roster: RosterFile
+    router: Router
+    attachments: Attachments
+    assignments: Assignments
+    editing: Editing
+    turns: AgentTurns
+    commands: Mapping[str, Command]
+    redact: Callable[[str], str]
+    progress: Progress
+
+    def accept(self, message: Message) -> int:
+        """Once this returns, the message will be answered, whatever happens to this process."""
+        return self.memory.conversation.accept(replace(message, text=self.redact(message.text)))
+
+    def answer_next(self, chat: str) -> bool:
+        """Answers the chat's oldest waiting message. False if there is none."""
+        with lease(self.memory.folder, f"chat-{chat}", wait=True):
+            message = self.memory.conversation.next_unanswered(chat)
+            if message is None:
+                return False
+            try:
+                if message.attachments:
+                    # Stored, so that the transcript is shown at once and a crash does not repeat the work.
+                    heard, echoes = self.attachments.read(message)
+                    self._store(message, lambda: echoes, heard)
+                else:
+                    self._store(message, self._decide(message))
+            except Ask as ask:
+                self._store(message, partial(list, [ask.reply]))
+            except Exception as error:
+                self._store(message, partial(list, [Reply(explain(error), "error")]))
+            self.progress(chat, "")
+            return True
+
+    def _store(self, message: Message, act: Act, heard: Message | None = None) -> None:
+        conversation = self.memory.conversation
+        speaker = self.roster.current().holder("coordinate").name
+        if problem := self.roster.unreported_problem():
+            conversation.post(
+                message.chat,
+                Reply(
+                    f"{problem} I am using the last good roster meanwhile.",
+                    "error",
+                    speaker,
+                    cause=message.id,
+                ),
+            )
+        with self.memory.store.transaction():
+            for reply in act():
+                reply = replace(reply, text=self.redact(reply.text), agent=reply.agent or speaker, cause=message.id)
+                conversation.post(message.chat, reply)
+            if heard:
+                conversation.rewrite(heard)
+            else:
+                conversation.mark_answered(message)
+
+    def _decide(self, message: Message) -> Act:
+        size = len(message.said) + len(message.forwarded)
+        if not 0 < size <= MAX_MESSAGE_CHARACTERS:
+            raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
+        if call := interpret(self.memory, message):
+            return self._command(call)
+        if message.attached and (edited := self.editing.draft_edited_in(message.attached)):
+            return self._command(Call(message, "edit", piece=edited.id))
+        roster, piece = self.roster.current(), in_focus(self.memory, message)
+        files = message.attached or message.forwarded
+        if files and not message.text:
+            agent = roster.holder("write")
+        else:
+            agent = self.router.route(message.text, roster, draft_open=piece is not None, spoken=message.spoken).agent
+        message = replace(message, text=without_mention(message.text) or message.text)
+        if piece and piece.state == State.ASKING and self._supplies_material(message, piece.id):
+            return partial(self.assignments.add_material, piece, message)
+        if files and roster.holds(agent, "coordinate") and not intent.is_question(message.text):
+            agent = roster.holder("write")
+        return self._give_to(agent, message, may_hand_over=True)
+
+    def _supplies_material(self, message: Message, piece: int) -> bool:
+        last = self.memory.conversation.last_seen(message)
+        just_asked = message.reply_to is not None or (last is not None and last.piece == piece)
+        substantial = len(content_words(message.said + message.forwarded)) > 3
+        return (
+            just_asked and substantial and not intent.asks_for_a_piece(message.text) and not message.text.endswith("?")
+        )
+
+    def _give_to(self, agent: Agent, message: Message, *, may_hand_over: bool) -> Act:
+        if self.roster.current().holds(agent, "write") and (act := self._editorial(agent, message)):
+            return act
+        self.progress(message.chat, f"Asking {agent.name}")
+        try:
+            reply = self.turns.answer(agent, message, may_hand_over=may_hand_over)
+        except HandOver as handover:
+            return self._give_to(handover.agent, message, may_hand_over=False)
+        except RunCommand as command:
+            return self._command(Call(message, command.name, command.argument, command.piece))
+        return lambda: [reply]
+
+    def _editorial(self, agent: Agent, message: Message) -> Act | None:
+        """Start or revise is decided here, never by a model. None leaves the writer to talk."""
+        text, piece = message.text, in_focus(self.memory, message)
+        start = partial(self.assignments.start, message, agent.name)
+        if message.attached or message.forwarded or intent.asks_for_a_piece(text):
+            return start
+        material = intent.is_material(text, spoken=message.spoken)
+        if intent.is_feedback(text) and (piece or not material):
+            return self._command(Call(message, "revise", text))
+        if material:
+            return start
+        if intent.is_question(text) or self.roster.current().holds(agent, "coordinate"):
+            return None
+        if piece is None:
+            return start if len(content_words(text)) > 1 else None
+        if re.search(r"(?i)\b(it|this|that|draft)\b", " ".join(text.split()[:4])):
+            return self._command(Call(message, "revise", text))
+        buttons = [
+            Button("Feedback", f"/revise #{piece.id} -- {text}", ["feedback", "1"]),
+            Button("New piece", f"/write -- {text}", ["new", "new piece", "a new piece", "2"]),
+        ]
+        raise Ask(
+            Reply(
+                f"Is that **feedback** on {piece.label}, or a **new** piece?",
+                "question",
+                agent.name,
+                piece.id,
+                buttons=buttons,
+            )
+        )
+
+    def _command(self, call: Call) -> Act:
+        if call.name in ("help", "start"):
+            lines = [f"- `/{name}`: {command.help}" for name, command in self.commands.items() if command.help]
+            opening = "Send a voice note, an idea or a link. Reply to the draft with changes, or with **approve**."
+            return lambda: [Reply("\n".join([opening, "Start with `@name` to pick the agent yourself.", "", *lines]))]
+        if call.name not in self.commands:
+            known = ["help", *(name for name, command in self.commands.items() if command.help)]
+            raise InputError(f"There is no command /{call.name}; {suggestion(call.name, known)}")
+        return partial(self.commands[call.name].run, call)

@@ -1,0 +1,1 @@
+"""A piece's life, from brief to release."""

@@ -1,0 +1,142 @@
+"""Setting work going and stopping it: new pieces, feedback, retry and cancel."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from crew.commands import Call, Command
+from crew.editorial.pipeline import offer
+from crew.editorial.presentation import present
+from crew.editorial.targets import find_target
+from crew.editorial.tidying import Draft
+from crew.language import shorten
+from crew.roster import RosterFile
+from integrations.documents import from_markdown
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Message, Reply
+from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
+
+
+@dataclass(frozen=True)
+class Assignments:
+    memory: Memory
+    roster: RosterFile
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("write", "start a new piece from the text that follows", self.write),
+            Command("revise", "give feedback on a draft", self.revise),
+            Command("submit", "send an attached, finished article to approval as it is", self.submit),
+            Command("retry", "go on with a piece that stopped", self.retry),
+            Command("cancel", "stop the writing in progress", self.cancel),
+        ]
+
+    def write(self, call: Call) -> list[Reply]:
+        if not call.argument and not call.message.attached:
+            raise InputError("Say what to write after /write.")
+        return self.start(replace(call.message, text=call.argument))
+
+    def start(self, message: Message, writer: str = "") -> list[Reply]:
+        said = f"{message.text}\n\n{_without_front_matter(message.attached)}".strip()
+        for piece in self.memory.pieces.in_state(*OPEN):
+            if (piece.said, piece.forwarded) == (said, message.forwarded):
+                return self._again(piece, message)
+        title = shorten(said or message.forwarded, 50)
+        piece = self._create(message, State.BRIEFING, writer, title=title, said=said, forwarded=message.forwarded)
+        return [Reply(f"Writing this up as draft #{piece.id}.", "notice", piece.writer, piece.id)]
+
+    def add_material(self, piece: Piece, message: Message) -> list[Reply]:
+        """Starts a piece that has no draft yet again, with more to go on."""
+        said, forwarded = (
+            f"{piece.said}\n\n{message.said}".strip(),
+            f"{piece.forwarded}\n\n{message.forwarded}".strip(),
+        )
+        self._set_going(piece, State.BRIEFING, message, said=said, forwarded=forwarded)
+        return [Reply(f"Added that to draft #{piece.id}.", "notice", piece.writer, piece.id)]
+
+    def revise(self, call: Call) -> list[Reply]:
+        target = find_target(self.memory, call, (*WRITING, State.WAITING, State.PAUSED), guess=True)
+        piece = editable(target.piece)
+        if not call.argument:
+            return [
+                Reply(
+                    f"What should change in {piece.label}?",
+                    "question",
+                    piece=piece.id,
+                    version=target.version,
+                )
+            ]
+        feedback = [*piece.feedback, {"text": call.argument, "version": target.version}]
+        if piece.state in WRITING:
+            # Made on the version that is being written, not on the one before it.
+            feedback[-1]["version"] = None
+            self.memory.pieces.annotate(piece, feedback=feedback)
+            return [
+                Reply(
+                    f"Noted. I will do that as soon as draft #{piece.id} is written.",
+                    "notice",
+                    piece=piece.id,
+                )
+            ]
+        stage = State.REVISING if piece.version else State(piece.paused_in or State.BRIEFING)
+        self._set_going(piece, stage, call.message, feedback=feedback)
+        return []
+
+    def submit(self, call: Call) -> list[Reply]:
+        article = from_markdown(call.message.attached, call.argument or "Untitled")
+        if not article.text.strip():
+            raise InputError("There is no article to submit; attach a Markdown file with some text in it.")
+        tags = article.meta.get("tags") or []
+        tags = [str(tag).strip() for tag in (tags if isinstance(tags, list) else str(tags).split(","))]
+        slug = str(article.meta.get("slug") or "")
+        piece = self._create(
+            call.message, State.WAITING, "", title=article.title, said="", forwarded="", tags=tags, slug=slug
+        )
+        description = str(article.meta.get("description") or Draft(article.title, article.text).description)
+        words = Excerpt("owner", f"{article.title}\n\n{description}\n\n{article.text}", number=1)
+        offer(
+            self.memory,
+            piece,
+            Version(article.title, article.text, description, origin="submitted"),
+            added=[words],
+        )
+        return []
+
+    def retry(self, call: Call) -> list[Reply]:
+        return self._again(
+            find_target(self.memory, call, [State.PAUSED], guess=True, numbered=True).piece, call.message
+        )
+
+    def cancel(self, call: Call) -> list[Reply]:
+        piece = find_target(self.memory, call, (*WRITING, State.ASKING, State.PAUSED), guess=True, numbered=True).piece
+        if editable(piece).version:
+            self.memory.pieces.move(piece, State.WAITING, feedback=[], paused_in="")
+            return [Reply(f"Stopped. {piece.label} stays at version {piece.version}.", piece=piece.id)]
+        self.memory.pieces.move(piece, State.CANCELLED)
+        return [Reply(f"Cancelled {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]
+
+    def _again(self, piece: Piece, message: Message) -> list[Reply]:
+        """Goes on from where the piece stands, and pays for nothing twice."""
+        if piece.state in (*WRITING, State.RELEASING, State.PUBLISHED):
+            return [Reply(f"{piece.label} is already {piece.state}.", "notice", piece=piece.id)]
+        if piece.state != State.PAUSED and piece.version:
+            return [present(self.memory, self.memory.pieces.move(piece, State.WAITING))]
+        self._set_going(piece, State(piece.paused_in or State.BRIEFING), message)
+        return [Reply(f"Going on with {piece.label}.", "notice", piece.writer, piece.id)]
+
+    def _create(self, message: Message, state: State, writer: str, **columns: Any) -> Piece:
+        writer = writer or self.roster.current().holder("write").name
+        return self.memory.pieces.create(state=state, chat=message.chat, cause=message.id, writer=writer, **columns)
+
+    def _set_going(self, piece: Piece, state: State, message: Message, **columns: Any) -> None:
+        self.memory.pieces.move(piece, state, chat=message.chat, cause=message.id, paused_in="", **columns)
+
+
+def editable(piece: Piece) -> Piece:
+    if piece.state not in OPEN or piece.paused_in == State.RELEASING:
+        raise InputError(f"{piece.label} is {piece.paused_in or piece.state}, so it cannot be changed now.")
+    return piece
+
+
+def _without_front_matter(text: str) -> str:
+    return from_markdown(text, "the attached file").text if text.startswith("---") else text

@@ -1,0 +1,105 @@
+"""Writes the first draft: all of it in one call, or a section a call for a small model."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from crew.editorial.brief import Brief
+from crew.editorial.citing import cite
+from crew.editorial.research import SUBJECT
+from crew.editorial.tidying import Draft, parse_article, tidy_section, without_repeats
+from crew.language import word_count
+from crew.prompting import examples, prompt
+from crew.staff import Job, Staff
+from memory.records import Excerpt
+
+SECTION_WORDS = 80
+# Given more than this at once, a small model loses most of it.
+MOST_SECTION_WORDS = 150
+SHORTEST_SECTION = 40
+
+
+@dataclass(frozen=True)
+class Unit:
+    # The prompt that writes it: the whole "article", a "section" of the owner's words, or "advice" to the reader.
+    kind: Literal["article", "section", "advice"]
+    excerpts: Sequence[Excerpt]
+    words: int
+
+    @property
+    def material(self) -> str:
+        return " ".join(excerpt.text for excerpt in self.excerpts)
+
+    @property
+    def must_condense(self) -> bool:
+        return self.words < 0.8 * word_count(self.material)
+
+
+def write_draft(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Draft:
+    small = staff.model(job).small
+    length = brief.words or _natural_length(excerpts, small)
+    units = _sections(excerpts, length) if small else [Unit("article", excerpts, length)]
+    title = brief.title or excerpts[0].title
+    parts = []
+    for unit in units:
+        task = prompt(unit.kind, brief=brief, title=title, unit=unit)
+        answer = staff.ask(job, task, tokens_for(unit.words), history=examples(unit.kind) if small else ())
+        if small:
+            answer = tidy_section(
+                answer, unit.material, unit.words, headed=len(units) > 1, advice=unit.kind == "advice"
+            )
+        else:
+            title, answer = parse_article(answer, title)
+        parts.append(cite(answer, unit.excerpts))
+    title, body = parse_article("\n\n".join(parts), title)
+    return Draft(title, cite(without_repeats(body) if small else body, excerpts))
+
+
+def tokens_for(words: int) -> int:
+    """Generous, since an answer that is cut off is of no use at all."""
+    return 500 + 4 * words
+
+
+def _natural_length(excerpts: Sequence[Excerpt], small: bool) -> int:
+    """About as long as the material. Padding is where invention starts."""
+    said = _size([excerpt for excerpt in excerpts if excerpt.is_owners])
+    read = _size(excerpts) - said
+    # Where the owner has told a story, it stays the larger part.
+    material = 1.1 * said + min(0.8 * read, 0.7 * said if said > SHORTEST_SECTION else read)
+    return int(round(min(700, material) if small else min(1000, max(250, material)), -1))
+
+
+def _sections(excerpts: Sequence[Excerpt], length: int) -> list[Unit]:
+    """The owner's words in their own order, then what the other sources add.
+
+    The two are never mixed, because a small model retells whatever it reads as the owner's own experience.
+    """
+    said = [excerpt for excerpt in excerpts if excerpt.is_owners and excerpt.title != SUBJECT]
+    read = [excerpt for excerpt in excerpts if not excerpt.is_owners]
+    own_words = min(length, round(1.1 * _size(said)))
+    count = max(round(own_words / SECTION_WORDS), math.ceil(_size(said) / MOST_SECTION_WORDS), min(2, own_words // 45))
+    units = [Unit("section", run, round(own_words * _size(run) / _size(said))) for run in _runs(said, count)]
+    spare = length - own_words
+    if spare >= SHORTEST_SECTION or not units:
+        # With nothing else to draw on, the rest of the length goes to what the owner's story teaches.
+        runs = _runs(read, math.ceil(spare / MOST_SECTION_WORDS))
+        runs += [said] * ((bool(said) and spare > 1.5 * _size(read) + SHORTEST_SECTION) or not runs)
+        shares = (min(MOST_SECTION_WORDS, spare * _size(run) / sum(map(_size, runs))) for run in runs)
+        units += [Unit("advice", run, int(round(share, -1))) for run, share in zip(runs, shares, strict=True)]
+    return units
+
+
+def _runs(excerpts: list[Excerpt], count: int) -> list[list[Excerpt]]:
+    """Up to `count` runs of neighbours, of about equal size."""
+    runs: dict[int, list[Excerpt]] = {}
+    total, before = _size(excerpts) + 1, 0
+    for excerpt in excerpts:
+        size = word_count(excerpt.text)
+        runs.setdefault(int((before + size / 2) / total * count), []).append(excerpt)
+        before += size
+    return list(runs.values())
+
+
+def _size(excerpts: Sequence[Excerpt]) -> int:
+    return sum(word_count(excerpt.text) for excerpt in excerpts)

@@ -1,0 +1,151 @@
+"""Commands with which the owner changes a draft by hand."""
+
+import difflib
+import re
+from dataclasses import dataclass, replace
+
+from crew.commands import Call, Command
+from crew.editorial.assignments import editable
+from crew.editorial.hand_edits import carry_citations, misheard, replace_text
+from crew.editorial.pipeline import checked, offer
+from crew.editorial.presentation import present
+from crew.editorial.sentences import plain
+from crew.editorial.targets import find_target
+from crew.editorial.tidying import Draft
+from crew.language import plural, words
+from integrations.documents import from_markdown
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Reply
+from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
+
+KNOWN_NAMES = "known names"
+PAIR = re.compile(r"[\"“'‘](.+?)[\"”'’] (?:with|to|by) [\"“'‘](.*)[\"”'’]", re.S)
+SAME_ARTICLE = 0.6
+
+
+@dataclass(frozen=True)
+class Editing:
+    memory: Memory
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("edit", "edit a draft by hand, or take an attached file as its new text", self.edit),
+            Command("replace", 'as in: replace "this" with "that"', self.replace),
+            Command("back", "return to an earlier version, as in /back 1", self.back),
+            Command("said", "", self.said),
+            Command("confirm", "", self.confirm),
+        ]
+
+    def draft_edited_in(self, text: str) -> Piece | None:
+        """The waiting draft of which `text` is an edited copy."""
+        for piece in reversed(self.memory.pieces.in_state(State.WAITING)):
+            draft, note = (
+                difflib.SequenceMatcher(None, words(other), words(text)).ratio()
+                for other in (plain(self.memory.pieces.version(piece).body), piece.said)
+            )
+            # A draft can stay so close to its transcript that the transcript looks like an edit of it.
+            if draft > max(note, SAME_ARTICLE):
+                return piece
+        return None
+
+    def edit(self, call: Call) -> list[Reply]:
+        piece, version = self._draft(call)
+        article = from_markdown(call.message.attached, "")
+        if not article.text.strip():
+            raise InputError(
+                "Attach the edited text as a Markdown file; in the terminal chat, /edit opens your editor."
+            )
+        return self._save(call, piece, version, Draft(article.title or version.title, article.text))
+
+    def replace(self, call: Call) -> list[Reply]:
+        pair = PAIR.fullmatch(call.argument)
+        if not pair:
+            raise InputError('Put both parts in quotes, as in: replace "this" with "that".')
+        piece, version = self._draft(call)
+        return self._save(call, piece, version, replace_text(Draft(version.title, version.body), pair[1], pair[2]))
+
+    def back(self, call: Call) -> list[Reply]:
+        piece, current = self._draft(replace(call, version=None))
+        asked = re.search(r"\d{1,9}", call.argument)
+        self._version(piece, number := int(asked[0]) if asked else current.number - 1)
+        piece = self.memory.pieces.move(piece, State.WAITING, version=number, title=self._version(piece, number).title)
+        return [present(self.memory, piece)]
+
+    def said(self, call: Call) -> list[Reply]:
+        """Corrects a misheard name in the transcript and the draft, and keeps it as a hint for next time."""
+        piece = editable(find_target(self.memory, call, OPEN, guess=True).piece)
+        name, _, wrong = (part.strip(' ,"“”') for part in call.argument.partition(" not "))
+        heard = [wrong] if wrong and wrong.lower() in piece.said.lower() else misheard(name, piece.said)
+        if not heard:
+            raise InputError(f"Nothing in the transcript sounds like “{name}”; say “I said {name}, not …”.")
+        pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, heard))})(?!\w)", re.I)
+
+        def correct(text: str) -> str:
+            return pattern.sub(lambda _: name, text)
+
+        self.memory.store.keep(KNOWN_NAMES, list(dict.fromkeys([name, *self.memory.store.kept(KNOWN_NAMES, [])]))[:30])
+        self.memory.pieces.annotate(piece, said=correct(piece.said))
+        reply = Reply(f"Corrected “{'”, “'.join(heard)}” to “{name}” in the transcript.", piece=piece.id)
+        if not piece.version:
+            self.memory.pieces.move(piece, State.BRIEFING, paused_in="", chat=call.message.chat, cause=call.message.id)
+            return [reply]
+        piece, version = self._draft(replace(call, piece=piece.id))
+        owners = [replace(e, text=correct(e.text)) for e in self.memory.pieces.excerpts(piece) if e.is_owners]
+        self.memory.pieces.save_excerpts(piece, owners)
+        self.memory.conversation.post(call.message.chat, replace(reply, agent=piece.writer, cause=call.message.id))
+        return self._save(call, piece, version, Draft(correct(version.title), correct(plain(version.body))))
+
+    def confirm(self, call: Call) -> list[Reply]:
+        piece, version = self._draft(call)
+        numbered = {number: f for number, f in enumerate(version.findings, 1) if f.sentence}
+        chosen = [int(number) for number in re.findall(r"\d{1,9}", call.argument)]
+        if not chosen and (call.argument == "all" or len(numbered) == 1):
+            chosen = list(numbered)
+        if not numbered:
+            return [Reply(f"{piece.label} has no open finding. Reply **approve** to publish it.", piece=piece.id)]
+        if not chosen or not set(chosen) <= set(numbered):
+            raise InputError(f"Which one? Say “{min(numbered)} is right” with the finding's number, or “all correct”.")
+        first = len(self.memory.pieces.excerpts(piece)) + 1
+        settled = [Excerpt("confirmed", numbered[n].sentence, number=first + i) for i, n in enumerate(chosen)]
+        self.memory.pieces.save_excerpts(piece, settled)
+        return [
+            Reply(f"Settled {plural(len(settled), 'sentence')} on your word.", piece=piece.id),
+            present(self.memory, piece),
+        ]
+
+    def _draft(self, call: Call) -> tuple[Piece, Version]:
+        target = find_target(self.memory, call, (State.WAITING, State.REVISING, State.PAUSED), guess=True)
+        piece = editable(target.piece)
+        if piece.state in WRITING or not piece.version:
+            raise InputError(
+                f"{piece.label} is still being written; send that again once it is shown, or /cancel first."
+            )
+        return piece, self._version(piece, target.version or piece.version)
+
+    def _version(self, piece: Piece, number: int) -> Version:
+        versions = self.memory.pieces.versions(piece)
+        if not 1 <= number <= len(versions):
+            raise InputError(f"{piece.label} has {plural(len(versions), 'version')}; there is no version {number}.")
+        return versions[number - 1]
+
+    def _save(self, call: Call, piece: Piece, base: Version, edited: Draft) -> list[Reply]:
+        excerpts = self.memory.pieces.excerpts(piece)
+        draft, own_words = carry_citations(Draft(base.title, base.body), edited, len(excerpts) + 1)
+        added = [Excerpt("owner", own_words, number=len(excerpts) + 1)] if own_words else []
+        if base.origin == "submitted":
+            # Still nothing but the owner's words.
+            theirs = base.description != Draft(base.title, base.body).description
+            version = replace(
+                base,
+                title=edited.title,
+                body=edited.body,
+                description=base.description if theirs else edited.description,
+            )
+        else:
+            version = checked(draft, excerpts + added, "edited by hand")
+        piece = self.memory.pieces.move(
+            piece, State.WAITING, chat=call.message.chat, cause=call.message.id, feedback=[], paused_in=""
+        )
+        offer(self.memory, piece, version, base, added)
+        return []

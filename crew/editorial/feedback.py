@@ -1,0 +1,151 @@
+"""One pass over a draft for the owner's feedback. What code can do exactly, it does itself."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from crew.editorial.brief import asked_length
+from crew.editorial.citing import cite
+from crew.editorial.drafting import tokens_for
+from crew.editorial.sentences import plain, sections, split_heading
+from crew.editorial.tidying import Draft, parse_article, tidy_section, without_empty_sections, without_repeats
+from crew.language import content_roots, coverage, plural, word_count
+from crew.prompting import prompt
+from crew.routing.intent import LEAD_IN
+from crew.staff import Job, Staff
+from integrations.errors import InputError
+from memory.records import Excerpt
+
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+PLACE = (
+    rf"(?:the )?(?:(?P<ordinal>{'|'.join(ORDINALS)}|last|final|\d+(?:st|nd|rd|th)) (?P<unit>section|paragraph)"
+    rf"|(?P<counted>section|paragraph) (?P<number>\d+|{'|'.join(NUMBERS)})\b)"
+)
+CLAUSE_START = rf"(?:^|(?<=[,.;!] )|(?<= and )){LEAD_IN}"
+DROP = re.compile(
+    rf"{CLAUSE_START}(?:drop|remove|cut|delete|lose|take out|get rid of) {PLACE}(?: entirely)?"
+    r"(?=[.,;!?]| and (?!the |section|paragraph)| please|$)",
+    re.I,
+)
+RETITLE = re.compile(
+    rf"{CLAUSE_START}(?:(?:change|set) the (?:title|headline) to|(?:title|headline):|(?:call|retitle|title) it)\s*"
+    r"(?:[\"“](?P<quoted>[^\"”]+)[\"”]|(?!something|be |a |an |one )(?P<bare>(?:(?! and |[,;]).)+?)\.?$)",
+    re.I,
+)
+ABOUT_THE_TITLE = re.compile(r"[^,.;]*\b(?:title|headline|retitle)\b[^,.;]*?(?=[,.;]| and |$)", re.I)
+ADDS = re.compile(r"\b(?:add|mention|include|say|should be|it was|actually)\b", re.I)
+TAKES_AWAY = re.compile(r"\b(?:remove|drop|cut|delete|wrong|never|not|out|don['’]?t|didn['’]?t)\b", re.I)
+
+
+class Title(BaseModel):
+    title: str
+
+
+def statements(feedback: str) -> list[str]:
+    """What the feedback adds as the owner's own word. "Remove the 73%" must not vouch for the 73%."""
+    clauses = re.split(r"[.;!]\s|,\s(?=not\b)|\s(?=not\b|instead of\b)", feedback)
+    added = [clause for clause in clauses if ADDS.search(clause) and not TAKES_AWAY.search(clause)]
+    added += re.findall(r"(?i)\b(?:change|replace|correct)\b.+? (?:to|with) (.+)", feedback)
+    return added + [match["quoted"] or match["bare"] for match in RETITLE.finditer(feedback)]
+
+
+def apply_feedback(
+    draft: Draft,
+    feedback: str,
+    instructions: Sequence[str],
+    excerpts: Sequence[Excerpt],
+    staff: Staff,
+    job: Job,
+) -> Draft:
+    if retitle := RETITLE.search(feedback):
+        draft = replace(draft, title=(retitle["quoted"] or retitle["bare"]).strip("'‘’ "))
+    draft = replace(draft, body=_drop(draft.body, list(DROP.finditer(feedback))))
+    rest = re.sub(r"(?:\W|\band\b)+$", "", DROP.sub("", RETITLE.sub("", feedback))).strip(" ,.;")
+    if not content_roots(rest) - content_roots("please thanks"):
+        return draft
+    if staff.model(job).small:
+        return _by_section(draft, rest, excerpts, staff, job)
+    words = _wanted_length(rest, word_count(plain(draft.body))) if not _targets(draft.body, rest) else None
+    task = prompt(
+        "revise_article",
+        draft=draft,
+        feedback=rest,
+        instructions=instructions,
+        excerpts=excerpts,
+        words=words,
+    )
+    title, body = parse_article(staff.ask(job, task, tokens_for(words or word_count(draft.body))), draft.title)
+    return Draft(draft.title if retitle else title, cite(body, excerpts))
+
+
+def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Draft:
+    title = draft.title
+    if on_title := ABOUT_THE_TITLE.search(feedback):
+        task = prompt("revise_title", draft=draft, feedback=on_title[0].strip())
+        title = staff.ask_for(Title, job, task, max_tokens=80).title.strip(' "“”.') or title
+        feedback = feedback.replace(on_title[0], "").strip(" ,.;")
+        if not content_roots(feedback):
+            return Draft(title, draft.body)
+    chosen = _targets(draft.body, feedback) or sections(draft.body)
+    before = sum(word_count(split_heading(plain(part))[1]) for part in chosen)
+    growth = (_wanted_length(feedback, before) or before + 20 * bool(ADDS.search(feedback))) / before
+    body = draft.body
+    for part in chosen:
+        old = split_heading(part)[1]
+        if words := int(word_count(plain(old)) * growth):
+            task = prompt("revise_section", text=plain(old), feedback=feedback, words=words)
+            new = tidy_section(staff.ask(job, task, tokens_for(words)), f"{old} {feedback}", words, headed=False)
+            body = body.replace(old, new, 1)
+    return Draft(title, cite(without_repeats(body), excerpts))
+
+
+def _wanted_length(feedback: str, words: int) -> int | None:
+    if re.search(r"(?i)\bwords?\b", feedback) and (asked := asked_length(feedback)):
+        return max(30, words - asked) if re.search(r"(?i)\b(cut|lose|drop|by) \d", feedback) else asked
+    for pattern, factor in (
+        (r"\b(in|by) half\b|much shorter", 0.5),
+        (r"shorte[rn]|too long|tighte[rn]|\btrim|concise|condense|wordy|cut it down", 0.7),
+        (r"longer|too short|expand|lengthen|more detail", 1.4),
+    ):
+        if re.search(pattern, feedback, re.I):
+            return int(words * factor)
+    return None
+
+
+def _targets(body: str, feedback: str) -> list[str]:
+    """The parts that the feedback is about. None, if it is about the whole."""
+    parts = sections(body)
+    named = [_part_at(body, place) for place in re.finditer(PLACE, feedback, re.I)]
+    if re.search(r"(?i)\b(intro\w*|opening|beginning|lede|hook|(start|open) with)\b", feedback):
+        named.append(parts[0])
+    if re.search(r"(?i)\b(ending|conclusion|closing|the end|(end|close|finish) with|call to action)\b", feedback):
+        named.append(parts[-1])
+    if not named and (subject := re.search(r"(?i)\b(?:(?:part|bit|section) (?:about|on)|add|mention)\b(.+)", feedback)):
+        named.append(max(reversed(parts), key=lambda part: coverage(subject[1], part)))
+    return list(dict.fromkeys(named))
+
+
+def _drop(body: str, places: list[re.Match[str]]) -> str:
+    for part in [_part_at(body, place) for place in places]:
+        body = re.sub(rf"{re.escape(part)}\n*", "", body, count=1)
+    if places and not (body := without_empty_sections(body)):
+        raise InputError("That would leave nothing of the draft; say “reject” to give it up.")
+    return body
+
+
+def _part_at(body: str, place: re.Match[str]) -> str:
+    unit = (place["unit"] or place["counted"]).lower()
+    parts = [part for part in sections(body) if split_heading(part)[0]]
+    if len(parts) < 2:
+        parts = sections(body)
+    if unit == "paragraph" or len(parts) < 2:
+        parts = [text for block in body.split("\n\n") if (text := split_heading(block.strip())[1])]
+    name = (place["ordinal"] or place["number"]).lower()
+    counts = {word: n for names in (ORDINALS, NUMBERS) for n, word in enumerate(names, 1)}
+    number = len(parts) if name in ("last", "final") else counts.get(name) or int(name.rstrip("stndrh"))
+    if not 1 <= number <= len(parts):
+        raise InputError(f"The draft has {plural(len(parts), unit)}, so there is no {unit} {number}.")
+    return parts[number - 1]

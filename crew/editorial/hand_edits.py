@@ -1,0 +1,85 @@
+"""The owner's own changes to a draft's text, which need no model."""
+
+import difflib
+import re
+from dataclasses import replace
+
+from crew.editorial.sentences import plain, rewrite, sentences, with_marks
+from crew.editorial.tidying import Draft
+from crew.language import COMMON, WORD
+from integrations.errors import InputError
+
+SAME_SENTENCE = 0.5
+SOUNDS_ALIKE = 0.7
+
+
+def carry_citations(old: Draft, new: Draft, number: int) -> tuple[Draft, str]:
+    """The edited draft with its citations back, and the words that the owner added, cited as excerpt `number`.
+
+    Only added words count as theirs: mending a typo does not vouch for the figure beside it.
+    """
+    before = {sentence.text: sentence for sentence in sentences(old.body)}
+    added = [_added_words(old.title, new.title)]
+    changes = {}
+    for sentence in sentences(new.body):
+        close = (
+            [sentence.text]
+            if sentence.text in before
+            else difflib.get_close_matches(sentence.text, before, 1, SAME_SENTENCE)
+        )
+        cites = before[close[0]].cites if close else ()
+        added.append(_added_words(close[0] if close else "", sentence.text))
+        if not sentence.is_heading:
+            changes[sentence] = with_marks(sentence.text, [*cites, number] if added[-1] else cites)
+    fenced = [block for block in re.findall(r"(?s)```.*?```", new.body) if block not in old.body]
+    return replace(new, body=rewrite(new.body, changes)), "\n".join(filter(None, added + fenced))
+
+
+def _added_words(old: str, new: str) -> str:
+    # Kept whole with their spaces, so that "45" is added as "45 percent".
+    a, b = (re.findall(r"\S+(?: percent| million| billion| thousand)?", text) for text in (old, new))
+    steps = difflib.SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
+    return " ".join(" ".join(b[start:end]) for tag, _, _, start, end in steps if tag in ("insert", "replace"))
+
+
+def replace_text(draft: Draft, old: str, new: str) -> Draft:
+    """Whole words only, so that replacing "cat" leaves "category" alone."""
+    pattern = re.escape(old).replace("'", "['’]")
+    pattern = r"(?<!\w)" * old[:1].isalnum() + pattern + r"(?!\w)" * old[-1:].isalnum()
+    for attempt in (re.compile(pattern), re.compile(re.escape(old), re.I)):
+        if attempt.search(f"{draft.title}\n{plain(draft.body)}"):
+            return Draft(*(attempt.sub(lambda _: new, text) for text in (draft.title, plain(draft.body))))
+    raise InputError(f"The draft does not contain “{old}”; copy the words exactly.")
+
+
+def misheard(name: str, text: str) -> list[str]:
+    """The runs of words in `text` that were most likely `name`, misheard. Empty if none sounds like it."""
+    tokens = list(WORD.finditer(text))
+    scores: dict[str, float] = {}
+    for start in range(len(tokens)):
+        for last in tokens[start : start + len(name.split()) + 2]:
+            heard = re.sub(r"['’]s$", "", text[tokens[start].start() : last.end()])
+            if not re.search(r"[.,;!?\n]", heard) and heard.lower() not in COMMON and name not in heard:
+                scores[heard] = (
+                    sum(difflib.SequenceMatcher(None, form(name), form(heard)).ratio() for form in (_letters, _sound))
+                    / 2
+                )
+    found: list[str] = []
+    ranked = sorted((heard for heard in scores if scores[heard] >= SOUNDS_ALIKE), key=lambda heard: -scores[heard])
+    for heard in ranked:
+        overlaps = any(
+            set(heard.split()) & set(other.split()) and _letters(heard) != _letters(other) for other in found
+        )
+        if not overlaps and scores[heard] >= scores[ranked[0]] - 0.1:
+            found.append(heard)
+    return found
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text.lower())
+
+
+def _sound(text: str) -> str:
+    """A rough phonetic key: like consonants made one, vowels and doubles dropped."""
+    letters = _letters(text).replace("ph", "f").translate(str.maketrans("vbdgcqzm", "fptkkksn"))
+    return re.sub(r"(.)\1+", r"\1", letters[:1] + re.sub(r"[aeiouyhw]", "", letters[1:]))

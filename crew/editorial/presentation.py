@@ -1,0 +1,105 @@
+"""A draft as the owner sees it: the text, its sources, its findings and what changed."""
+
+import difflib
+from collections.abc import Sequence
+
+from crew.editorial.sentences import cited, plain, relabel, sentences
+from crew.language import plural, shorten, word_count
+from memory import Memory
+from memory.messages import Button, Reply
+from memory.records import Excerpt, Piece, State, Version
+
+MAX_CHANGES_SHOWN = 5
+
+
+def present(memory: Memory, piece: Piece, since: Version | None = None, number: int | None = None) -> Reply:
+    version, excerpts = memory.pieces.version(piece, number), memory.pieces.excerpts(piece)
+    used = [excerpt for excerpt in excerpts if excerpt.number in cited(version.body)]
+    places = list(dict.fromkeys((excerpt.title, excerpt.place) for excerpt in used if not excerpt.is_owners))
+    labels = {e.number: f"[{places.index((e.title, e.place)) + 1}]" for e in used if not e.is_owners}
+    facts = [
+        f"**Draft #{piece.id}, version {version.number}**",
+        plural(word_count(plain(version.body)), "word"),
+    ]
+    if cost := memory.trace.cost_of_piece(piece.id):
+        facts.append(f"${cost:.3f}")
+    target = f"#{piece.id}.{version.number}"
+    approve = "Approve anyway" if version.problems else "Approve"
+    buttons = [
+        Button(approve, f"/approve {target}{' anyway' * bool(version.problems)}"),
+        Button("Revise", f"/revise {target}"),
+        Button("Reject", f"/reject {target}"),
+    ]
+    open_to_reply = piece.state in (State.WAITING, State.PAUSED)
+    blocks = [
+        " · ".join(facts),
+        f"# {version.title}",
+        relabel(version.body, labels),
+        "---",
+        f"**Description:** {version.description}" if version.origin == "submitted" else "",
+        _listed("Changed", _changes(since, version)) if since else "",
+        _listed("Sources", _sources(used, labels)),
+        _listed("Notes", piece.remarks),
+        _findings(version),
+        _how_to_reply(version) if open_to_reply else f"This piece is {piece.state}.",
+    ]
+    text = "\n\n".join(filter(None, blocks))
+    return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else ())
+
+
+def _listed(heading: str, items: Sequence[str]) -> str:
+    return f"**{heading}**\n\n" + "\n".join(f"- {item}" for item in items) if items else ""
+
+
+def _sources(used: Sequence[Excerpt], labels: dict[int, str]) -> list[str]:
+    lines = ["Your own words"] if any(excerpt.is_owners for excerpt in used) else []
+    for excerpt in used:
+        if excerpt.kind == "web":
+            lines.append(f"{labels[excerpt.number]} {excerpt.title}: <{excerpt.place}>")
+        elif not excerpt.is_owners:
+            label = labels[excerpt.number]
+            lines.append(
+                f"{label} {excerpt.place or excerpt.title} (private: the post will not name it, "
+                f"but the sentences marked {label} come from it)"
+            )
+    return list(dict.fromkeys(lines))
+
+
+def _findings(version: Version) -> str:
+    if version.origin == "submitted":
+        return "These are your own words, so they were not checked or changed."
+    if not version.findings:
+        return "**Checks:** every figure, name and quotation is in the sources. Meaning is not checked."
+    lines = [
+        f"{number}. {finding.severity.capitalize()}: {finding.reason}."
+        + f" “{finding.sentence}”" * bool(finding.sentence)
+        for number, finding in enumerate(version.findings, 1)
+    ]
+    return "**Findings**\n\n" + "\n".join(lines)
+
+
+def _how_to_reply(version: Version) -> str:
+    if version.problems:
+        return "Say what to change, **that's right** if a sentence is true as it stands, or **approve anyway**."
+    return "Reply **approve** to publish it, or say what to change."
+
+
+def _changes(old: Version, new: Version) -> list[str]:
+    lines = []
+    if old.title != new.title:
+        lines.append(f"Title: ~~{old.title}~~ {new.title}")
+    lengths = [word_count(plain(version.body)) for version in (old, new)]
+    if lengths[0] != lengths[1]:
+        lines.append("From {} to {} words".format(*lengths))
+    a, b = ([f"§ {s.text}" if s.is_heading else s.text for s in sentences(v.body)] for v in (old, new))
+    lines += [f"Dropped the section “{text[2:]}”" for text in a if text.startswith("§ ") and text not in b]
+    edits = [step for step in difflib.SequenceMatcher(None, a, b, autojunk=False).get_opcodes() if step[0] != "equal"]
+    for _, a_start, a_end, b_start, b_end in edits[:MAX_CHANGES_SHOWN]:
+        gone, come = (
+            shorten(" ".join(t for t in part if not t.startswith("§")), 140)
+            for part in (a[a_start:a_end], b[b_start:b_end])
+        )
+        lines.append(f"{gone and f'~~{gone}~~'} {come}".strip())
+    if more := edits[MAX_CHANGES_SHOWN:]:
+        lines.append(f"and {plural(len(more), 'more change')}")
+    return list(filter(None, lines)) or ["Nothing: the text is the same"]

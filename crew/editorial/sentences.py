@@ -1,0 +1,106 @@
+"""An article as sentences. A citation is a mark such as [e3], which names excerpt 3."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+MARKS = r" ?\[[eE]\d+(?:\s*[,;]\s*[eE]?\d+)*\]"
+CODE = r"^ {0,3}(?P<fence>```|~~~).*?(?:^ {0,3}(?P=fence)[^\n]*$|\Z)|`[^`\n]+`"
+CODE_OR_MARKS = re.compile(rf"{CODE}|(?P<marks>(?:{MARKS})+)", re.M | re.S)
+LINE_PREFIX = re.compile(r"\s*(?:(?:[-*+>]|\d+[.)])\s+)*(#{1,6}\s+)?")
+END = re.compile(rf"(?:[.!?…]+[\"”’')*_]*(?:{MARKS})*+(?=\s+[^\sa-z])|[。！？](?:{MARKS})*)")
+ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|e\.g|i\.e)|(?<![\w'’°])[A-HJ-Z])$")
+
+
+@dataclass(frozen=True)
+class Sentence:
+    start: int
+    end: int
+    text: str  # without its marks
+    cites: tuple[int, ...] = ()
+    is_heading: bool = False
+
+
+def sentences(markdown: str) -> list[Sentence]:
+    found = []
+    offset, fence = 0, ""
+    for line in markdown.splitlines(keepends=True):
+        opener = line.lstrip()[:3]
+        if opener in ("```", "~~~") and fence in ("", opener):
+            fence = "" if fence else opener
+        elif not fence and (prefix := LINE_PREFIX.match(line)):
+            spans = [(prefix.end(), len(line))] if prefix[1] else _spans(line, prefix.end())
+            for start, end in spans:
+                if re.search(r"\w", plain(raw := line[start:end].rstrip())):
+                    where = offset + start, offset + start + len(raw)
+                    found.append(Sentence(*where, plain(raw), tuple(cited(raw)), bool(prefix[1])))
+        offset += len(line)
+    return found
+
+
+def _spans(line: str, start: int) -> Iterator[tuple[int, int]]:
+    for end in END.finditer(line, start):
+        so_far = line[start : end.end()]
+        in_quotation = so_far.count('"') % 2 or so_far.count("“") > so_far.count("”")
+        abbreviated = line[end.start()] == "." and ABBREVIATION.search(line, max(0, end.start() - 8), end.start())
+        # A quotation mark that never closes, such as an inch sign, must not swallow the paragraph.
+        if not abbreviated and not (in_quotation and re.search('["”]', line[end.end() : end.end() + 400])):
+            yield start, end.end()
+            start = len(line) - len(line[end.end() :].lstrip())
+    yield start, len(line)
+
+
+def cited(markdown: str) -> list[int]:
+    marks = "".join(match["marks"] or "" for match in CODE_OR_MARKS.finditer(markdown))
+    return list(dict.fromkeys(map(int, re.findall(r"\d+", marks))))
+
+
+def relabel(markdown: str, labels: Mapping[int, str]) -> str:
+    """Each run of marks becomes its excerpts' labels. Marks without a label vanish."""
+
+    def label(match: re.Match[str]) -> str:
+        if not match["marks"]:
+            return match[0]
+        shown = "".join(dict.fromkeys(labels.get(number, "") for number in cited(match[0])))
+        return shown and f" {shown}"
+
+    return CODE_OR_MARKS.sub(label, markdown)
+
+
+def plain(markdown: str) -> str:
+    return relabel(markdown, {})
+
+
+def with_marks(text: str, cites: Iterable[int]) -> str:
+    marks = "".join(f"[e{number}]" for number in dict.fromkeys(cites))
+    return f"{text} {marks}" if marks else text
+
+
+def rewrite(markdown: str, changes: Mapping[Sentence, str]) -> str:
+    """Replaces sentences. An empty replacement removes one, and its line if nothing else is on it."""
+    for sentence in sorted(changes, key=lambda sentence: -sentence.start):
+        before, after = markdown[: sentence.start], markdown[sentence.end :]
+        if not changes[sentence]:
+            after = after.lstrip(" ")
+            head, newline, line = before.rpartition("\n")
+            if after[:1] in ("", "\n"):
+                before, after = (
+                    (head + newline, after[1:]) if LINE_PREFIX.fullmatch(line) else (before.rstrip(" "), after)
+                )
+            if before.endswith("\n\n") or not before:
+                after = after.lstrip("\n")
+        markdown = before + changes[sentence] + after
+    return markdown.rstrip()
+
+
+def sections(markdown: str) -> list[str]:
+    """Cut before each heading. Text ahead of the first heading is a section without one."""
+    starts = [markdown.rfind("\n", 0, s.start) + 1 for s in sentences(markdown) if s.is_heading]
+    parts = (markdown[start:end].strip() for start, end in zip([0, *starts], [*starts, None], strict=True))
+    return [part for part in parts if part]
+
+
+def split_heading(section: str) -> tuple[str, str]:
+    """A section's heading line, which may be empty, and the rest."""
+    heading = re.match(r"#{1,6} .*", section)
+    return (heading[0], section[heading.end() :].strip()) if heading else ("", section)

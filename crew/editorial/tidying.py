@@ -1,0 +1,111 @@
+"""Turns what a model wrote into a clean draft."""
+
+import re
+from dataclasses import dataclass
+
+from crew.editorial.sentences import Sentence, plain, rewrite, sections, sentences, split_heading
+from crew.language import content_roots, coverage, shorten, word_count
+from integrations.models.interface import ModelError
+
+CHATTER = re.compile(
+    r"^\W*(?:(?:Sure|Certainly|Here(?:['’]s| is))\b.*:\s*$|Word count\b.*|\d+ words\W*$|-{3,}$)", re.M | re.I
+)
+LABEL = re.compile(r"^\W*(?:(?:Section|Part) \d+(?: of \d+)?|Heading|Title)\b\W*", re.I)
+# A small model's remarks on its own task.
+META = re.compile(
+    r"(?i)^\W*note:|\bcopy-edit\w*|\(Fault"
+    r"|\bthe (?:references?|sources?|points|excerpts?|passage|author|speaker|(?:edited|original) text)\b"
+)
+FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|me|[Mm]y|[Oo]ur)\b")
+REPEAT = 0.7
+PARAGRAPH_WORDS = 90
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    body: str
+
+    @property
+    def description(self) -> str:
+        """The opening sentence, which has been checked like any other."""
+        opening = next((s.text for s in sentences(self.body) if not s.is_heading), "")
+        return shorten(re.sub(r"[*`]|\[|\]\([^)]*\)|\]", "", opening), 300)
+
+
+def parse_article(answer: str, title: str) -> tuple[str, str]:
+    """The title (the given one, unless the answer opens with its own) and the body."""
+    answer = re.sub(r"(?s)\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", answer.strip())
+    if heading := re.match(r"(?:[^\n#]*:\s*\n+)?# +(.+)\n*", answer):
+        title, answer = plain(heading[1]).strip(' *"'), answer[heading.end() :]
+    # References are rendered from the stored sources.
+    body = re.sub(r"(?ims)^(?:#+ |\*\*)(?:Sources|References)\W*$.*", "", answer).strip()
+    if not any(not sentence.is_heading for sentence in sentences(body)):
+        raise ModelError("The writer returned no text; try again, or use a larger model.")
+    return title, body
+
+
+def tidy_section(answer: str, material: str, words: int, *, headed: bool, advice: bool = False) -> str:
+    """One heading at most, then paragraphs of about the asked length."""
+    lines = [line.strip() for line in CHATTER.sub("", answer).splitlines() if line.strip()]
+    headings = [
+        line
+        for line in lines
+        if line.startswith("#") or (word_count(line) < 12 and re.search(r"[\w*]$", line) and line == lines[0])
+    ]
+    prose = [re.sub(r'^"([^"]*)"$', r"\1", line) for line in lines if line not in headings]
+    _, body = parse_article("\n\n".join(prose), "")
+    strays = [s for s in sentences(body) if is_meta(s.text, material) or (advice and FIRST_PERSON.search(s.text))]
+    body = rewrite(body, dict.fromkeys(strays, "")) or ("" if advice else body)
+    body = _in_paragraphs(_trim(without_repeats(body), "" if advice else material, words))
+    heading = LABEL.sub("", headings[-1]).strip(' #*:"').rpartition(": ")[2] if headings and headed else ""
+    return f"## {heading}\n\n{body}" if heading else body
+
+
+def is_meta(text: str, material: str) -> bool:
+    return any(remark.lower() not in material.lower() for remark in META.findall(text))
+
+
+def _trim(body: str, material: str, words: int) -> str:
+    """Small models overrun. What owes least to the material goes first, else the end; never the opening."""
+    excess = word_count(plain(body)) - words * 1.2
+    candidates = [sentence for sentence in sentences(body) if not sentence.is_heading][1:]
+    cuts = {}
+    for sentence in sorted(candidates, key=lambda sentence: (coverage(sentence.text, material), -sentence.start)):
+        if excess <= word_count(sentence.text) / 2:
+            break
+        cuts[sentence] = ""
+        excess -= word_count(sentence.text)
+    return rewrite(body, cuts)
+
+
+def without_repeats(body: str) -> str:
+    kept: list[Sentence] = []
+    repeats = {}
+    for sentence in sentences(body):
+        like = (earlier for earlier in kept if earlier.is_heading == sentence.is_heading)
+        # Short sentences echo each other on purpose.
+        needed = REPEAT if len(content_roots(sentence.text)) > 4 or sentence.is_heading else 2
+        if any(e.text == sentence.text or coverage(sentence.text, e.text) >= needed for e in like):
+            repeats[sentence] = ""
+        else:
+            kept.append(sentence)
+    return without_empty_sections(rewrite(body, repeats))
+
+
+def without_empty_sections(body: str) -> str:
+    parts = sections(body)
+    # A heading with only subheadings under it is not empty.
+    kept = (
+        p for p, after in zip(parts, [*parts[1:], ""], strict=False) if split_heading(p)[1] or after.startswith("###")
+    )
+    return "\n\n".join(kept)
+
+
+def _in_paragraphs(body: str) -> str:
+    paragraphs = []
+    for paragraph in body.split("\n\n"):
+        found = sentences(paragraph)
+        middle = found[len(found) // 2].start if len(found) > 3 and word_count(paragraph) > PARAGRAPH_WORDS else 0
+        paragraphs += [part.strip() for part in (paragraph[:middle], paragraph[middle:]) if part]
+    return "\n\n".join(paragraphs)

@@ -1,0 +1,41 @@
+"""Finds the command in a message: typed out, as a set phrase, or as the answer to a question."""
+
+from dataclasses import replace
+
+from crew.commands import Call, parse_command
+from crew.editorial import phrases
+from crew.editorial.targets import in_focus, replied_to
+from crew.routing import intent
+from crew.routing.router import MENTION
+from memory import Memory
+from memory.messages import Message
+from memory.records import State
+
+# Without a draft in view, "I said no" or "that's right" is only conversation.
+NEED_A_DRAFT = ("said", "confirm", "revise")
+
+
+def interpret(memory: Memory, message: Message) -> Call | None:
+    if call := parse_command(message.text, message):
+        return call
+    if message.attached or message.forwarded:
+        return None
+    last = replied_to(memory, message) or memory.conversation.last_seen(message)
+    assent = phrases.yes_or_no(message.text)
+    for button in last.buttons if last else ():
+        if (assent.replace("ok", "yes") or phrases.normal(message.text)) in button.answers:
+            return parse_command(button.command, message)
+    call = parse_command(phrases.as_command(message.text), message)
+    if call and (call.name not in NEED_A_DRAFT or in_focus(memory, message)):
+        # "Approve", said to "Publish #3?", is about #3.
+        asked = last and last.kind == "question" and last.version and not call.piece
+        return replace(call, piece=last.piece, version=call.version or last.version) if last and asked else call
+    if last is None or last.version is None:
+        return None
+    if assent:
+        return Call(message, {"yes": "approve", "ok": "check_approval", "no": "revise"}[assent])
+    addressed = message.reply_to is not None or (last.kind == "question" and not last.buttons)
+    elsewhere = MENTION.match(message.text) or intent.asks_for_a_piece(message.text) or intent.is_question(message.text)
+    if addressed and not elsewhere and last.piece and memory.pieces[last.piece].state != State.ASKING:
+        return Call(message, "revise", message.text, last.piece, last.version)
+    return None

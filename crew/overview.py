@@ -1,0 +1,70 @@
+"""Commands that only tell the owner how things stand."""
+
+from dataclasses import dataclass
+
+from crew.budget import Budget
+from crew.commands import Call, Command
+from crew.editorial.presentation import present
+from crew.editorial.targets import find_target
+from crew.language import plural
+from crew.roster import RosterFile
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Reply
+from memory.records import OPEN, State
+
+
+@dataclass(frozen=True)
+class Overview:
+    memory: Memory
+    roster: RosterFile
+    budget: Budget
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("drafts", "list the open drafts", lambda call: [Reply(open_drafts(self.memory))]),
+            Command("show", "show a draft again, as in /show 3", self.show),
+            Command("agents", "list the team", self.agents),
+            Command("cost", "what has been spent", self.cost),
+            Command("new", "start a fresh conversation; drafts are kept", self.new),
+        ]
+
+    def show(self, call: Call) -> list[Reply]:
+        piece = find_target(self.memory, call, OPEN, guess=True, numbered=True).piece
+        if not piece.version:
+            raise InputError(f"{piece.label} has no draft yet; it is {piece.state}.")
+        return [present(self.memory, piece)]
+
+    def agents(self, call: Call) -> list[Reply]:
+        roster = self.roster.current()
+        lines = [
+            f"- **@{agent.name}** ({agent.role}, priority {agent.priority}): {agent.goal} "
+            f"Tools: {', '.join(agent.tools) or 'none'}."
+            for agent in roster.agents
+        ]
+        return [Reply("\n\n".join(["\n".join(lines), *roster.notes]))]
+
+    def cost(self, call: Call) -> list[Reply]:
+        lines = [f"Today: ${self.budget.spent_today():.3f} of ${self.budget.per_day:.2f}."]
+        lines += [
+            f"- {piece.label}: ${self.memory.trace.cost_of_piece(piece.id):.3f} of ${self.budget.per_piece:.2f}"
+            for piece in self.memory.pieces.in_state(*OPEN)
+        ]
+        return [Reply("\n".join([*lines, "", f"In all: ${self.memory.trace.cost_since(0):.3f}."]))]
+
+    def new(self, call: Call) -> list[Reply]:
+        self.memory.conversation.start_afresh(call.message)
+        return [Reply("A fresh conversation. Your drafts are kept; /drafts lists them.")]
+
+
+def open_drafts(memory: Memory) -> str:
+    lines = []
+    for piece in memory.pieces.in_state(*OPEN):
+        state = str(piece.state)
+        if piece.state == State.WAITING:
+            problems = memory.pieces.version(piece).problems
+            state = f"version {piece.version} waits for you" + f", with {plural(len(problems), 'problem')}" * bool(
+                problems
+            )
+        lines.append(f"- {piece.label}: {state}")
+    return "\n".join(lines) or "There are no open drafts."

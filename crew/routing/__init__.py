@@ -1,0 +1,1 @@
+"""Who gets a message, decided without a language model."""

@@ -1,0 +1,50 @@
+"""What agents can do. A tool runs only for an agent whose roster entry lists it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from crew.roster import Agent, Roster
+from integrations.errors import MastheadError
+from memory.messages import Message
+from memory.records import Excerpt
+
+
+class Arguments(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+@dataclass
+class Use:
+    """One turn's use of tools."""
+
+    agent: Agent
+    message: Message
+    read: list[Excerpt] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    arguments: type[Arguments]
+    run: Callable[[Use, Any], str]
+
+
+class RunCommand(Exception):
+    """Ends the agent's turn. Code then does the thing, and reports what was really done."""
+
+    def __init__(self, name: str, argument: str = "", piece: int | None = None) -> None:
+        self.name, self.argument, self.piece = name, argument, piece
+
+
+class NotGranted(MastheadError):
+    pass
+
+
+def check_grant(roster: Roster, agent: str, tool: str) -> None:
+    holder = roster.find(agent)
+    if holder is None or tool not in holder.tools:
+        raise NotGranted(f"{agent} does not have the tool {tool}; add it to its tools in agents.yaml.")

@@ -1,0 +1,62 @@
+"""Tools for drafts and posts. None of them can approve or publish."""
+
+from dataclasses import dataclass
+
+from crew.editorial.assignments import editable
+from crew.editorial.release import BLOG
+from crew.overview import open_drafts
+from crew.tools import Arguments, RunCommand, Tool, Use
+from integrations.errors import InputError
+from memory import Memory
+from memory.records import State
+
+MAX_POSTS = 20
+
+
+class WhichDraft(Arguments):
+    draft: int | None = None
+
+
+class Details(Arguments):
+    draft: int
+    slug: str | None = None
+    tags: list[str] | None = None
+
+
+@dataclass(frozen=True)
+class DeskTools:
+    memory: Memory
+
+    def tools(self) -> list[Tool]:
+        return [
+            Tool("list_drafts", "List the open drafts.", Arguments, lambda use, _: open_drafts(self.memory)),
+            Tool("list_posts", "List the published posts.", Arguments, self.list_posts),
+            Tool(
+                "show_draft",
+                "Show a draft to the owner, who can then approve it.",
+                WhichDraft,
+                self.show_draft,
+            ),
+            Tool("start_piece", "Start a new article from the owner's message.", Arguments, self.start_piece),
+            Tool("set_post_details", "Set a draft's slug or tags.", Details, self.set_post_details),
+        ]
+
+    def list_posts(self, use: Use, _: Arguments) -> str:
+        pieces = self.memory.pieces.in_state(State.PUBLISHED)
+        releases = ((piece, self.memory.releases.of(piece, BLOG)) for piece in reversed(pieces[-MAX_POSTS:]))
+        lines = [f"- {piece.label}: {release.address}" for piece, release in releases if release]
+        return "\n".join([f"{len(pieces)} published, newest first:", *lines])
+
+    def show_draft(self, use: Use, arguments: WhichDraft) -> str:
+        raise RunCommand("show", piece=arguments.draft)
+
+    def start_piece(self, use: Use, _: Arguments) -> str:
+        raise RunCommand("write", use.message.text)
+
+    def set_post_details(self, use: Use, arguments: Details) -> str:
+        piece = self.memory.pieces.find(arguments.draft)
+        if piece is None:
+            raise InputError(f"There is no draft #{arguments.draft}.")
+        slug, tags = arguments.slug or piece.slug, piece.tags if arguments.tags is None else arguments.tags
+        self.memory.pieces.annotate(editable(piece), slug=slug, tags=tags)
+        return f"{piece.label} has the slug '{slug or 'from its title'}' and the tags: {', '.join(tags) or 'none'}."
