@@ -1,0 +1,1 @@
+"""Front doors, settings and wiring."""

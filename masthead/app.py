@@ -1,0 +1,105 @@
+"""A running Masthead: one home's memory, and a team that follows its settings as they are edited."""
+
+import logging
+import sys
+import threading
+from collections.abc import Callable
+
+from crew import Message, Reply
+from crew.editorial.pipeline import Progress
+from integrations.errors import MastheadError
+from masthead.environment import load_environment
+from masthead.home import Home
+from masthead.wiring import Team, build_team
+from memory import Memory
+from memory.records import WRITING, State
+
+
+class App:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.memory = Memory(home.data)
+        # Front doors add themselves here to show what is being done.
+        self.watchers: list[Progress] = []
+        self._lock = threading.Lock()
+        self._stamp = self._settings_stamp()
+        self._team = self._build()
+        self._log = _LogFile(self)
+        logging.getLogger().addHandler(self._log)
+
+    def close(self) -> None:
+        logging.getLogger().removeHandler(self._log)
+        self._log.close()
+        self.memory.store.close()
+
+    @property
+    def team(self) -> Team:
+        return self._team
+
+    def accept(self, message: Message) -> int:
+        self._follow_settings(message.chat)
+        return self.team.coordinator.accept(message)
+
+    def say(self, message: Message, show: Callable[[Reply], None]) -> list[Reply]:
+        """One whole turn: returns when the work ends or needs the owner, with the replies to this message."""
+        message_id = self.accept(message)
+        self.catch_up(message.chat, show, message_id)
+        return self.memory.conversation.replies_to(message_id)
+
+    def catch_up(self, chat: str, show: Callable[[Reply], None], cause: int | None = None) -> None:
+        """Answers what waits, finishes what was begun, and shows each reply as soon as it exists."""
+        conversation, shown = self.memory.conversation, set()
+
+        def deliver() -> None:
+            # Another process in the same chat may have taken the replies to our own message.
+            own = conversation.replies_to(cause) if cause else []
+            for reply in sorted([*conversation.undelivered(chat), *own], key=lambda reply: reply.id):
+                if reply.id not in shown:
+                    shown.add(reply.id)
+                    show(reply)
+                    conversation.mark_delivered(reply)
+
+        while self.team.coordinator.answer_next(chat):
+            deliver()
+        for states in ([State.RELEASING], WRITING):
+            for piece in self.memory.pieces.in_state(*states):
+                if piece.chat == chat:
+                    self.team.pipeline.run(piece.id, wait=piece.cause == cause)
+                    deliver()
+        deliver()
+
+    def _settings_stamp(self) -> list[bytes]:
+        return [path.read_bytes() if path.exists() else b"" for path in (self.home.settings, self.home.secrets)]
+
+    def _follow_settings(self, chat: str) -> None:
+        with self._lock:
+            if (stamp := self._settings_stamp()) != self._stamp:
+                self._stamp = stamp
+                try:
+                    self._team = self._build()
+                except MastheadError as error:
+                    self.memory.conversation.post(chat, Reply(f"{error} I am using the earlier settings.", "error"))
+
+    def _build(self) -> Team:
+        return build_team(self.home, self.memory, load_environment(self.home), _notify, self._progress)
+
+    def _progress(self, chat: str, doing: str) -> None:
+        for watcher in self.watchers:
+            watcher(chat, doing)
+
+
+def _notify(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+class _LogFile(logging.FileHandler):
+    """Warnings, ours and the libraries', go to the home's log with every secret blanked."""
+
+    def __init__(self, app: App) -> None:
+        super().__init__(app.home.data / "masthead.log", encoding="utf-8", delay=True)
+        self.setFormatter(logging.Formatter("%(asctime)s %(name)s %(levelname)s %(message)s"))
+        self.setLevel(logging.WARNING)
+        self._app = app
+
+    def format(self, record: logging.LogRecord) -> str:
+        return self._app.team.coordinator.redact(super().format(record))

@@ -1,0 +1,64 @@
+"""The masthead command. Each subcommand imports only what it needs, so that the quick ones are quick."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from masthead.home import Home
+from masthead.output import Output
+
+# Each is the function of that name in a module of masthead.commands.
+SUBCOMMANDS = {
+    "init": ("setup", "create the home folder"),
+    "chat": ("talk", "chat in the terminal"),
+    "say": ("talk", "send one message, and wait for the work to end"),
+    "submit": ("talk", "send a finished article to approval as it is"),
+    "pieces": ("desk", "list the pieces"),
+    "show": ("desk", "show a piece with its checks, sources and trace"),
+    "route": ("lookups", "say who would get a message, and why"),
+    "read": ("lookups", "print what Masthead reads from a page, document or recording"),
+}
+
+
+def build_parser() -> argparse.ArgumentParser:
+    # Accepted before the subcommand and after it.
+    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared.add_argument("--home", metavar="DIR", help="the home folder")
+    shared.add_argument("--json", action="store_true", help="print JSON Lines")
+    parser = argparse.ArgumentParser("masthead", description="An editorial team that you chat with.", parents=[shared])
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    takes = {
+        name: subparsers.add_parser(name, help=does, description=does, parents=[shared]).add_argument
+        for name, (_, does) in SUBCOMMANDS.items()
+    }
+    takes["chat"]("file", nargs="?", metavar="FILE", help="sent first")
+    takes["say"]("text", nargs="?", default="", metavar="TEXT", help="or - for one message a line")
+    takes["say"]("--attach", action="append", default=[], metavar="FILE", help="a recording or a document")
+    takes["say"]("--reply-to", type=int, metavar="ID", help="the id of the reply that this answers")
+    takes["submit"]("file", metavar="FILE.md")
+    takes["show"]("id", type=int, metavar="ID")
+    takes["route"]("text", metavar="TEXT|-")
+    takes["read"]("place", metavar="URL|FILE")
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = build_parser()
+    arguments = parser.parse_args(argv)
+    if arguments.command == "say" and not (arguments.text.strip() or arguments.attach):
+        parser.error("say needs TEXT or --attach FILE")
+    try:
+        module = importlib.import_module(f"masthead.commands.{SUBCOMMANDS[arguments.command][0]}")
+        run = getattr(module, arguments.command)
+        return int(run(Home.find(vars(arguments).get("home")), arguments, Output("json" in arguments)))
+    except KeyboardInterrupt:
+        print("\nStopped; any unfinished work goes on with your next message.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        return 1
+    except Exception as error:
+        from crew.failures import explain
+
+        print(f"masthead: {explain(error)}", file=sys.stderr)
+        return 1

@@ -1,0 +1,47 @@
+"""The home folder: one owner's roster, settings, notes, blog and data."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+
+
+def shipped(name: str) -> Path:
+    """A default file: inside the package once installed, and beside it in a checkout."""
+    installed = PACKAGE / "shipped" / name
+    return installed if installed.exists() else PACKAGE.parent / name
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def find(cls, option: str | None) -> "Home":
+        if chosen := option or os.environ.get("MASTHEAD_HOME"):
+            return cls(Path(chosen).expanduser().resolve())
+        if Path("masthead.yaml").exists():
+            return cls(Path.cwd())
+        from platformdirs import user_data_path
+
+        return cls(user_data_path("masthead"))
+
+    @property
+    def settings(self) -> Path:
+        return self.path / "masthead.yaml"
+
+    @property
+    def secrets(self) -> Path:
+        return self.path / ".env"
+
+    @property
+    def data(self) -> Path:
+        return self.path / "data"
+
+    def roster(self) -> Path:
+        own = self.path / "agents.yaml"
+        return own if own.exists() else shipped("agents.yaml")
+
+    def resolve(self, folder: str) -> Path:
+        return self.path / Path(folder).expanduser()

@@ -1,0 +1,77 @@
+"""Which model serves a tier: a server by URL, else Claude if there is a key, else the embedded one."""
+
+import re
+from collections.abc import Mapping
+
+from crew.yaml_files import ConfigError
+from integrations.models.hub import Notify
+from integrations.models.interface import Model
+from masthead.home import Home
+from masthead.settings import Settings, Tiers
+
+CLAUDE_TIERS = {"fast": "claude-haiku-5-5", "writer": "claude-sonnet-5-6", "editor": "claude-sonnet-5-6"}
+SMALL_BILLIONS = 9
+EMBEDDED_CONTEXT = 12_288
+SERVER_CONTEXT = 32_768
+# Many served models think before they answer.
+SERVER_THINKING = 2000
+
+
+class Models:
+    def __init__(self, home: Home, settings: Settings, environment: Mapping[str, str], notify: Notify) -> None:
+        self._home, self._settings, self._environment, self._notify = home, settings, environment, notify
+        self._built: dict[str, Model] = {}
+
+    @property
+    def uses_embedded(self) -> bool:
+        return not self._settings.model_url and "ANTHROPIC_API_KEY" not in self._environment
+
+    @property
+    def embedded_name(self) -> str:
+        file = self._home.resolve(self._settings.embedded_model)
+        return str(file) if file.is_file() else self._settings.embedded_model
+
+    def __call__(self, choice: str) -> Model:
+        """`choice` is a tier or a model's name."""
+        name = self._name(choice)
+        if name not in self._built:
+            self._built[name] = self._build(name)
+        return self._built[name]
+
+    def _name(self, choice: str) -> str:
+        if self.uses_embedded:
+            return self.embedded_name
+        if choice.lower() not in Tiers.model_fields:
+            return choice
+        named: str = getattr(self._settings.models, choice.lower()) or self._settings.model
+        if not named and self._settings.model_url:
+            raise ConfigError("model_url is set but no model is named; add 'model: <its name>' to masthead.yaml.")
+        return named or CLAUDE_TIERS[choice.lower()]
+
+    def _build(self, name: str) -> Model:
+        settings, key = self._settings, self._environment.get("ANTHROPIC_API_KEY")
+        if self.uses_embedded:
+            from integrations.models.embedded import Embedded
+
+            context = settings.model_context or EMBEDDED_CONTEXT
+            return Embedded(name, self._notify, small=self._is_small(name, True), context_tokens=context)
+        if key and (name.startswith("claude-") or not settings.model_url):
+            from integrations.models.claude import Claude
+
+            return Claude(name, key, self._environment.get("ANTHROPIC_BASE_URL"))
+        from integrations.models.openai_compatible import OpenAICompatible
+
+        return OpenAICompatible(
+            name,
+            settings.model_url,
+            self._environment.get("MODEL_API_KEY", ""),
+            small=self._is_small(name, False),
+            context_tokens=settings.model_context or SERVER_CONTEXT,
+            thinking_tokens=SERVER_THINKING,
+        )
+
+    def _is_small(self, name: str, default: bool) -> bool:
+        if self._settings.model_size != "auto":
+            return self._settings.model_size == "small"
+        billions = re.search(r"(?i)(?<![\dx])(\d+(?:\.\d+)?)b\b", name.replace("_", "-"))
+        return float(billions[1]) <= SMALL_BILLIONS if billions else default

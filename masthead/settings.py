@@ -1,0 +1,97 @@
+"""masthead.yaml, with MASTHEAD_<SETTING> from the environment on top."""
+
+from collections.abc import Mapping
+from datetime import tzinfo
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from crew.yaml_files import ConfigError, Names, YamlFile
+from integrations.files import read_text
+from masthead.home import Home
+
+
+def _known_zone(name: str) -> str:
+    try:
+        return name and ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"there is no time zone '{name}'; use a name such as Europe/Berlin.") from None
+
+
+def _web_address(url: str) -> str:
+    if url and not url.startswith(("http://", "https://")):
+        raise ValueError(f"'{url}' is not a web address; start it with http:// or https://.")
+    return url
+
+
+Url = Annotated[str, AfterValidator(_web_address)]
+Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(lambda v: str(v).lstrip("$"))]
+Lower = BeforeValidator(lambda value: str(value).lower())
+
+
+class Tiers(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    fast: str = ""
+    writer: str = ""
+    editor: str = ""
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    timezone: Annotated[str, AfterValidator(_known_zone)] = Field(
+        "", description="Your time zone; the machine's if empty."
+    )
+    language: str = Field("", description="The language that you speak, as a code such as `en`; detected if empty.")
+    notes_folder: str = Field("notes", description="Your notes.")
+    never_publish: Names = Field([], description="Files, folders or patterns among your notes that feed no draft.")
+    blog_folder: str = Field("site/content/posts", description="Where approved posts are written.")
+    blog_url: Url = Field("", description="The address under which those posts appear.")
+    piece_budget: Dollars = Field(0.50, description="The most that one piece may cost, in US dollars.")
+    daily_budget: Dollars = Field(3.00, description="The most that one day may cost, in US dollars.")
+    models: Tiers = Field(Tiers(), description="The model for each tier: `fast`, `writer` and `editor`.")
+    model: str = Field("", description="The model for every tier that `models` leaves out.")
+    model_url: Url = Field("", description="An OpenAI-compatible server, such as `http://localhost:11434/v1`.")
+    model_size: Annotated[Literal["auto", "small", "large"], Lower] = Field(
+        "auto", description="`small` writes a section at a time; `auto` goes by the model's name."
+    )
+    model_context: int = Field(
+        0, ge=0, description="The model's context in tokens, if it is not Claude; 0 picks a default."
+    )
+    embedded_model: str = Field(
+        "ibm-granite/granite-3.3-2b-instruct",
+        description="A GGUF file, `owner/repository/file.gguf` on the hub, or a hub repository of Granite weights.",
+    )
+    speech_model: Annotated[str, Lower] = Field(
+        "base", description="Whisper's size: `tiny`, `base`, `small` or `medium`."
+    )
+    known_names: Names = Field([], description="Spellings for the transcriber to prefer.")
+    embedding_model: str = Field(
+        "Xenova/all-MiniLM-L6-v2", description="An ONNX model on the hub, or `off` to go by words alone."
+    )
+    web_search: Annotated[Literal["off"], Lower] = Field(
+        "off", description="Masthead reads links that you send, and searches no further."
+    )
+    allowed_hosts: Names = Field([], description="Private hosts whose pages may be read.")
+
+    @property
+    def zone(self) -> tzinfo:
+        from tzlocal import get_localzone
+
+        return ZoneInfo(self.timezone) if self.timezone else get_localzone()
+
+
+def load_settings(home: Home, environment: Mapping[str, str]) -> Settings:
+    file = YamlFile("masthead.yaml", read_text(home.settings) if home.settings.exists() else "")
+    values = {key: value for key, value in file.data.items() if value is not None}
+    settings = file.read(Settings, values)
+    for name in Settings.model_fields:
+        if override := environment.get(variable := f"MASTHEAD_{name.upper()}"):
+            values[name] = override
+            try:
+                settings = file.read(Settings, values)
+            except ConfigError as error:
+                raise ConfigError(f"{variable}: {str(error).split(': ', 1)[1]}") from error
+    return settings

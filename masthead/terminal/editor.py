@@ -1,0 +1,41 @@
+"""/edit: the draft in the owner's own editor."""
+
+import os
+import shlex
+import subprocess
+
+from crew.commands import Ask, parse_command
+from crew.editorial.sentences import plain
+from crew.editorial.targets import find_target
+from integrations.errors import MastheadError
+from integrations.files import read_text, write_atomically
+from masthead.output import Output
+from masthead.terminal import CHAT
+from memory import Memory
+from memory.messages import Message, Reply
+from memory.records import State
+
+
+def edit_by_hand(memory: Memory, line: str, output: Output) -> Message | None:
+    """The message that hands in the edited text, or None if there is nothing to hand in."""
+    call = parse_command(line, Message(CHAT))
+    assert call
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    try:
+        piece = find_target(memory, call, [State.WAITING], guess=True, numbered=True).piece
+        if not piece.version:
+            raise MastheadError(f"{piece.label} has no draft yet.")
+        version = memory.pieces.version(piece)
+        file = memory.folder / "tmp" / f"draft-{piece.id}-v{version.number}.md"
+        write_atomically(file, text := f"# {version.title}\n\n{plain(version.body)}\n")
+        if subprocess.run([*shlex.split(editor), file]).returncode or read_text(file) == text:
+            raise MastheadError("The draft is unchanged.")
+    except Ask:
+        output.reply(Reply("Say which waiting draft to edit, as in `/edit 3`; /drafts lists them."))
+    except MastheadError as error:
+        output.reply(Reply(str(error)))
+    except OSError as error:
+        output.reply(Reply(f"Cannot run the editor {editor} ({error.strerror}); set EDITOR to one that you have."))
+    else:
+        return Message(CHAT, f"/edit #{piece.id}.{version.number}", [str(file)])
+    return None

@@ -1,0 +1,67 @@
+"""Background threads that keep a chat responsive while long work goes on."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from crew.failures import explain
+from masthead.app import App
+from memory.records import WRITING, State
+
+# Work left by another process, which cannot wake us, is noticed within this long.
+POLL_SECONDS = 2.0
+
+
+class Workers:
+    """Three lanes, so that an answer never waits for a draft, nor a release for either."""
+
+    def __init__(self, app: App, chat: str, on_change: Callable[[], None], on_failure: Callable[[str], None]) -> None:
+        self._app, self._chat = app, chat
+        self._on_change, self._on_failure = on_change, on_failure
+        self._stopping = threading.Event()
+        lanes = [self._answer, partial(self._advance, WRITING), partial(self._advance, [State.RELEASING])]
+        self._alarms = [threading.Event() for _ in lanes]
+        # Daemons, because whatever they leave unfinished is stored and taken up at the next start.
+        self._threads = [
+            threading.Thread(target=self._loop, args=pair, daemon=True)
+            for pair in zip(lanes, self._alarms, strict=True)
+        ]
+
+    def start(self) -> None:
+        for thread in self._threads:
+            thread.start()
+
+    def wake(self) -> None:
+        for alarm in self._alarms:
+            alarm.set()
+
+    def stop(self, seconds: float) -> None:
+        """Lets each lane finish what it is on, for up to `seconds`."""
+        self._stopping.set()
+        self.wake()
+        for thread in self._threads:
+            thread.join(seconds / len(self._threads))
+
+    def _loop(self, lane: Callable[[], bool], alarm: threading.Event) -> None:
+        reported = ""
+        while not self._stopping.is_set():
+            alarm.clear()
+            try:
+                worked, reported = lane(), ""
+                self._on_change()
+            except Exception as error:
+                # Only a failing store gets this far, so the reply cannot be stored either.
+                worked, failure = False, explain(error)
+                if failure != reported:
+                    self._on_failure(reported := failure)
+            if worked:
+                self.wake()
+            else:
+                alarm.wait(POLL_SECONDS)
+
+    def _answer(self) -> bool:
+        return self._app.team.coordinator.answer_next(self._chat)
+
+    def _advance(self, states: Sequence[State]) -> bool:
+        pieces = (piece for piece in self._app.memory.pieces.in_state(*states) if piece.chat == self._chat)
+        return any(self._app.team.pipeline.run(piece.id) for piece in pieces)
