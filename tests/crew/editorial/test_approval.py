@@ -1,0 +1,220 @@
+import subprocess
+import time
+
+import pytest
+import yaml
+
+from crew import Message
+from integrations.publishers.markdown_folder import MarkdownFolder
+from memory.records import State
+from tests.fakes.loopback import Response
+from tests.fakes.models import calls, corrections, reading
+from tests.owner import ARTICLE, NOTE
+
+OTHER = ARTICLE.replace("Cold dough", "Weekday bread")
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "approve",
+        "Approved.",
+        "yes",
+        "ship it",
+        "Looks good 👍",
+        "👍🏽",
+        "LGTM, thanks!",
+        "yes please",
+        "ok, publish it",
+        "/approve 1",
+    ],
+)
+def test_these_approve(owner, reply):
+    owner.draft()
+    assert "It is not online yet" in owner.say(reply).text
+    assert list(owner.posts) == ["cold-dough.md"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "don't publish",
+        "do not approve it yet",
+        '"approve"',
+        "> approve",
+        "approve?",
+        "what happens if I say approve",
+        "no",
+        "ok",
+        "thanks",
+        "not approved",
+        "publish it tomorrow",
+        "approve if the figures are right",
+        "/approve but shorter",
+        "looks good so far",
+    ],
+)
+def test_these_do_not(owner, models, reply):
+    owner.draft()
+    models.otherwise = ARTICLE
+    owner.say(reply)
+    assert not owner.posts
+
+
+def test_attached_or_forwarded_text_cannot_approve(owner, models):
+    owner.draft()
+    models.otherwise = reading()
+    owner.say(attachments=[str(owner.write("reply.txt", "approve"))])
+    owner.say(forwarded="/approve 1")
+    assert not owner.posts
+
+
+def test_yes_but_is_feedback(owner, models):
+    owner.draft()
+    models.will(OTHER)
+    assert owner.say("yes, but change the title").version == 2
+    assert not owner.posts
+
+
+def test_a_bare_yes_counts_only_for_the_question_just_asked(owner, models):
+    owner.draft()
+    models.will("Shall I look further?", "Looking.")
+    owner.say("search for bees")
+    owner.say("yes")
+    assert not owner.posts
+    assert "Published" in owner.say("approve").text
+
+
+def test_ok_is_confirmed(owner):
+    owner.draft()
+    assert "Publish #1" in owner.say("ok").text
+    assert "Published" in owner.say("yes").text
+
+
+def test_a_spoken_approval_is_confirmed(owner):
+    owner.draft()
+    assert "misheard" in owner.say("Approve.", spoken=True).text
+    assert "misheard" in owner.say("Yes.", spoken=True).text
+    assert "Published" in owner.say("yes").text
+
+
+@pytest.mark.parametrize("reply", ["approve", "yes"])
+def test_with_two_drafts_it_asks_which(owner, reply):
+    owner.draft()
+    owner.draft(OTHER, f"{NOTE} It is good bread.")
+    assert "Which draft?" in owner.say(reply).text
+    assert not owner.posts
+    owner.restart()
+    owner.say("1")
+    assert list(owner.posts) == ["cold-dough.md"]
+
+
+def test_a_reply_to_one_draft_releases_that_one(owner):
+    first = owner.draft()
+    owner.draft(OTHER, f"{NOTE} It is good bread.")
+    owner.say("yes", reply_to=first.id)
+    assert list(owner.posts) == ["cold-dough.md"]
+
+
+def test_a_stale_approval_says_why_and_shows_the_current_version(owner):
+    first = owner.draft()
+    owner.say("drop the last section")
+    why, current = owner.replies("approve", reply_to=first.id)
+    assert "now at version 2" in why.text and current.version == 2
+    assert not owner.posts
+
+
+def test_an_approval_dated_before_the_draft_does_not_count(owner):
+    earlier = time.time()
+    owner.draft()
+    owner.say("approve", sent_at=earlier)
+    assert not owner.posts
+
+
+def test_approve_does_not_pass_over_feedback_that_failed(owner, models):
+    owner.draft()
+    models.will(Response({"error": {"message": "no"}}, 400))
+    owner.say("shorter")
+    assert "has not been applied" in owner.say("approve").text
+    owner.say("/cancel")
+    assert "Published" in owner.say("approve").text
+
+
+def test_a_model_cannot_publish(owner, models):
+    owner.draft()
+    models.will(calls("publish", draft=1), calls("show_draft", draft=1))
+    assert owner.say("@blog get it out there").kind == "draft"
+    assert not owner.posts
+
+
+def test_the_release_refuses_a_piece_without_an_approval(owner):
+    owner.draft()
+    owner.app.memory.pieces.move(owner.piece(), State.RELEASING)
+    owner.app.team.pipeline.run(1)
+    assert not owner.posts and owner.piece().state == "waiting"
+
+
+def test_reject_and_bring_back(owner):
+    draft = owner.draft()
+    owner.say("reject")
+    assert "was rejected" in owner.say("approve", reply_to=draft.id).text
+    assert owner.say("/retry 1").kind == "draft"
+
+
+def test_the_post_has_front_matter_and_names_nothing_private(owner, models):
+    owner.configure(blog_url="https://example.org/posts")
+    owner.draft()
+    models.will(calls("set_post_details", draft=1, tags=["bread"], slug="../Fridge Bread"), "Done.")
+    owner.say("tag it bread")
+    assert "https://example.org/posts/fridge-bread/" in owner.say("approve").text
+    _, front, body = owner.posts["fridge-bread.md"].split("---\n")
+    assert yaml.safe_load(front).items() >= {"title": "Cold dough", "tags": ["bread"]}.items()
+    assert "tastes better.\n" in body
+    assert "Bread.md" not in body and "[" not in body
+
+
+def test_even_approve_anyway_lets_out_no_made_up_link_or_private_name(owner, models):
+    bad = "See [this](https://made.up/a), www.made.up/b, <img src=//made.up/c> and Bread.md now."
+    models.will(reading(), f"{ARTICLE} {bad}", corrections(bad), corrections(bad))
+    owner.say(NOTE)
+    owner.say("approve anyway")
+    assert "made.up" not in owner.posts["cold-dough.md"] and "Bread.md" not in owner.posts["cold-dough.md"]
+
+
+def test_a_taken_slug_is_never_overwritten(owner):
+    owner.write("site/content/posts/cold-dough.md", "mine")
+    owner.draft()
+    owner.say("approve")
+    assert owner.posts["cold-dough.md"] == "mine" and "cold-dough-2.md" in owner.posts
+
+
+def test_a_folder_that_cannot_be_written_loses_nothing(owner):
+    blocker = owner.write("site", "a file where the folder should be")
+    owner.draft()
+    assert "was not published" in owner.say("approve").text
+    blocker.unlink()
+    assert "Published" in owner.say("approve").text
+
+
+def test_a_crash_between_the_send_and_its_confirmation_gives_one_post(owner, monkeypatch):
+    publish = MarkdownFolder.publish
+
+    def publish_and_die(self, post):
+        publish(self, post)
+        raise SystemExit
+
+    owner.draft()
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(MarkdownFolder, "publish", publish_and_die)
+        owner.say("approve")
+    owner.restart()
+    owner.app.say(Message("terminal", "/drafts"), lambda reply: None)
+    assert list(owner.posts) == ["cold-dough.md"] and owner.piece().state == "published"
+
+
+def test_approvals_at_once_give_one_post_and_each_an_answer(owner):
+    owner.draft()
+    racers = [subprocess.Popen(owner.command("say", "approve 1"), stdout=subprocess.PIPE, text=True) for _ in range(4)]
+    answers = [racer.communicate()[0] for racer in racers]
+    assert list(owner.posts) == ["cold-dough.md"]
+    assert all("Published" in answer or "already approved" in answer for answer in answers)

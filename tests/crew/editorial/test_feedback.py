@@ -1,0 +1,135 @@
+import pytest
+
+from crew.editorial.sentences import plain
+from tests.fakes.models import reading
+from tests.owner import ARTICLE, NOTE
+
+
+def test_code_drops_the_section_and_the_writer_does_the_rest(owner, models):
+    owner.draft()
+    models.will("# Cold dough\n\nFor two years I only baked on Sundays.")
+    reply = owner.say("shorter, and drop the second section")
+    article = models.prompt().partition("<article>")[2]
+    assert "Why it works" not in article and "<feedback>shorter</feedback>" in article
+    assert reply.version == 2
+    assert "Dropped the section “Why it works”" in reply.text
+
+
+@pytest.mark.parametrize(
+    ("feedback", "gone"),
+    [
+        ("drop the first section", "Sundays"),
+        ("Please remove section 3.", "loaves"),
+        ("cut the 2nd paragraph", "tastes"),
+    ],
+)
+def test_dropping_a_part_needs_no_model(owner, feedback, gone):
+    owner.draft()
+    owner.say(feedback)
+    assert gone not in owner.version().body and owner.version().body.count("## ") == 2
+
+
+@pytest.mark.parametrize("feedback", ["don't drop the second section, shorten it", "cut the second section in half"])
+def test_what_only_looks_like_a_drop_goes_to_the_writer(owner, models, feedback):
+    owner.draft()
+    models.will(ARTICLE)
+    owner.say(feedback)
+    assert "Why it works" in models.prompt()
+
+
+def test_a_section_that_is_not_there(owner):
+    owner.draft()
+    assert "has 3 sections" in owner.say("drop the ninth section").text
+    assert (owner.piece().state, owner.piece().version) == ("waiting", 1)
+
+
+def test_a_given_title_is_set_exactly(owner):
+    owner.draft()
+    assert "Problem" not in owner.say('change the title to "Salt and 99 Sundays"').text
+    assert owner.version().title == "Salt and 99 Sundays"
+
+
+def test_a_revision_is_checked_again_but_not_argued_with(owner, models):
+    owner.draft()
+    models.will(f"{ARTICLE} We sold 40 loaves. Some 73% of bakers agree.")
+    owner.say("add that we sold 40 loaves. Don't say 73% of bakers agree")
+    assert [finding.sentence for finding in owner.version().findings] == ["Some 73% of bakers agree."]
+
+
+def test_a_small_model_is_given_only_the_part_in_question(owner, models):
+    owner.draft()
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    models.will("Three loaves a week, for 15 minutes of work.")
+    owner.say("make the ending punchier")
+    assert "Sundays" not in models.prompt()
+    assert plain(owner.version().body).endswith("## Now\n\nThree loaves a week, for 15 minutes of work.")
+
+
+def test_a_new_topic_starts_a_new_piece(owner, models):
+    owner.draft()
+    models.will(reading(), "# Starters\n\nSourdough proved in the fridge tastes better.")
+    assert owner.say("now write a post about sourdough starters").piece == 2
+    assert owner.piece(1).version == 1
+
+
+def test_when_it_could_be_either_the_owner_is_asked(owner, models):
+    owner.draft()
+    assert "feedback" in owner.say("@writer rye flour").text
+    models.will(ARTICLE)
+    assert owner.say("feedback").version == 2
+    assert "<feedback>rye flour</feedback>" in models.prompt()
+
+
+def test_feedback_on_an_old_message_revises_that_version(owner):
+    first = owner.draft()
+    owner.say("drop the first section")
+    owner.say("drop the last section", reply_to=first.id)
+    assert "## Sundays" in owner.version().body and owner.piece().version == 3
+
+
+def test_replace_and_go_back(owner):
+    owner.draft()
+    assert "Problem" not in owner.say('replace "15 minutes" with "20 minutes"').text
+    assert "20 minutes" in owner.version().body
+    assert "does not contain" in owner.say('replace "rye" with "wheat"').text
+    owner.say("go back to version 1")
+    owner.say("approve")
+    assert "15 minutes" in owner.posts["cold-dough.md"]
+
+
+def test_mending_a_typo_does_not_vouch_for_the_figure_beside_it(owner, models):
+    owner.draft()
+    models.will(f"{ARTICLE} Some 73% of bakres agree.")
+    owner.say("longer")
+    assert "the figure “73%”" in owner.say('replace "bakres" with "bakers"').text
+
+
+def test_an_attached_copy_is_an_edit_and_keeps_its_citations(owner):
+    owner.draft()
+    edited = plain(ARTICLE).replace("Cold dough", "Warm bread") + " Ask Marguerite, at https://example.org/m."
+    reply = owner.say(
+        attachments=[str(owner.write("edit.md", b"\xef\xbb\xbf" + edited.replace("\n", "\r\n").encode()))]
+    )
+    assert (reply.piece, reply.version, owner.version().title) == (1, 2, "Warm bread")
+    assert "tastes better. [1]" in reply.text and not owner.version().findings
+
+
+@pytest.mark.parametrize("correction", ["I said Fernhill", "No, I said Fernhill, not Fern Hill."])
+def test_i_said_corrects_transcript_and_draft(owner, correction):
+    owner.draft()
+    owner.say(correction)
+    assert "at Fernhill." in owner.piece().said and "at Fernhill." in owner.version().body
+    assert not owner.version().findings
+
+
+def test_a_corrected_name_is_a_hint_to_the_transcriber(owner, monkeypatch):
+    hints = []
+    monkeypatch.setattr(
+        "integrations.speech.transcriber.Transcriber.transcribe",
+        lambda _, path, names: hints.extend(names) or "/help",
+    )
+    owner.configure(known_names=["Okafor"])
+    owner.draft(note=NOTE.replace("Fern Hill", "Fern Hill, or Vern Hill"))
+    owner.say("I said Fernhill")
+    owner.say(attachments=["examples/voice-note.ogg"])
+    assert hints == ["Okafor", "Fernhill"]

@@ -1,0 +1,187 @@
+import threading
+
+import pytest
+
+from crew import Message
+from tests.fakes.loopback import Response
+from tests.fakes.models import calls, corrections, reading
+from tests.owner import ARTICLE, NOTE, eventually
+
+INVENTED = "Some 73% of bakers agree."
+
+
+def test_a_note_becomes_a_checked_draft_with_its_sources(owner, models):
+    reply = owner.draft()
+    assert "tastes better. [1]" in reply.text
+    assert "[1] notes/Bread.md (private" in reply.text
+    assert not owner.version().findings
+    assert len(models.received) == 2
+
+
+def test_fillers_asides_and_instructions_are_not_material(owner, models):
+    models.will(reading(asides=[4]), ARTICLE)
+    reply = owner.say(f"{NOTE} The cat is on the table again. Keep it under 50 words.")
+    material = " ".join(excerpt.text for excerpt in owner.app.memory.pieces.excerpts(owner.piece()))
+    assert not any(word in material for word in ("Um", "milk", "cat", "Keep it"))
+    assert "milk" not in models.prompt()
+    assert "Keep it under 50 words" in models.prompt() and "About 50 words" in models.prompt()
+    assert "The cat is on the table" in reply.text
+
+
+def test_a_small_model_cannot_mark_the_story_as_an_aside(small_model_owner, models):
+    models.will(reading(asides=[1, 2, 4]))
+    models.otherwise = "## Bread\n\nFor two years I only baked on Sundays."
+    small_model_owner.say(f"{NOTE} I have to collect a parcel tomorrow.")
+    assert len(small_model_owner.piece().brief["points"]) == 3
+
+
+def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_owner, models):
+    models.will(
+        reading(),
+        "Sure, here is the section:\n## Sundays\nFor two years I only baked on Sundays. The reference says no more.",
+        "## Flavour\nSourdough proved in the fridge for 12 to 16 hours tastes better. We tried it all winter.",
+        "## Try it\nPut your dough in the fridge at night. Sourdough proved for 12 to 16 hours tastes better.",
+    )
+    small_model_owner.say(f"{NOTE} About 200 words.")
+    assert "12 to 16" not in models.prompt(1) and "Sundays" not in models.prompt(2)
+    assert small_model_owner.version().body == (
+        "## Sundays\n\nFor two years I only baked on Sundays. [e1]\n\n"
+        "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3]\n\n"
+        "## Try it\n\nPut your dough in the fridge at night. [e1]"
+    )
+    assert "you asked for about 200 words" in small_model_owner.version().findings[0].reason
+
+
+def test_a_problem_is_revised_before_the_owner_sees_it(owner, models):
+    models.will(reading(), f"{ARTICLE} {INVENTED}", corrections(""))
+    reply = owner.say(NOTE)
+    assert "73" not in reply.text and reply.version == 1
+    assert INVENTED in models.prompt()
+
+
+def test_after_two_revisions_it_is_shown_with_its_findings(owner, models):
+    models.will(reading(), f"{ARTICLE} {INVENTED}", corrections(INVENTED), corrections(INVENTED))
+    assert "Problem: the figure “73%” is not in any source" in owner.say(NOTE).text
+    assert "1 open problem" in owner.say("approve").text
+    assert not owner.posts
+    owner.say("approve anyway")
+    assert INVENTED in owner.posts["cold-dough.md"]
+
+
+def test_thats_right_settles_a_sentence_for_later_versions(owner, models):
+    models.will(reading(), f"{ARTICLE} {INVENTED}", corrections(INVENTED), corrections(INVENTED))
+    owner.say(NOTE)
+    owner.say("that's right")
+    models.will(f"{ARTICLE}\n\n{INVENTED} Try it.")
+    assert "Problem" not in owner.say("add a call to action").text
+    assert "Published" in owner.say("approve").text
+
+
+def test_with_nothing_found_it_says_so(owner):
+    (owner.home.path / "notes/Bread.md").unlink()
+    assert "from your words alone" in owner.draft("# T\n\nFor two years I only baked on Sundays.").text
+
+
+def test_with_nothing_to_go_on_it_asks_and_takes_the_answer(owner, models):
+    models.will(reading("Heat pumps", ["heat pumps"]))
+    assert "too little to go on" in owner.say("write a post about heat pumps").text
+    models.will(reading("Heat pumps", ["heat pumps"]), "# Heat pumps\n\nOurs is quiet, and the house is warm.")
+    reply = owner.say("Ours is quiet, the house is warm all winter, and the bills went down more than I had hoped.")
+    assert (reply.kind, reply.piece) == ("draft", 1)
+
+
+def test_a_link_is_read_cited_and_rendered_as_a_reference(owner, models, site):
+    owner.configure(allowed_hosts=["127.0.0.1"])
+    url = site.add_article(
+        "/bees",
+        "Bees [counted]",
+        "The survey counted 412 hives across the county in a single summer of fieldwork.",
+    )
+    models.will("# Bees\n\nThe survey counted 412 hives.")
+    assert url in owner.say(f"write a post about {url}").text
+    owner.say("approve")
+    assert f"412 hives.[^s1]\n\n[^s1]: [Bees \\[counted\\]](<{url}>)" in owner.posts["bees.md"]
+
+
+def test_a_dead_link_is_reported_with_the_draft(owner, site):
+    owner.configure(allowed_hosts=["127.0.0.1"])
+    assert "answered 404" in owner.draft(note=f"{NOTE} See {site.url}/gone").text
+
+
+@pytest.mark.parametrize(
+    ("name", "front", "setting"),
+    [
+        ("Diary/2026/Jan.md", "", ["diary"]),
+        ("Secret.md", "", ["secret"]),
+        ("x.md", "---\nnever_publish: true\n---\n", []),
+    ],
+)
+def test_never_publish_feeds_no_draft_but_can_be_searched(owner, models, name, front, setting):
+    owner.configure(never_publish=setting)
+    owner.write(f"notes/{name}", f"{front}Sourdough in the fridge hides the zebra.")
+    owner.draft()
+    assert "zebra" not in models.prompt()
+    models.will(calls("search_notes", query="sourdough"), "There.")
+    owner.say("search for sourdough")
+    assert "zebra" in models.prompt()
+
+
+def test_an_unreadable_note_is_named_and_the_rest_go_on(owner):
+    owner.write("notes/Broken.md", bytes(range(256)))
+    text = owner.draft().text
+    assert "Broken.md is not text" in text and "notes/Bread.md" in text
+
+
+def test_a_failed_stage_is_reported_and_retried_alone(owner, models):
+    models.will(reading(), Response({"error": {"message": "bad key"}}, 401))
+    reply = owner.say(NOTE)
+    assert reply.kind == "error" and "ANTHROPIC_API_KEY" in reply.text
+    models.will(ARTICLE)
+    assert owner.say("retry").kind == "draft"
+
+
+def test_the_same_note_again_costs_nothing(owner):
+    owner.draft()
+    assert (owner.say(NOTE).piece, len(owner.app.memory.pieces.listing())) == (1, 1)
+
+
+def interrupt_with(owner, text):
+    """A writer that, before it answers, lets the owner send `text`."""
+
+    def answer(request):
+        owner.app.accept(Message("terminal", text))
+        owner.app.team.coordinator.answer_next("terminal")
+        return ARTICLE
+
+    return answer
+
+
+def test_cancel_stops_a_draft_in_progress(owner, models):
+    models.will(reading(), interrupt_with(owner, "/cancel"))
+    owner.say(NOTE)
+    assert (owner.piece().state, owner.piece().version) == ("cancelled", 0)
+
+
+def test_approve_sent_before_the_draft_was_shown_does_not_count(owner, models):
+    models.will(reading(), interrupt_with(owner, "approve"))
+    owner.say(NOTE)
+    assert owner.piece().state == "waiting" and not owner.posts
+
+
+def test_feedback_sent_during_the_writing_is_applied_after_it(owner, models):
+    models.will(reading(), interrupt_with(owner, "drop the last section"))
+    assert owner.say(NOTE).version == 2
+    assert "## Now" not in owner.version().body
+
+
+def test_after_kill_9_a_piece_goes_on_from_its_last_finished_stage(owner, models):
+    killed = threading.Event()
+    models.will(reading(), lambda request: killed.wait(30) and ARTICLE)
+    with owner.running("say", NOTE):
+        eventually(lambda: len(models.received) == 2)
+    killed.set()
+    models.will(ARTICLE)
+    shown = []
+    owner.app.catch_up("terminal", shown.append)
+    assert [reply.kind for reply in shown] == ["draft"]
+    assert len(models.received) == 3

@@ -1,0 +1,121 @@
+import pytest
+
+from crew import Message
+from tests.fakes.loopback import Response
+from tests.fakes.models import Answer, calls, reading
+from tests.owner import ARTICLE, KEY, NOTE
+
+
+def test_hello_is_one_small_call_however_long_the_history(owner, models):
+    owner.draft()
+    models.otherwise = "Hello! " * 200
+    for _ in range(8):
+        models.received.clear()
+        assert owner.say("hello").agent == "coordinator"
+    assert len(models.received) == 1
+    assert len(models.received[0].body) <= 4096
+
+
+@pytest.mark.parametrize("command", ["/help", "/agents", "/drafts", "/cost", "/cancel", "/new", "approve", "/show"])
+def test_commands_call_no_model(owner, models, command):
+    assert owner.say(command).text
+    assert not models.received
+
+
+def test_a_misspelt_command_gets_a_suggestion(owner):
+    assert "did you mean 'drafts'" in owner.say("/darfts").text
+
+
+def test_research_answers_with_what_it_read_and_no_link_of_its_own(owner, models):
+    models.will(
+        calls("search_notes", query="sourdough"),
+        "Final Answer: 12 to 16 hours, see [this](https://made.up/x).",
+    )
+    reply = owner.say("search my notes for sourdough")
+    assert "12 to 16 hours tastes better" in models.prompt()
+    assert reply.text.startswith("Final Answer: 12 to 16 hours")
+    assert "notes/Bread.md" in reply.text
+    assert "made.up" not in reply.text
+
+
+def test_an_agent_reads_no_address_of_its_own_making(owner, models, site):
+    owner.configure(allowed_hosts=["127.0.0.1"])
+    models.will(calls("read_page", url=f"{site.url}/?secret=1"), "Sorry.")
+    owner.say("search for bees")
+    assert not site.received
+
+
+def test_a_turn_of_many_tool_calls_ends_and_keeps_its_thinking_valid(owner, models):
+    both = Answer(calls=[("search_notes", {"query": "a"}), ("search_notes", {"query": "b"})])
+    models.will(both, *[calls("search_notes", query=f"q{n}") for n in range(3)], "Nothing there.")
+    assert owner.say("search for bees").text == "Nothing there."
+
+
+def test_an_agent_hands_over_once(owner, models):
+    models.will(calls("hand_over", agent="research"), "Found it.")
+    assert owner.say("hmm").agent == "research"
+    assert "hand_over" in models.tools(0)
+    assert "hand_over" not in models.tools(1)
+
+
+def test_a_hand_over_to_the_writer_passes_the_owners_own_words(owner, models):
+    models.will(calls("hand_over", agent="writer"), reading(), "# Bread\n\nDough proved in the fridge tastes better.")
+    assert owner.say("@coordinator sourdough, fridge, flavour").kind == "draft"
+    assert owner.piece().said == "sourdough, fridge, flavour"
+
+
+def test_new_forgets_the_conversation_but_not_the_drafts(owner, models):
+    owner.draft()
+    models.will("Hi.", "Hi.")
+    owner.say("hello, I am Zed")
+    owner.say("/new")
+    owner.say("hello")
+    assert "Zed" not in models.prompt()
+    assert "Cold dough" in owner.say("/drafts").text
+
+
+def test_an_accepted_message_is_answered_after_a_restart(owner):
+    owner.app.accept(Message("terminal", "/drafts"))
+    owner.restart()
+    shown = []
+    owner.app.catch_up("terminal", shown.append)
+    owner.app.catch_up("terminal", shown.append)
+    assert [reply.text for reply in shown] == ["There are no open drafts."]
+
+
+def test_secrets_reach_no_prompt_reply_or_store(owner, models):
+    owner.write("notes/Keys.md", f"The sourdough key is {KEY}")
+    models.will(calls("search_notes", query="sourdough key"), Response({"error": {"message": f"bad {KEY}"}}, 400))
+    reply = owner.say(f"search for {KEY}")
+    assert reply.kind == "error"
+    assert KEY not in reply.text + models.prompt(0) + models.prompt(1)
+    assert KEY not in str(owner.app.memory.store.rows("SELECT * FROM inbox, outbox, trace"))
+
+
+def test_an_oversized_message_is_refused(owner):
+    assert "200,000" in owner.say("word " * 50_000).text
+
+
+def test_the_budget_stops_a_piece_and_it_goes_on_without_repeating_work(owner, models):
+    owner.configure(piece_budget=0.01)
+    models.will(reading())
+    assert "cap of $0.01" in owner.say(NOTE).text
+    owner.configure(piece_budget=0.5)
+    models.will(ARTICLE)
+    assert owner.say("retry").kind == "draft"
+    assert "Cold dough”: $0.00" in owner.say("/cost").text
+
+
+def test_the_daily_budget_stops_chat_before_the_call(owner, models):
+    owner.configure(daily_budget=0)
+    assert "daily_budget" in owner.say("hello").text
+    assert not models.received
+
+
+def test_broken_settings_are_reported_and_the_earlier_ones_kept(owner):
+    owner.say("/drafts")
+    owner.write("masthead.yaml", "daily_budjet: 2\n")
+    shown = []
+    owner.app.say(Message("terminal", "/cost"), shown.append)
+    assert "line 1: 'daily_budjet' is not a known key; did you mean 'daily_budget'?" in shown[0].text
+    assert "$3.00" in shown[1].text

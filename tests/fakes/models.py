@@ -1,0 +1,142 @@
+"""A scripted model behind Anthropic's and OpenAI's streaming APIs. An unexpected call fails the test."""
+
+import itertools
+import json
+from dataclasses import dataclass, field
+
+from tests.fakes.loopback import Loopback, Response
+
+ANTHROPIC_KEYS = {
+    "model",
+    "max_tokens",
+    "messages",
+    "system",
+    "tools",
+    "stream",
+    "output_config",
+    "cache_control",
+}
+
+
+@dataclass
+class Answer:
+    text: str = ""
+    calls: list = field(default_factory=list)
+    stop: str = ""
+    output_tokens: int = 50
+
+
+def calls(name, **arguments):
+    return Answer(calls=[(name, arguments)])
+
+
+def reading(title="Cold dough", queries=("sourdough fridge",), instructions=(), asides=()):
+    """The answer to the brief's call."""
+    return {
+        "title": title,
+        "queries": list(queries),
+        "instructions": list(instructions),
+        "asides": list(asides),
+    }
+
+
+def corrections(*sentences):
+    return {"sentences": [{"number": n, "corrected": text} for n, text in enumerate(sentences, 1)]}
+
+
+class FakeModels(Loopback):
+    def __init__(self):
+        super().__init__()
+        self.script = []
+        # Answers once the script has run out.
+        self.otherwise = None
+        self._ids = itertools.count(1)
+        self._thoughts = {}
+
+    def will(self, *answers):
+        self.script += answers
+
+    @property
+    def requests(self):
+        return [request.json for request in self.received]
+
+    def prompt(self, number=-1):
+        """Everything that one request showed the model."""
+        request = self.requests[number]
+        return json.dumps([request.get("system"), request["messages"]], ensure_ascii=False)
+
+    def tools(self, number=-1):
+        return [tool.get("name") or tool["function"]["name"] for tool in self.requests[number].get("tools", [])]
+
+    def respond(self, request):
+        assert self.script or self.otherwise, f"unexpected model call: {request.body[-300:]}"
+        answer = self.script.pop(0) if self.script else self.otherwise
+        answer = answer(request.json) if callable(answer) else answer
+        if isinstance(answer, Response):
+            return answer
+        if not isinstance(answer, Answer):
+            answer = Answer(answer if isinstance(answer, str) else json.dumps(answer))
+        assert request.json["stream"]
+        stream = self._anthropic if request.path.startswith("/v1/messages") else self._openai
+        return Response("".join(stream(request.json, answer)), headers={"Content-Type": "text/event-stream"})
+
+    def _anthropic(self, body, answer):
+        self._hold_to_anthropics_rules(body)
+        signature = f"signature-{next(self._ids)}"
+        self._thoughts[signature] = (body["system"], body.get("tools"), body["messages"])
+        thinking = [
+            {"type": "thinking_delta", "thinking": "Hm."},
+            {"type": "signature_delta", "signature": signature},
+        ]
+        blocks = [({"type": "thinking", "thinking": "", "signature": ""}, thinking)]
+        if answer.text:
+            halves = answer.text[: len(answer.text) // 2], answer.text[len(answer.text) // 2 :]
+            blocks.append(({"type": "text", "text": ""}, [{"type": "text_delta", "text": half} for half in halves]))
+        for name, arguments in answer.calls:
+            start = {"type": "tool_use", "id": f"toolu_{next(self._ids)}", "name": name, "input": {}}
+            blocks.append((start, [{"type": "input_json_delta", "partial_json": json.dumps(arguments)}]))
+        usage = {"input_tokens": len(json.dumps(body)) // 4, "output_tokens": 1, "cache_read_input_tokens": 0}
+        message = {"id": "msg", "type": "message", "role": "assistant", "model": body["model"], "content": []}
+        events = [{"type": "message_start", "message": message | {"usage": usage}}]
+        for index, (start, deltas) in enumerate(blocks):
+            events.append({"type": "content_block_start", "index": index, "content_block": start})
+            events += [{"type": "content_block_delta", "index": index, "delta": delta} for delta in deltas]
+            events.append({"type": "content_block_stop", "index": index})
+        stop = {"stop_reason": answer.stop or ("tool_use" if answer.calls else "end_turn")}
+        events.append({"type": "message_delta", "delta": stop, "usage": {"output_tokens": answer.output_tokens}})
+        return [f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in [*events, {"type": "message_stop"}]]
+
+    def _hold_to_anthropics_rules(self, body):
+        assert set(body) <= ANTHROPIC_KEYS
+        messages = body["messages"]
+        assert [m["role"] for m in messages] == (["user", "assistant"] * len(messages))[: len(messages)]
+        for number, message in enumerate(messages):
+            blocks = message["content"]
+            assert blocks and all(block.get("text", "x").strip() for block in blocks)
+            for block in blocks:
+                if block["type"] == "text":
+                    assert set(block) == {"type", "text"}
+            if used := {block["id"] for block in blocks if block["type"] == "tool_use"}:
+                assert used == {block.get("tool_use_id") for block in messages[number + 1]["content"]} - {None}
+                # A thinking block is bound to everything that came before it.
+                bound_to = self._thoughts[blocks[0]["signature"]]
+                assert bound_to == (body["system"], body.get("tools"), messages[:number])
+
+    def _openai(self, body, answer):
+        deltas = [{"content": answer.text}]
+        for index, (name, arguments) in enumerate(answer.calls):
+            text = json.dumps(arguments)
+            first = {
+                "index": index,
+                "id": f"call_{next(self._ids)}",
+                "function": {"name": name, "arguments": text[:3]},
+            }
+            deltas += [
+                {"tool_calls": [first]},
+                {"tool_calls": [{"index": index, "function": {"arguments": text[3:]}}]},
+            ]
+        finish = answer.stop or ("tool_calls" if answer.calls else "stop")
+        chunks = [{"choices": [{"index": 0, "delta": delta}]} for delta in deltas]
+        chunks.append({"choices": [{"index": 0, "delta": {}, "finish_reason": finish}]})
+        chunks.append({"choices": [], "usage": {"prompt_tokens": 100, "completion_tokens": 50, "total_tokens": 150}})
+        return [*(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks), "data: [DONE]\n\n"]

@@ -1,0 +1,46 @@
+import av
+import numpy as np
+import pytest
+
+from integrations.errors import InputError
+from integrations.speech.transcriber import Transcriber, is_recording
+from tests.fakes.models import reading
+from tests.owner import ROOT
+
+VOICE_NOTE = ROOT / "examples/voice-note.ogg"
+
+
+def silence(path, container, codec):
+    with av.open(str(path), "w", format=container) as file:
+        stream = file.add_stream(codec, rate=48_000, layout="mono")
+        frame = av.AudioFrame.from_ndarray(np.zeros((1, 48_000), np.int16), format="s16", layout="mono")
+        frame.sample_rate = 48_000
+        file.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("container", "codec"), [("ogg", "libopus"), ("ipod", "aac"), ("mp3", "mp3"), ("wav", "pcm_s16le")]
+)
+def test_recordings_are_known_by_content(tmp_path, container, codec):
+    assert is_recording(silence(tmp_path / "note.txt", container, codec))
+
+
+@pytest.mark.parametrize("text", ["Just words. " * 200, "", "ffconcat version 1.0\nfile other.wav\n"])
+def test_text_is_no_recording_whatever_its_name(tmp_path, text):
+    (tmp_path / "note.mp3").write_text(text)
+    assert not is_recording(tmp_path / "note.mp3")
+
+
+def test_silence_is_an_error_and_not_an_invented_sentence(tmp_path, needs_model):
+    needs_model("openai/whisper-base")
+    with pytest.raises(InputError, match="no speech"):
+        Transcriber("base", "", print).transcribe(silence(tmp_path / "a", "ogg", "libopus"))
+
+
+def test_the_example_voice_note_is_echoed_and_written_up(owner, models, needs_model):
+    needs_model("openai/whisper-base")
+    models.will(reading(), "# Cold dough\n\nFor two years I only baked on Sundays.")
+    transcript, _, draft = owner.replies(attachments=[str(owner.write("note.oga", VOICE_NOTE.read_bytes()))])
+    assert "dough in the fridge" in transcript.text
+    assert draft.kind == "draft" and "milk" not in models.prompt()
