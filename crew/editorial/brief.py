@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from text_to_num import alpha2digit
 
 from crew.editorial.sentences import sentences
-from crew.language import URL, coverage, word_count
+from crew.language import URL, content_roots, coverage, word_count
 from crew.prompting import examples, prompt
 from crew.routing.intent import LEAD_IN, PIECE, REQUEST
 from crew.staff import Job, Staff
@@ -76,9 +76,14 @@ class Brief(BaseModel):
 
     @property
     def manner(self) -> str:
-        """The instructions less the length, which is for the whole piece and not for a part of it."""
-        text = alpha2digit(" ".join(self.instructions), "en").replace(f"about {self.subject}", "")
-        return re.sub(r"(?i)[, ]*(about|around|under|roughly)? ?[\d,]+[ -]words?", "", text).strip(" .")
+        """Tone and audience alone: length and subject are for the whole piece, not for each part of it."""
+        parts = []
+        for instruction in self.instructions:
+            text = alpha2digit(re.sub(f"(?i)^{LEAD_IN}", "", instruction), "en").replace(self.subject, "")
+            text = re.sub(r"(?i)[, ]*(aim for|about|around|under|roughly)? ?[\d,]+[ -]words?", "", text)
+            if content_roots(re.sub(rf"(?i)\b({PIECE}|write|draft|keep|turn|short)\b", "", text)):
+                parts.append(re.sub(r" (about|on) \W*$", ".", text))
+        return " ".join(parts)
 
 
 class Reading(BaseModel):

@@ -56,7 +56,10 @@ def tidy_section(answer: str, material: str, words: int, *, headed: bool, advice
     prose = [re.sub(r'^"([^"]*)"$', r"\1", line) for line in lines if line not in headings]
     _, body = parse_article("\n\n".join(prose), "")
     strays = [s for s in sentences(body) if is_meta(s.text, material) or (advice and FIRST_PERSON.search(s.text))]
-    body = rewrite(body, dict.fromkeys(strays, "")) or ("" if advice else body)
+    if advice and len(strays) > len(sentences(body)) / 3:
+        # What would be left is scraps.
+        return ""
+    body = rewrite(body, dict.fromkeys(strays, "")) or body
     body = _in_paragraphs(_trim(without_repeats(body), "" if advice else material, words))
     heading = LABEL.sub("", headings[-1]).strip(' #*:"').rpartition(": ")[2] if headings and headed else ""
     return f"## {heading}\n\n{body}" if heading else body
