@@ -65,6 +65,7 @@ research:
     - how much does a solar panel cost these days?
     - what is the difference between a virus and a bacterium?
     - why do bees swarm?
+    - how often should I water my ferns?
     - how does a carbon tax work?
     - is it true that coffee dehydrates you?
     - verify that statistic

@@ -93,6 +93,8 @@ class AgentTurns:
             # The owner hears of it from code, in case the model glosses over it.
             failures.append(str(error))
             return f"Failed: {error}"
+        if tool.is_an_answer and self.staff.model(Job(use.agent, "chat")).small:
+            raise _Answered(results[-1])
         return results[-1]
 
 

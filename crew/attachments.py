@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 from crew.editorial.editing import KNOWN_NAMES
-from crew.editorial.pipeline import Progress
+from crew.progress import Progress
 from integrations.documents import HTML, SUBTITLES, read_document
 from integrations.errors import InputError
 from integrations.files import read_text
@@ -33,15 +33,22 @@ class Attachments:
             if is_recording(path):
                 self.progress(message.chat, "Transcribing")
                 heard = self.transcribe(path)
-                message = replace(message, text=f"{message.text}\n\n{heard}".strip(), spoken=True)
+                message = _adding(message, "text", heard)
+                message = replace(message, spoken=not message.files_forwarded)
                 echoes.append(Reply(f"**Transcript**\n\n> {heard}", "transcript"))
             else:
                 # Markdown is kept whole, front matter and all, in case it is an article to submit.
                 text = read_document(path).text if path.suffix.lower() in (*HTML, *SUBTITLES) else read_text(path)
                 if not text.strip():
                     raise InputError(f"{path.name} is empty; send a file with some text in it.")
-                message = replace(message, attached=f"{message.attached}\n\n{text}".strip())
+                message = _adding(message, "attached", text)
         return replace(message, attachments=()), echoes
 
     def transcribe(self, path: Path) -> str:
         return self.transcriber.transcribe(path, [*self.known_names, *self.memory.store.kept(KNOWN_NAMES, [])])
+
+
+def _adding(message: Message, field: str, text: str) -> Message:
+    field = "forwarded" if message.files_forwarded else field
+    changes: dict[str, Any] = {field: f"{getattr(message, field)}\n\n{text}".strip()}
+    return replace(message, **changes)

@@ -20,6 +20,8 @@ class Call:
     argument: str = ""
     piece: int | None = None
     version: int | None = None
+    # The agent that the message was routed to, if it was.
+    agent: str = ""
 
     def about(self, piece: int, version: int = 0) -> str:
         """The same command, aimed at one piece."""

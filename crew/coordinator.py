@@ -1,6 +1,5 @@
 """Every message's one path: stored, read, then handled by code or by one agent, and answered."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,14 +7,12 @@ from functools import partial
 from crew.agent_turn import AgentTurns, HandOver
 from crew.attachments import Attachments
 from crew.commands import Ask, Call, Command
-from crew.editorial.assignments import Assignments
-from crew.editorial.editing import Editing
-from crew.editorial.pipeline import Progress
+from crew.editorial.dispatch import Dispatch
 from crew.editorial.targets import in_focus
 from crew.failures import explain
 from crew.interpreter import interpret
-from crew.language import content_words
 from crew.leases import lease
+from crew.progress import Progress
 from crew.roster import Agent, RosterFile
 from crew.routing import intent
 from crew.routing.router import Router, without_mention
@@ -23,8 +20,7 @@ from crew.tools import RunCommand
 from crew.yaml_files import suggestion
 from integrations.errors import InputError
 from memory import Memory
-from memory.messages import Button, Message, Reply
-from memory.records import State
+from memory.messages import Message, Reply
 
 MAX_MESSAGE_CHARACTERS = 200_000
 # Deciding may be slow and changes nothing. Acting is quick, and is one transaction with its replies.
@@ -37,8 +33,7 @@ class Coordinator:
     roster: RosterFile
     router: Router
     attachments: Attachments
-    assignments: Assignments
-    editing: Editing
+    dispatch: Dispatch
     turns: AgentTurns
     commands: Mapping[str, Command]
     redact: Callable[[str], str]
@@ -94,34 +89,22 @@ class Coordinator:
         size = len(message.said) + len(message.forwarded)
         if not 0 < size <= MAX_MESSAGE_CHARACTERS:
             raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
-        if call := interpret(self.memory, message):
+        if call := interpret(self.memory, message) or self.dispatch.continuation(message):
             return self._command(call)
-        if message.attached and (edited := self.editing.draft_edited_in(message.attached)):
-            return self._command(Call(message, "edit", piece=edited.id))
-        roster, piece = self.roster.current(), in_focus(self.memory, message)
-        files = message.attached or message.forwarded
-        if files and not message.text:
-            agent = roster.holder("write")
-        else:
-            agent = self.router.route(message.text, roster, draft_open=piece is not None, spoken=message.spoken).agent
+        roster, draft_open = self.roster.current(), in_focus(self.memory, message) is not None
+        agent = self.router.route(message.text, roster, draft_open=draft_open, spoken=message.spoken).agent
         message = replace(message, text=without_mention(message.text) or message.text)
-        if piece and piece.state == State.ASKING and self._supplies_material(message, piece.id):
-            return partial(self.assignments.add_material, piece, message)
-        if files and roster.holds(agent, "coordinate") and not intent.is_question(message.text):
+        files = message.attached or message.forwarded
+        if files and (not message.text or (roster.holds(agent, "coordinate") and not intent.is_question(message.text))):
             agent = roster.holder("write")
         return self._give_to(agent, message, may_hand_over=True)
 
-    def _supplies_material(self, message: Message, piece: int) -> bool:
-        last = self.memory.conversation.last_seen(message)
-        just_asked = message.reply_to is not None or (last is not None and last.piece == piece)
-        substantial = len(content_words(message.said + message.forwarded)) > 3
-        return (
-            just_asked and substantial and not intent.asks_for_a_piece(message.text) and not message.text.endswith("?")
-        )
-
     def _give_to(self, agent: Agent, message: Message, *, may_hand_over: bool) -> Act:
-        if self.roster.current().holds(agent, "write") and (act := self._editorial(agent, message)):
-            return act
+        roster = self.roster.current()
+        if roster.holds(agent, "write") and (
+            call := self.dispatch.for_the_writer(message, only_writes=not roster.holds(agent, "coordinate"))
+        ):
+            return self._command(replace(call, agent=agent.name))
         self.progress(message.chat, f"Asking {agent.name}")
         try:
             reply = self.turns.answer(agent, message, may_hand_over=may_hand_over)
@@ -130,37 +113,6 @@ class Coordinator:
         except RunCommand as command:
             return self._command(Call(message, command.name, command.argument, command.piece))
         return lambda: [reply]
-
-    def _editorial(self, agent: Agent, message: Message) -> Act | None:
-        """Start or revise is decided here, never by a model. None leaves the writer to talk."""
-        text, piece = message.text, in_focus(self.memory, message)
-        start = partial(self.assignments.start, message, agent.name)
-        if message.attached or message.forwarded or intent.asks_for_a_piece(text):
-            return start
-        material = intent.is_material(text, spoken=message.spoken)
-        if intent.is_feedback(text) and (piece or not material):
-            return self._command(Call(message, "revise", text))
-        if material:
-            return start
-        if intent.is_question(text) or self.roster.current().holds(agent, "coordinate"):
-            return None
-        if piece is None:
-            return start if len(content_words(text)) > 1 else None
-        if re.search(r"(?i)\b(it|this|that|draft)\b", " ".join(text.split()[:4])):
-            return self._command(Call(message, "revise", text))
-        buttons = [
-            Button("Feedback", f"/revise #{piece.id} -- {text}", ["feedback", "1"]),
-            Button("New piece", f"/write -- {text}", ["new", "new piece", "a new piece", "2"]),
-        ]
-        raise Ask(
-            Reply(
-                f"Is that **feedback** on {piece.label}, or a **new** piece?",
-                "question",
-                agent.name,
-                piece.id,
-                buttons=buttons,
-            )
-        )
 
     def _command(self, call: Call) -> Act:
         if call.name in ("help", "start"):

@@ -7,16 +7,19 @@ from crew.editorial import phrases
 from crew.editorial.targets import in_focus, replied_to
 from crew.routing import intent
 from crew.routing.router import MENTION
+from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Message
 from memory.records import State
 
 # Without a draft in view, "I said no" or "that's right" is only conversation.
-NEED_A_DRAFT = ("said", "confirm", "revise")
+NEED_A_DRAFT = ("said", "confirm", "revise", "check_approval")
 
 
 def interpret(memory: Memory, message: Message) -> Call | None:
     if call := parse_command(message.text, message):
+        if call.name == "approve" and (message.attachments or message.attached or message.forwarded):
+            raise InputError("Nothing was published. Send the file on its own, and approve the version that it makes.")
         return call
     if message.attached or message.forwarded:
         return None
@@ -32,6 +35,8 @@ def interpret(memory: Memory, message: Message) -> Call | None:
         return replace(call, piece=last.piece, version=call.version or last.version) if last and asked else call
     if last is None or last.version is None:
         return None
+    if assent and last.kind != "draft":
+        return Call(message, "hold")
     if assent:
         return Call(message, {"yes": "approve", "ok": "check_approval", "no": "revise"}[assent])
     addressed = message.reply_to is not None or (last.kind == "question" and not last.buttons)

@@ -6,6 +6,7 @@ from functools import lru_cache
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 # Brackets belong to an address only in pairs, as in Wikipedia's.
 URL = re.compile(r"(?:https?://|www\.)(?:[^\s<>()\[\]\"“”`]|\([^\s<>()]*\))+(?<![.,;:!?'’*_])", re.I)
+ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 COMMON = frozenset(
     """a about after again all also an and any as at be because before both but by can could do down each even
     every for from get go have he her here him his how i if in into it its just like make may me might more most
@@ -38,6 +39,12 @@ def root(word: str) -> str:
     import snowballstemmer
 
     return str(snowballstemmer.stemmer("english").stemWord(lemma(word).lower()))
+
+
+def is_word(word: str) -> bool:
+    import simplemma
+
+    return simplemma.is_known(word.lower() or "a", lang="en")
 
 
 def content_words(text: str) -> list[str]:

@@ -53,11 +53,13 @@ class Roster:
         return sorted((a for a in self.everyone.values() if a.enabled), key=lambda agent: -agent.priority)
 
     def find(self, name: str) -> Agent | None:
-        return next((agent for agent in self.agents if agent.name == name.lower()), None)
+        return next((agent for agent in self.agents if _spelling(agent.name) == _spelling(name)), None)
 
     def holder(self, duty: str) -> Agent:
         agents = self.agents
-        return next((agent for agent in agents if duty in agent.duties), agents[0])
+        # A crewai file has no duties and no priorities, but its "writer" is meant to write.
+        namesakes = (a for a in agents if a.priority == agents[0].priority and duty.rstrip("e") in a.name)
+        return next((agent for agent in agents if duty in agent.duties), next(namesakes, agents[0]))
 
     def holds(self, agent: Agent, duty: str) -> bool:
         return duty in agent.duties or self.holder(duty).name == agent.name
@@ -86,6 +88,10 @@ def parse_roster(text: str, tools: Collection[str]) -> Roster:
         if duty not in roster.holder(duty).duties:
             roster.notes.append(f"Nobody has the duty '{duty}', so it falls to {roster.holder(duty).name}.")
     return roster
+
+
+def _spelling(name: str) -> str:
+    return re.sub(r"[ _-]", "", name.lower())
 
 
 def _usable_llm(entry: dict[str, Any]) -> dict[str, str]:

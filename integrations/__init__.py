@@ -10,6 +10,7 @@ os.environ.update(
     HF_HUB_DISABLE_TELEMETRY="1",
     ORT_DISABLE_TELEMETRY="1",
     OTEL_SDK_DISABLED="true",
+    PTB_TIMEDELTA="1",
     # crewai would load the .env of any parent folder.
     PYTHON_DOTENV_DISABLED="1",
 )

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable
 
 from crew import Message, Reply
-from crew.editorial.pipeline import Progress
+from crew.progress import Progress
 from integrations.errors import MastheadError
 from masthead.environment import load_environment
 from masthead.home import Home
@@ -19,8 +19,7 @@ class App:
     def __init__(self, home: Home) -> None:
         self.home = home
         self.memory = Memory(home.data)
-        # Front doors add themselves here to show what is being done.
-        self.watchers: list[Progress] = []
+        self.progress = Progress()
         self._lock = threading.Lock()
         self._stamp = self._settings_stamp()
         self._team = self._build()
@@ -81,11 +80,7 @@ class App:
                     self.memory.conversation.post(chat, Reply(f"{error} I am using the earlier settings.", "error"))
 
     def _build(self) -> Team:
-        return build_team(self.home, self.memory, load_environment(self.home), _notify, self._progress)
-
-    def _progress(self, chat: str, doing: str) -> None:
-        for watcher in self.watchers:
-            watcher(chat, doing)
+        return build_team(self.home, self.memory, load_environment(self.home), _notify, self.progress)
 
 
 def _notify(text: str) -> None:

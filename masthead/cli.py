@@ -14,6 +14,7 @@ SUBCOMMANDS = {
     "chat": ("talk", "chat in the terminal"),
     "say": ("talk", "send one message, and wait for the work to end"),
     "submit": ("talk", "send a finished article to approval as it is"),
+    "serve": ("serving", "run the Telegram bot"),
     "pieces": ("desk", "list the pieces"),
     "show": ("desk", "show a piece with its checks, sources and trace"),
     "route": ("lookups", "say who would get a message, and why"),
@@ -37,6 +38,7 @@ def build_parser() -> argparse.ArgumentParser:
     takes["say"]("--attach", action="append", default=[], metavar="FILE", help="a recording or a document")
     takes["say"]("--reply-to", type=int, metavar="ID", help="the id of the reply that this answers")
     takes["submit"]("file", metavar="FILE.md")
+    takes["serve"]("--port", type=int, default=8471, metavar="N", help="on loopback (default: %(default)s)")
     takes["show"]("id", type=int, metavar="ID")
     takes["route"]("text", metavar="TEXT|-")
     takes["read"]("place", metavar="URL|FILE")

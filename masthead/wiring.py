@@ -9,12 +9,14 @@ from crew.budget import Budget
 from crew.coordinator import Coordinator
 from crew.editorial.approval import Verdicts
 from crew.editorial.assignments import Assignments
+from crew.editorial.dispatch import Dispatch
 from crew.editorial.editing import Editing
-from crew.editorial.pipeline import Pipeline, Progress
+from crew.editorial.pipeline import Pipeline
 from crew.editorial.release import Releaser
 from crew.editorial.research import Researcher
 from crew.library import Library
 from crew.overview import Overview
+from crew.progress import Progress
 from crew.roster import RosterFile
 from crew.routing.router import Router
 from crew.staff import Staff
@@ -69,8 +71,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         roster,
         Router(embedder),
         Attachments(memory, transcriber, settings.known_names, progress),
-        assignments,
-        editing,
+        Dispatch(memory, editing),
         AgentTurns(memory, roster, staff, tools),
         {command.name: command for kit in kits for command in kit.commands()},
         redact,

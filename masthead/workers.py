@@ -1,6 +1,7 @@
 """Background threads that keep a chat responsive while long work goes on."""
 
 import threading
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -18,13 +19,13 @@ class Workers:
     def __init__(self, app: App, chat: str, on_change: Callable[[], None], on_failure: Callable[[str], None]) -> None:
         self._app, self._chat = app, chat
         self._on_change, self._on_failure = on_change, on_failure
-        self._stopping = threading.Event()
         lanes = [self._answer, partial(self._advance, WRITING), partial(self._advance, [State.RELEASING])]
         self._alarms = [threading.Event() for _ in lanes]
+        self._stops = [threading.Event() for _ in lanes]
         # Daemons, because whatever they leave unfinished is stored and taken up at the next start.
         self._threads = [
             threading.Thread(target=self._loop, args=pair, daemon=True)
-            for pair in zip(lanes, self._alarms, strict=True)
+            for pair in zip(lanes, self._alarms, self._stops, strict=True)
         ]
 
     def start(self) -> None:
@@ -36,16 +37,19 @@ class Workers:
             alarm.set()
 
     def stop(self, seconds: float) -> None:
-        """Lets each lane finish what it is on, for up to `seconds`."""
-        self._stopping.set()
-        self.wake()
-        for thread in self._threads:
-            thread.join(seconds / len(self._threads))
+        """Lets the lanes finish the work that they have, for up to `seconds`."""
+        deadline = time.monotonic() + seconds
+        # In order, since an answer can give the later lanes more to do.
+        for stop, thread in zip(self._stops, self._threads, strict=True):
+            stop.set()
+            self.wake()
+            thread.join(max(0, deadline - time.monotonic()))
 
-    def _loop(self, lane: Callable[[], bool], alarm: threading.Event) -> None:
+    def _loop(self, lane: Callable[[], bool], alarm: threading.Event, stop: threading.Event) -> None:
         reported = ""
-        while not self._stopping.is_set():
+        while True:
             alarm.clear()
+            stopping = stop.is_set()
             try:
                 worked, reported = lane(), ""
                 self._on_change()
@@ -56,6 +60,8 @@ class Workers:
                     self._on_failure(reported := failure)
             if worked:
                 self.wake()
+            elif stopping:
+                return
             else:
                 alarm.wait(POLL_SECONDS)
 

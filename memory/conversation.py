@@ -25,6 +25,10 @@ class Conversation:
         sql = f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE chat = ? AND answered_at IS NULL ORDER BY id LIMIT 1"
         return next((Message(**row) for row in self._store.rows(sql, chat)), None)
 
+    def message(self, message_id: int | None) -> Message | None:
+        rows = self._store.rows(f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE id = ?", message_id)
+        return next((Message(**row) for row in rows), None)
+
     def mark_answered(self, message: Message) -> bool:
         """False if it had been answered already."""
         return self._store.update("inbox", {"id": message.id, "answered_at": None}, answered_at=time.time())

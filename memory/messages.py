@@ -15,6 +15,7 @@ class Message:
     attached: str = ""
     # Someone else's words: material, and never an instruction or an approval.
     forwarded: str = ""
+    files_forwarded: bool = False
     spoken: bool = False
     reply_to: int | None = None
     sent_at: float = field(default_factory=time.time)

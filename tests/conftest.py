@@ -9,7 +9,9 @@ from integrations.models import hub
 from masthead import cli
 from tests.fakes.loopback import Site
 from tests.fakes.models import FakeModels
+from tests.fakes.telegram import FakeTelegram
 from tests.owner import PUBLIC_DATA, Owner
+from tests.serving import add_bot, serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -84,3 +86,17 @@ def needs_model():
             pytest.skip(f"{name} has not been downloaded")
 
     return check
+
+
+@pytest.fixture
+def telegram(owner):
+    with FakeTelegram() as fake:
+        add_bot(owner, fake)
+        yield fake
+
+
+@pytest.fixture
+def bot(owner, telegram):
+    """The fake Telegram, with Masthead serving behind it."""
+    with serving(owner):
+        yield telegram

@@ -122,7 +122,7 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
-def eventually(condition, seconds=30):
+def eventually(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "waited in vain"

@@ -13,7 +13,7 @@ from crew.roster import RosterFile
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
-from memory.messages import Message, Reply
+from memory.messages import Button, Message, Reply
 from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
 
 
@@ -25,6 +25,8 @@ class Assignments:
     def commands(self) -> list[Command]:
         return [
             Command("write", "start a new piece from the text that follows", self.write),
+            Command("add", "", self.add),
+            Command("separate", "", self.separate),
             Command("revise", "give feedback on a draft", self.revise),
             Command("submit", "send an attached, finished article to approval as it is", self.submit),
             Command("retry", "go on with a piece that stopped", self.retry),
@@ -32,9 +34,10 @@ class Assignments:
         ]
 
     def write(self, call: Call) -> list[Reply]:
-        if not call.argument and not call.message.attached:
+        message = replace(call.message, text=call.argument)
+        if not message.said and not message.forwarded:
             raise InputError("Say what to write after /write.")
-        return self.start(replace(call.message, text=call.argument))
+        return self.start(message, call.agent)
 
     def start(self, message: Message, writer: str = "") -> list[Reply]:
         said = f"{message.text}\n\n{_without_front_matter(message.attached)}".strip()
@@ -45,14 +48,31 @@ class Assignments:
         piece = self._create(message, State.BRIEFING, writer, title=title, said=said, forwarded=message.forwarded)
         return [Reply(f"Writing this up as draft #{piece.id}.", "notice", piece.writer, piece.id)]
 
-    def add_material(self, piece: Piece, message: Message) -> list[Reply]:
+    def add(self, call: Call) -> list[Reply]:
         """Starts a piece that has no draft yet again, with more to go on."""
-        said, forwarded = (
-            f"{piece.said}\n\n{message.said}".strip(),
-            f"{piece.forwarded}\n\n{message.forwarded}".strip(),
+        piece, message = find_target(self.memory, call, OPEN, guess=True).piece, call.message
+        if piece.version or piece.state not in OPEN:
+            return self.start(message)
+        said, forwarded = f"{piece.said}\n\n{message.said}", f"{piece.forwarded}\n\n{message.forwarded}"
+        self._set_going(piece, State.BRIEFING, message, said=said.strip(), forwarded=forwarded.strip())
+        apart = [Button("Make it a piece of its own", f"/separate #{piece.id} -- {message.id}", ["separate"])]
+        text = f"Added that to draft #{piece.id}." + " Say **separate** if it is another piece." * (
+            piece.state in WRITING
         )
-        self._set_going(piece, State.BRIEFING, message, said=said, forwarded=forwarded)
-        return [Reply(f"Added that to draft #{piece.id}.", "notice", piece.writer, piece.id)]
+        return [Reply(text, "notice", piece.writer, piece.id, buttons=apart * (piece.state in WRITING))]
+
+    def separate(self, call: Call) -> list[Reply]:
+        piece = editable(find_target(self.memory, call, OPEN, guess=True).piece)
+        added = self.memory.conversation.message(int(call.argument)) if call.argument.isdecimal() else None
+        if not added or added.said not in piece.said or added.forwarded not in piece.forwarded:
+            raise InputError(f"That is not part of {piece.label} any more.")
+        self.memory.pieces.move(piece, State.CANCELLED)
+        rest = Message(
+            added.chat,
+            piece.said.replace(added.said, ""),
+            forwarded=piece.forwarded.replace(added.forwarded, "").strip(),
+        )
+        return [reply for message in (rest, added) for reply in self.start(replace(message, id=call.message.id))]
 
     def revise(self, call: Call) -> list[Reply]:
         target = find_target(self.memory, call, (*WRITING, State.WAITING, State.PAUSED), guess=True)
@@ -108,6 +128,8 @@ class Assignments:
         )
 
     def cancel(self, call: Call) -> list[Reply]:
+        if not self.memory.pieces.in_state(*WRITING, State.ASKING, State.PAUSED):
+            return [Reply("Nothing is being written. To give up a waiting draft, say **reject**.")]
         piece = find_target(self.memory, call, (*WRITING, State.ASKING, State.PAUSED), guess=True, numbered=True).piece
         if editable(piece).version:
             self.memory.pieces.move(piece, State.WAITING, feedback=[], paused_in="")

@@ -13,12 +13,12 @@ FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)(?:['’](?:ve|d))?((?: \w+){1,3})")
 MIN_TOLD = 0.35
 
 
-def check(title: str, body: str, excerpts: Sequence[Excerpt]) -> list[Finding]:
+def check(title: str, body: str, excerpts: Sequence[Excerpt], banned: Sequence[str] = ()) -> list[Finding]:
     settled = {excerpt.text for excerpt in excerpts if excerpt.kind == "confirmed"}
     findings = [
         Finding("problem", sentence.text, reason)
         for sentence in [Sentence(0, 0, title, is_heading=True), *sentences(body)]
-        if sentence.text not in settled and (reason := "; ".join(_faults(sentence, excerpts)))
+        if sentence.text not in settled and (reason := "; ".join(_faults(sentence, excerpts, banned)))
     ]
     # Code blocks hold no sentences, yet a link in one is still a link.
     flagged = " ".join(finding.sentence for finding in findings)
@@ -30,7 +30,7 @@ def check(title: str, body: str, excerpts: Sequence[Excerpt]) -> list[Finding]:
 
 def foreign_addresses(markdown: str, excerpts: Sequence[Excerpt]) -> list[str]:
     """Links that the owner did not give. A site's bare name is no link if a source mentions it."""
-    owners = " ".join(excerpt.text for excerpt in excerpts if excerpt.kind == "owner")
+    owners = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners)
     public = " ".join(evidence_of(excerpt) for excerpt in excerpts if excerpt.kind == "web").lower()
     given = set(addresses(owners))
     return [
@@ -41,7 +41,10 @@ def foreign_addresses(markdown: str, excerpts: Sequence[Excerpt]) -> list[str]:
     ]
 
 
-def _faults(sentence: Sentence, excerpts: Sequence[Excerpt]) -> Iterator[str]:
+def _faults(sentence: Sentence, excerpts: Sequence[Excerpt], banned: Sequence[str]) -> Iterator[str]:
+    for phrase in banned:
+        if re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", sentence.text.replace("’", "'"), re.I):
+            yield f"you asked never to use “{phrase}”"
     cited = [excerpt for excerpt in excerpts if excerpt.number in sentence.cites]
     if len(cited) < len(sentence.cites):
         yield "it cites a source that does not exist"
@@ -57,7 +60,7 @@ def _faults(sentence: Sentence, excerpts: Sequence[Excerpt]) -> Iterator[str]:
         *(e.place for e in excerpts if e.kind == "note"),
     ]:
         if name.rsplit("/", 1)[-1] in sentence.text and name not in owners:
-            yield "it names a private note"
+            yield "it names a private note, and the name would be left out of the post"
             break
     told = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners or excerpt.kind == "note")
     if not sentence.is_heading and _is_an_experience(sentence.text) and coverage(sentence.text, told) < MIN_TOLD:
@@ -65,7 +68,7 @@ def _faults(sentence: Sentence, excerpts: Sequence[Excerpt]) -> Iterator[str]:
 
 
 def _made_up(address: str) -> str:
-    return f"the link {address} did not come from you"
+    return f"the link {address} did not come from you, and would be left out of the post"
 
 
 def _is_an_experience(text: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 from crew.editorial.brief import Brief
 from crew.editorial.citing import cite
 from crew.editorial.research import SUBJECT
-from crew.editorial.tidying import Draft, parse_article, tidy_section, without_repeats
+from crew.editorial.tidying import Draft, parse_article, tidy_section, without_reference_list, without_repeats
 from crew.language import word_count
 from crew.prompting import examples, prompt
 from crew.staff import Job, Staff
@@ -52,7 +52,7 @@ def write_draft(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Jo
         else:
             title, answer = parse_article(answer, title)
         parts.append(cite(answer, unit.excerpts))
-    title, body = parse_article("\n\n".join(parts), title)
+    title, body = parse_article(without_reference_list("\n\n".join(parts)), title)
     return Draft(title, cite(without_repeats(body) if small else body, excerpts))
 
 
@@ -84,7 +84,7 @@ def _sections(excerpts: Sequence[Excerpt], length: int) -> list[Unit]:
     if spare >= SHORTEST_SECTION or not units:
         # With nothing else to draw on, the rest of the length goes to what the owner's story teaches.
         runs = _runs(read, math.ceil(spare / MOST_SECTION_WORDS))
-        runs += [said] * ((bool(said) and spare > 1.5 * _size(read) + SHORTEST_SECTION) or not runs)
+        runs += [said] * ((bool(said) and spare > 2 * _size(read) + SHORTEST_SECTION) or not runs)
         shares = (min(MOST_SECTION_WORDS, spare * _size(run) / sum(map(_size, runs))) for run in runs)
         units += [Unit("advice", run, int(round(share, -1))) for run, share in zip(runs, shares, strict=True)]
     return units

@@ -2,17 +2,22 @@
 
 import difflib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+
+from text_to_num import alpha2digit
 
 from crew.commands import Call, Command
 from crew.editorial.assignments import editable
 from crew.editorial.hand_edits import carry_citations, misheard, replace_text
+from crew.editorial.phrases import PAIR
 from crew.editorial.pipeline import checked, offer
 from crew.editorial.presentation import present
 from crew.editorial.sentences import plain
 from crew.editorial.targets import find_target
 from crew.editorial.tidying import Draft
 from crew.language import plural, words
+from crew.routing.intent import is_feedback
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
@@ -20,7 +25,6 @@ from memory.messages import Reply
 from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
 
 KNOWN_NAMES = "known names"
-PAIR = re.compile(r"[\"“'‘](.+?)[\"”'’] (?:with|to|by) [\"“'‘](.*)[\"”'’]", re.S)
 SAME_ARTICLE = 0.6
 
 
@@ -40,6 +44,8 @@ class Editing:
     def draft_edited_in(self, text: str) -> Piece | None:
         """The waiting draft of which `text` is an edited copy."""
         for piece in reversed(self.memory.pieces.in_state(State.WAITING)):
+            if re.match(rf"# +{re.escape(piece.title)}\n", text):
+                return piece
             draft, note = (
                 difflib.SequenceMatcher(None, words(other), words(text)).ratio()
                 for other in (plain(self.memory.pieces.version(piece).body), piece.said)
@@ -56,14 +62,18 @@ class Editing:
             raise InputError(
                 "Attach the edited text as a Markdown file; in the terminal chat, /edit opens your editor."
             )
-        return self._save(call, piece, version, Draft(article.title or version.title, article.text))
+        feedback = [{"text": call.argument, "version": None}] * is_feedback(call.argument)
+        return self._save(call, piece, version, Draft(article.title or version.title, article.text), feedback)
 
     def replace(self, call: Call) -> list[Reply]:
-        pair = PAIR.fullmatch(call.argument)
-        if not pair:
+        pairs = re.findall(PAIR, call.argument)
+        if not pairs:
             raise InputError('Put both parts in quotes, as in: replace "this" with "that".')
         piece, version = self._draft(call)
-        return self._save(call, piece, version, replace_text(Draft(version.title, version.body), pair[1], pair[2]))
+        draft = Draft(version.title, version.body)
+        for old, new in pairs:
+            draft = replace_text(draft, old[1:-1], new[1:-1])
+        return self._save(call, piece, version, draft)
 
     def back(self, call: Call) -> list[Reply]:
         piece, current = self._draft(replace(call, version=None))
@@ -76,13 +86,20 @@ class Editing:
         """Corrects a misheard name in the transcript and the draft, and keeps it as a hint for next time."""
         piece = editable(find_target(self.memory, call, OPEN, guess=True).piece)
         name, _, wrong = (part.strip(' ,"“”') for part in call.argument.partition(" not "))
-        heard = [wrong] if wrong and wrong.lower() in piece.said.lower() else misheard(name, piece.said)
+        heard = (
+            [wrong]
+            if wrong and alpha2digit(wrong.lower(), "en") in alpha2digit(piece.said.lower(), "en")
+            else misheard(name, piece.said)
+        )
         if not heard:
             raise InputError(f"Nothing in the transcript sounds like “{name}”; say “I said {name}, not …”.")
         pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, heard))})(?!\w)", re.I)
 
         def correct(text: str) -> str:
-            return pattern.sub(lambda _: name, text)
+            text = pattern.sub(lambda _: name, text)
+            # A number that was heard as a word may have been written in digits.
+            figures = [alpha2digit(part, "en", 0) for part in (wrong, name)]
+            return re.sub(rf"\b{figures[0]}\b", figures[1], text) if all(map(str.isdecimal, figures)) else text
 
         self.memory.store.keep(KNOWN_NAMES, list(dict.fromkeys([name, *self.memory.store.kept(KNOWN_NAMES, [])]))[:30])
         self.memory.pieces.annotate(piece, said=correct(piece.said))
@@ -129,7 +146,9 @@ class Editing:
             raise InputError(f"{piece.label} has {plural(len(versions), 'version')}; there is no version {number}.")
         return versions[number - 1]
 
-    def _save(self, call: Call, piece: Piece, base: Version, edited: Draft) -> list[Reply]:
+    def _save(
+        self, call: Call, piece: Piece, base: Version, edited: Draft, feedback: Sequence[object] = ()
+    ) -> list[Reply]:
         excerpts = self.memory.pieces.excerpts(piece)
         draft, own_words = carry_citations(Draft(base.title, base.body), edited, len(excerpts) + 1)
         added = [Excerpt("owner", own_words, number=len(excerpts) + 1)] if own_words else []
@@ -143,9 +162,9 @@ class Editing:
                 description=base.description if theirs else edited.description,
             )
         else:
-            version = checked(draft, excerpts + added, "edited by hand")
+            version = checked(piece, draft, excerpts + added, "edited by hand")
         piece = self.memory.pieces.move(
-            piece, State.WAITING, chat=call.message.chat, cause=call.message.id, feedback=[], paused_in=""
+            piece, State.WAITING, chat=call.message.chat, cause=call.message.id, feedback=feedback, paused_in=""
         )
         offer(self.memory, piece, version, base, added)
         return []

@@ -11,14 +11,13 @@ from crew.editorial.citing import cite
 from crew.editorial.drafting import tokens_for
 from crew.editorial.sentences import plain, sections, split_heading
 from crew.editorial.tidying import Draft, parse_article, tidy_section, without_empty_sections, without_repeats
-from crew.language import content_roots, coverage, plural, word_count
+from crew.language import ORDINALS, content_roots, coverage, plural, word_count
 from crew.prompting import prompt
 from crew.routing.intent import LEAD_IN
 from crew.staff import Job, Staff
 from integrations.errors import InputError
 from memory.records import Excerpt
 
-ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 PLACE = (
     rf"(?:the )?(?:(?P<ordinal>{'|'.join(ORDINALS)}|last|final|\d+(?:st|nd|rd|th)) (?P<unit>section|paragraph)"
@@ -32,12 +31,16 @@ DROP = re.compile(
 )
 RETITLE = re.compile(
     rf"{CLAUSE_START}(?:(?:change|set) the (?:title|headline) to|(?:title|headline):|(?:call|retitle|title) it)\s*"
-    r"(?:[\"“](?P<quoted>[^\"”]+)[\"”]|(?!something|be |a |an |one )(?P<bare>(?:(?! and |[,;]).)+?)\.?$)",
+    # Unquoted, only a capital tells a title from "change the title to sound less formal".
+    r"(?:[\"“'‘](?P<quoted>[^\"”]+)[\"”'’]|(?P<bare>(?-i:[A-Z0-9])(?:(?! and [a-z]+ (?:it|the)\b|;).)+?)\.?$)",
     re.I,
 )
 ABOUT_THE_TITLE = re.compile(r"[^,.;]*\b(?:title|headline|retitle)\b[^,.;]*?(?=[,.;]| and |$)", re.I)
 ADDS = re.compile(r"\b(?:add|mention|include|say|should be|it was|actually)\b", re.I)
-TAKES_AWAY = re.compile(r"\b(?:remove|drop|cut|delete|wrong|never|not|out|don['’]?t|didn['’]?t)\b", re.I)
+TAKES_AWAY = re.compile(
+    r"\b(?:remove|drop|cut|delete|wrong|source|claim|check|verify|where|whether|never|not|out|don['’]?t|didn['’]?t)\b",
+    re.I,
+)
 
 
 class Title(BaseModel):
@@ -48,8 +51,13 @@ def statements(feedback: str) -> list[str]:
     """What the feedback adds as the owner's own word. "Remove the 73%" must not vouch for the 73%."""
     clauses = re.split(r"[.;!]\s|,\s(?=not\b)|\s(?=not\b|instead of\b)", feedback)
     added = [clause for clause in clauses if ADDS.search(clause) and not TAKES_AWAY.search(clause)]
+    added += re.findall(r"(?i)([^.;:]+?),? not \w", feedback) + re.findall(
+        r"(?i)[^.;,]+\b(?:called|named|spelled)\b[^.;,]+", feedback
+    )
     added += re.findall(r"(?i)\b(?:change|replace|correct)\b.+? (?:to|with) (.+)", feedback)
-    return added + [match["quoted"] or match["bare"] for match in RETITLE.finditer(feedback)]
+    return list(dict.fromkeys(text for text in added if not re.search(r"(?i)\b(do|does|did|is|\d+%? is)$", text))) + [
+        match["quoted"] or match["bare"] for match in RETITLE.finditer(feedback)
+    ]
 
 
 def apply_feedback(

@@ -46,8 +46,8 @@ def replace_text(draft: Draft, old: str, new: str) -> Draft:
     """Whole words only, so that replacing "cat" leaves "category" alone."""
     pattern = re.escape(old).replace("'", "['’]")
     pattern = r"(?<!\w)" * old[:1].isalnum() + pattern + r"(?!\w)" * old[-1:].isalnum()
-    for attempt in (re.compile(pattern), re.compile(re.escape(old), re.I)):
-        if attempt.search(f"{draft.title}\n{plain(draft.body)}"):
+    for attempt in (re.compile(pattern), re.compile(pattern, re.I)):
+        if old and attempt.search(f"{draft.title}\n{plain(draft.body)}"):
             return Draft(*(attempt.sub(lambda _: new, text) for text in (draft.title, plain(draft.body))))
     raise InputError(f"The draft does not contain “{old}”; copy the words exactly.")
 

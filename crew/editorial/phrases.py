@@ -2,6 +2,7 @@
 
 import re
 
+from crew.language import is_word
 from crew.routing.intent import LEAD_IN
 
 IT = r"(?: (?:it|this|that|this one|the (?:draft|post|piece|article)))?"
@@ -10,38 +11,43 @@ POLITE = r"please|thanks|thank you|cheers|great|nice|lovely|excellent|brilliant|
 # These say what to do, whatever was asked.
 EXPLICIT = (
     rf"(?:(?:i|you can|let's|can you|could you|go ahead and) )?"
-    rf"(?:approved?|publish|ship(?= \w)|post(?= it| this)|release(?= it)|send it out){IT}(?: all)?{NUMBER}"
+    rf"(?:approved?|publish|ship(?= \w)|post(?= it| this)|release(?= it)|send it(?: out)?|go live){IT}"
+    rf"(?: all)?{NUMBER}(?: (?:to|on) (?:the|my) (?:blog|site))?"
 )
 # These only agree, so they mean whatever was just asked.
 ASSENT = (
-    r"yes|yep|yeah|yup|y|sure|lgtm|perfect|love it|go ahead|go for it|do it|good to go|all good|👍|✅|👌"
-    r"|(?:(?:it|that|this) )?(?:looks|sounds|reads) (?:good|great|fine|perfect)(?: to me)?"
+    r"yes|yep|yeah|yup|y|sure|lgtm|perfect|(?:i )?love it|go ahead|go for it|do it|good to go|all good"
+    r"|👍|✅|✔|👌|no changes"
+    r"|(?:(?:it|that|this) )?(?:looks|sounds|reads|is) (?:good|great|fine|perfect)(?: to me)?"
 )
 # These may only mean "I saw it".
 ACKNOWLEDGEMENT = r"ok|okay|k|fine|good|alright|cool"
 DISSENT = re.compile(r"(?:no|nope|nah|n|not yet|not now|wait|hold on|👎)(?: thanks| thank you)?")
 HOLD = re.compile(
     rf"(?:no |wait |please )*(?:(?:i )?(?:do not|don'?t|never|can'?t|cannot) (?:approve|publish|post|ship|send){IT}"
-    r"|not approved|hold off)(?: yet| now| please)*"
+    r"|not approved|not yet|not now|wait(?= )|hold off)(?: yet| now| please| (?:until|till|for) [\w ]+)*"
 )
-REJECT = re.compile(rf"(?:no |please )*(?:reject(?:ed)?|scrap|discard|bin|trash|kill){IT}{NUMBER}|throw{IT} away")
+REJECT = re.compile(
+    rf"(?:no |please )*(?:reject(?:ed)?|scrap|discard|bin|trash|kill){IT}{NUMBER}"
+    rf"|throw{IT} away|delete (?:it|the draft)"
+)
 BACK = re.compile(
     r"(?:(?:go |switch |roll )?back|revert|return|restore|use)(?: to)?(?: the)? "
-    r"(?:(?:version |v)(?P<number>\d{1,9})|(?P<first>first|original) version|(?:previous|last|earlier) version)"
+    r"(?:(?:version |v)(?P<number>\d{1,9})|(?P<first>first|original) version|(?:previous|last|earlier) version)|go back"
 )
 CONFIRM = re.compile(
     r"(?:yes )?(?:that'?s|that is|those are|they'?re|all"
     r"|(?:finding |number )?(?P<numbers>\d+(?:(?: and)? \d+)*) (?:is|are))"
     r"(?: all)? (?:right|correct|true)"
 )
+QUOTED = r"""(?:"[^"]*"|“[^”]*”|'[^']*'|‘[^’]*’)"""
+PAIR = rf"({QUOTED}) (?:with|to|by) ({QUOTED})"
 REPLACE = re.compile(
-    rf"{LEAD_IN}(?:replace|change) "
-    r"(?P<pair>(?:[\"“].+?[\"”]|['‘].+?['’]) (?:with|to|by) (?:[\"“].*[\"”]|['‘].*['’]))\.?",
-    re.I | re.S,
+    rf"{LEAD_IN}(?:replace|change) (?P<pairs>{PAIR}(?:(?:,|,? and)(?: replace| change)? {PAIR})*)\.?", re.I
 )
 SAID = re.compile(r"(?:no,? )?i said,? (?P<name>(?:\S+ ){0,3}?\S+?(?:,? not (?:\S+ ){0,3}?\S+?)?)[.!]?", re.I)
 AGREES_BUT = re.compile(
-    rf"(?:(?:{ASSENT}|{ACKNOWLEDGEMENT}|{POLITE}|approved?|no|not yet)\W+){{1,4}}"
+    rf"(?:(?:{ASSENT}|{ACKNOWLEDGEMENT}|{POLITE}|approved?|no|not yet)[\s,.!]{{0,3}}){{1,4}}"
     r"(?:but|except|however|although|only|after you|once you|if you)\b\W*(?P<rest>.+)",
     re.I | re.S,
 )
@@ -50,7 +56,7 @@ AGREES_BUT = re.compile(
 def normal(text: str) -> str:
     """Lower case, without closing punctuation or an emoji's skin tone. Quotes and question marks stay."""
     text = re.sub("[\U0001f3fb-\U0001f3ff\ufe0f]", "", text.lower().replace("’", "'"))
-    return " ".join(re.sub(r"[.,!;:—–-]|(?=[👍✅👌🙏🎉❤🚀])", " ", text).split())
+    return " ".join(re.sub(r"[.,!;:—–-]|(?=[👍✔✅👌🙏🎉❤🚀])", " ", text).split())
 
 
 def yes_or_no(text: str) -> str:
@@ -69,8 +75,12 @@ def as_command(text: str) -> str:
     words = normal(text)
     around = f"{ASSENT}|{ACKNOWLEDGEMENT}|{POLITE}|anyway"
     if approval := _only(words, EXPLICIT, around):
-        return f"/approve {_target(approval)}{' anyway' * ('anyway' in words)}"
-    if HOLD.fullmatch(words):
+        # "Anyway, publish it" is only a way of talking.
+        return f"/approve {_target(approval)}{' anyway' * ('anyway' in words[approval.start('needed') :])}"
+    if _only(words.removesuffix("?"), EXPLICIT, around):
+        return "/check_approval"
+    agrees_but = AGREES_BUT.fullmatch(text.strip())
+    if HOLD.fullmatch(normal(agrees_but["rest"]) if agrees_but else words):
         return "/hold"
     if rejection := REJECT.fullmatch(words):
         return f"/reject {_target(rejection)}"
@@ -80,9 +90,15 @@ def as_command(text: str) -> str:
         return f"/confirm {confirmation['numbers'] or ('all' if 'all' in words else '')}"
     if words in ("retry", "cancel", "help"):
         return f"/{words}"
-    for command, pattern in (("replace", REPLACE), ("said", SAID), ("revise", AGREES_BUT)):
-        if match := pattern.fullmatch(text.strip()):
-            return f"/{command} -- {match[1]}"
+    if replacement := REPLACE.fullmatch(text.strip()):
+        return f"/replace -- {replacement['pairs']}"
+    if said := SAID.fullmatch(text.strip()):
+        # "I said Fernhill" corrects a name. "I said shorter" repeats feedback.
+        name = said["name"]
+        misheard = name[0].isupper() or " not " in name or not any(map(is_word, name.split()))
+        return as_command(name) or f"/{'said' if misheard else 'revise'} -- {name}"
+    if agrees_but:
+        return f"/revise -- {agrees_but['rest']}"
     return ""
 
 
@@ -90,7 +106,7 @@ def _only(text: str, needed: str, allowed: str) -> re.Match[str] | None:
     """Matches a text made of one needed phrase, with nothing around it but allowed ones."""
     if len(text) > 80:
         return None
-    return re.fullmatch(rf"(?:(?:{allowed}) ){{0,4}}(?:{needed})(?: (?:{allowed})){{0,4}}", text)
+    return re.fullmatch(rf"(?:(?:{allowed}) ){{0,4}}(?P<needed>{needed})(?: (?:{allowed})){{0,4}}", text)
 
 
 def _target(match: re.Match[str]) -> str:

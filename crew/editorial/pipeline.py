@@ -1,7 +1,7 @@
 """A piece's stages. Each stores its output before the next begins, so a crash repeats only the one it hit."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from crew.editorial.tidying import Draft
 from crew.failures import explain
 from crew.language import plural, shorten, word_count
 from crew.leases import lease
+from crew.progress import Progress
 from crew.roster import RosterFile
 from crew.staff import Job, Staff
 from integrations.errors import InputError
@@ -28,8 +29,6 @@ from memory.records import Excerpt, Finding, Piece, State, Version
 
 MAX_REPAIRS = 2
 MIN_MATERIAL_WORDS = 15
-# Told the chat and what is being done for it; an empty text means that the work has ended.
-Progress = Callable[[str, str], None]
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ class Pipeline:
                 except Exception as error:
                     self._pause(piece, error)
             if granted:
-                self.progress(piece.chat, "")
+                self.progress(piece.chat, "", piece.id)
             return granted
 
     def _brief(self, piece: Piece) -> None:
@@ -72,11 +71,12 @@ class Pipeline:
         small = self.staff.model(self._job(piece, "")).small
         found = self.researcher.research(piece, brief, self._job(piece, "Researching", "research"), small=small)
         remarks = found.remarks + [f"Left out as an aside: “{aside}”" for aside in brief.asides]
+        remarks += [f"Taken as instructions: “{' '.join(brief.instructions)}”"] * bool(brief.manner or brief.words)
         if all(excerpt.is_owners for excerpt in found.excerpts):
             if word_count(" ".join(brief.points)) < MIN_MATERIAL_WORDS:
                 ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
                 return self._finish(piece, State.ASKING, Reply(" ".join([*found.remarks, ask]), "question"))
-            remarks.append("I found nothing on this in your notes, so it is written from your words alone.")
+            remarks.append("I found nothing to add, so it is written from your words alone.")
         with self.memory.store.transaction():
             self.memory.pieces.move(piece, State.DRAFTING, remarks=remarks)
             self.memory.pieces.forget_excerpts(piece)
@@ -89,10 +89,10 @@ class Pipeline:
         self.memory.pieces.move(piece, State.CHECKING, draft=asdict(draft) | {"repairs": 0})
 
     def _check(self, piece: Piece) -> None:
-        self.progress(piece.chat, "Checking")
+        self.progress(piece.chat, "Checking", piece.id)
         draft, repairs = Draft(piece.draft["title"], piece.draft["body"]), piece.draft["repairs"]
         excerpts = self.memory.pieces.excerpts(piece)
-        version = checked(draft, excerpts, "written", Brief(**piece.brief).words)
+        version = checked(piece, draft, excerpts, "written")
         if version.problems and repairs < MAX_REPAIRS:
             job = self._job(piece, f"Correcting {plural(len(version.problems), 'sentence')}")
             draft = repair(draft, version.problems, excerpts, self.staff, job)
@@ -122,7 +122,7 @@ class Pipeline:
         return offer(
             self.memory,
             piece,
-            checked(draft, excerpts + added, feedback["text"]),
+            checked(piece, draft, excerpts + added, feedback["text"]),
             base,
             added,
             feedback_done=1,
@@ -157,7 +157,8 @@ class Pipeline:
             if not text or time.monotonic() - looked > 0.5:
                 looked = time.monotonic()
                 self.memory.pieces.check_unmoved(piece)
-                self.progress(piece.chat, f"{doing} ({plural(words, 'word')})" if words and duty == "write" else doing)
+                count = f" ({plural(words, 'word')})" if words and duty == "write" else ""
+                self.progress(piece.chat, doing + count, piece.id)
 
         if doing:
             on_text("")
@@ -166,8 +167,11 @@ class Pipeline:
         return Job(roster.holder(duty), piece.state, piece.id, "fast", on_text)
 
 
-def checked(draft: Draft, excerpts: Sequence[Excerpt], origin: str, asked_words: int | None = None) -> Version:
-    findings = check(draft.title, draft.body, excerpts)
+def checked(piece: Piece, draft: Draft, excerpts: Sequence[Excerpt], origin: str) -> Version:
+    brief = Brief(**piece.brief)
+    findings = check(draft.title, draft.body, excerpts, brief.unmentionable)
+    # Later versions are as long as the owner's feedback makes them.
+    asked_words = None if piece.version else brief.words
     words = word_count(plain(draft.body))
     if asked_words and not 0.6 * asked_words <= words <= 1.4 * asked_words:
         findings.append(Finding("doubt", "", f"you asked for about {asked_words} words, and it has {words}"))

@@ -21,8 +21,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"**Draft #{piece.id}, version {version.number}**",
         plural(word_count(plain(version.body)), "word"),
     ]
-    if cost := memory.trace.cost_of_piece(piece.id):
-        facts.append(f"${cost:.3f}")
+    facts.append(f"${memory.trace.cost_of_piece(piece.id):.3f}")
     target = f"#{piece.id}.{version.number}"
     approve = "Approve anyway" if version.problems else "Approve"
     buttons = [
@@ -45,6 +44,12 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
     ]
     text = "\n\n".join(filter(None, blocks))
     return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else ())
+
+
+def as_file(memory: Memory, piece: Piece, number: int | None = None) -> tuple[str, str]:
+    """The name and text of a copy that the owner can edit and send back."""
+    version = memory.pieces.version(piece, number)
+    return f"draft-{piece.id}-v{version.number}.md", f"# {version.title}\n\n{plain(version.body)}\n"
 
 
 def _listed(heading: str, items: Sequence[str]) -> str:

@@ -66,7 +66,7 @@ def _for_readers(markdown: str, excerpts: Sequence[Excerpt]) -> str:
     """Even "approve anyway" lets out no link of the model's, and no private note's name."""
     foreign = foreign_addresses(markdown, excerpts)
     markdown = MARKDOWN_LINK.sub(lambda link: link[1] if link[2] in foreign else link[0], markdown)
-    owners = " ".join(excerpt.text for excerpt in excerpts if excerpt.kind == "owner")
+    owners = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners)
     notes = [name for e in excerpts if e.kind == "note" for name in (e.place, e.place.rsplit("/", 1)[-1])]
     unwanted = [name for name in notes + re.findall(r"\[\[.*?\]\]", markdown) if name not in owners]
     for text in sorted(filter(None, foreign + unwanted), key=len, reverse=True):

@@ -8,7 +8,7 @@ MARKS = r" ?\[[eE]\d+(?:\s*[,;]\s*[eE]?\d+)*\]"
 CODE = r"^ {0,3}(?P<fence>```|~~~).*?(?:^ {0,3}(?P=fence)[^\n]*$|\Z)|`[^`\n]+`"
 CODE_OR_MARKS = re.compile(rf"{CODE}|(?P<marks>(?:{MARKS})+)", re.M | re.S)
 LINE_PREFIX = re.compile(r"\s*(?:(?:[-*+>]|\d+[.)])\s+)*(#{1,6}\s+)?")
-END = re.compile(rf"(?:[.!?…]+[\"”’')*_]*(?:{MARKS})*+(?=\s+[^\sa-z])|[。！？](?:{MARKS})*)")
+END = re.compile(rf"(?:(?<![.!?…])[.!?…]++[\"”’')*_]*(?:{MARKS})*+(?=\s+[^\sa-z])|[。！？](?:{MARKS})*)")
 ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|e\.g|i\.e)|(?<![\w'’°])[A-HJ-Z])$")
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from text_to_num import alpha2digit
 
-from crew.language import COMMON, URL, WORD, lemma, root, words
+from crew.language import COMMON, URL, WORD, is_word, lemma, root, words
 
 SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
 FIGURE = re.compile(
@@ -18,8 +18,8 @@ FIGURE = re.compile(
 )
 QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,}?)[\'’](?!\w)')
 MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s>]|\([^()]*\))*)[^)]*\)")
-BARE_DOMAIN = re.compile(r"\b[\w.+@-]+\.(?:com|org|net|io|gov|edu|dev|app|co\.uk)\b(?:/[\w/-]*)?", re.I)
-HTML_TAG = re.compile(r"</?[a-z][^<>]*>", re.I)
+BARE_DOMAIN = re.compile(r"(?<![\w.+@-])[\w.+@-]{1,100}\.(?:com|org|net|io|gov|edu|dev|app|co\.uk)\b(?:/[\w/-]*)?")
+HTML_TAG = re.compile(r"<[a-z][^<>=]{0,200}=[^<>]{0,2000}>|</?(?:script|style)>", re.I)
 REPORTS = re.compile(r"\s+(?:found|said|says|reported|estimated|estimates|argued|argues|wrote|claims|announced)\b")
 # A capital here starts a clause, and so says nothing about the word.
 CLAUSE_START = re.compile(r"(?:^|[.!?:;|—–(\"“‘]|\s['-])[\W_]*$")
@@ -89,9 +89,7 @@ def _names(text: str, title_case: bool) -> list[str]:
 
 
 def _is_a_name(word: str) -> bool:
-    import simplemma
-
-    if simplemma.is_known(word.lower(), lang="en"):
+    if is_word(word):
         return lemma(word)[0].isupper()
     return not re.search(r"(ing|ly|ed|ness|ful|less|able|tion)s?$|['’]", word)
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crew.commands import Ask, Call
+from crew.editorial.phrases import normal
+from crew.language import ORDINALS
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Button, Message, Reply
@@ -55,8 +57,13 @@ def find_target(memory: Memory, call: Call, states: Sequence[State], *, guess: b
         return Target((just_shown or candidates)[0], call.version)
     candidates = candidates[-MAX_CHOICES:]
     buttons = [
-        Button(piece.label, call.about(piece.id, call.version or piece.version), (str(piece.id), f"#{piece.id}"))
-        for piece in candidates
+        Button(piece.label, call.about(piece.id, call.version or piece.version), _ways_to_choose(piece, ordinal))
+        for piece, ordinal in zip(candidates, ORDINALS, strict=False)
     ]
     listing = "\n".join(f"- {piece.label}" for piece in candidates)
     raise Ask(Reply(f"Which draft? Answer with its number.\n\n{listing}", "question", buttons=buttons))
+
+
+def _ways_to_choose(piece: Piece, ordinal: str) -> list[str]:
+    by_number = [f"{noun}{piece.id}" for noun in ("", "#", "draft ", "draft #", "number ")]
+    return [*by_number, ordinal, f"the {ordinal}", f"the {ordinal} one", normal(piece.title)]

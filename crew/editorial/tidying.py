@@ -38,11 +38,15 @@ def parse_article(answer: str, title: str) -> tuple[str, str]:
     answer = re.sub(r"(?s)\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", answer.strip())
     if heading := re.match(r"(?:[^\n#]*:\s*\n+)?# +(.+)\n*", answer):
         title, answer = plain(heading[1]).strip(' *"'), answer[heading.end() :]
-    # References are rendered from the stored sources.
-    body = re.sub(r"(?ims)^(?:#+ |\*\*)(?:Sources|References)\W*$.*", "", answer).strip()
+    body = answer.strip()
     if not any(not sentence.is_heading for sentence in sentences(body)):
         raise ModelError("The writer returned no text; try again, or use a larger model.")
     return title, body
+
+
+def without_reference_list(body: str) -> str:
+    """References are rendered from the stored sources, never by the writer."""
+    return re.sub(r"(?i)\n(?:#+ |\*\*)(?:Sources|References)[*:]*(?:\n+(?:[-*]|\d+\.|\[)[^\n]*)+\Z", "", body).strip()
 
 
 def tidy_section(answer: str, material: str, words: int, *, headed: bool, advice: bool = False) -> str:

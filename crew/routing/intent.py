@@ -29,32 +29,40 @@ REQUEST = re.compile(
       | (?:write|draft|compose|pen|create|start|do|make|prepare|produce|put\ together|give\ me|i\ (?:need|want)
             |i['’]d\ (?:like|love)|how\ about|turn\ .{{1,40}}?\ into|make\ (?:this|it|that)\ into)
         (?:\ me|\ up)*\ (?:an?|another|some|(?:a|the)\ (?:new|next)|(?=something))\ ?(?:[\w-]+,?\ ){{0,4}}?{PIECE}\b
-      | (?:new|another|next)\ {PIECE}\b
+      | (?:new|another|next)\ {PIECE}\b | (?:new|different|another|change\ of)\ (?:topic|subject|idea)\b[:,.]?
       | (?:{PIECE}\ idea|idea\ for\ an?\ {PIECE})\b
     )""",
     re.I | re.X,
 )
 EDIT = re.compile(
     rf"""(?:^|[.,;!]\s+){LEAD_IN}(?:
-        (?:shorten|lengthen|tighten|trim|cut|drop|remove|delete|lose|add|expand|reword|rewrite|rephrase|revise|redo
+        (?:shorten|lengthen|tighten|trim|cut|drop|remove|delete|lose|add(?!\ .{{1,30}}\ to\ my\b)
+          |expand|reword|rewrite|rephrase|revise|redo
           |change|fix|swap|move|merge|split|simplify|soften|mention|include|replace|edit|polish|retitle|rename
           |condense|clarify|emphasi[sz]e|proofread|take\ out|leave\ out|get\ rid|tone\ (?:it\ )?down|try\ again
           |(?:start|open|end|close|lead|finish)\ (?:it\ )?with|don['’]?t\ (?:mention|say|use|call)
           |(?:make|keep)\ (?:it|this|that|the)|say\ more|less|fewer)\b
       | (?:a\ (?:bit|little|lot)\ |much\ |even\ |slightly\ )?
-        (?:(?:short|long|punchi|simpl|warm|tight|funni|friendli|clear|plain|snappi)er\b|more\ \w+)
+        (?:(?:short|long|punchi|simpl|warm|tight|funni|friendli|clear|plain|snappi)er\b
+          |more\ [\w-]+(?=(?:\ \w+){{0,2}}(?:[,.;!]|$)|\ (?:on|about|in|and)\b))
+      | [^.,]{{1,40}},\ not\ \w+\W*$ | (?:give\ me|make|write)\ an?\ (?:\w+er|different)\ (?:draft|version)
       | (?:(?:it|that|this)(?:['’]s|\ is|\ sounds|\ reads|\ feels)\ )?(?:way\ |far\ |a\ bit\ )?too\ \w+
     )""",
     re.I | re.X,
 )
 NAMES_A_PART = re.compile(rf"\b(?:the|that|this|its|an?|new|better)\s+(?:\w+\s+)?{PART}\b|\bparagraph \w+", re.I)
+# "Give me a shorter draft" and "write something about flour in the second section" are not new pieces.
+OF_THE_DRAFT = re.compile(
+    rf"\b(?:short|long|bett|tight)er (?:draft|version)|\b(?:in|to|for) the (?:\w+ )?{PART}\b", re.I
+)
 QUESTION = re.compile(
     rf"{LEAD_IN}(?:who|what|when|where|which|why|how|is|are|was|were|do|does|did|has|have|any|got)\b", re.I
 )
 
 
 def asks_for_a_piece(text: str) -> bool:
-    return any(REQUEST.match(clause.strip()) for clause in re.split(r"[.;!?,\n]\s| and ", text[:400]))
+    clauses = (clause.strip() for clause in re.split(r"[.;!?,\n]\s| and ", text[:400]))
+    return any(REQUEST.match(clause) and not OF_THE_DRAFT.search(clause) for clause in clauses)
 
 
 def is_question(text: str) -> bool:

@@ -76,7 +76,9 @@ class Router:
 def _mentioned(name: str, roster: Roster) -> Agent:
     if agent := roster.find(name):
         return agent
-    raise InputError(f"There is no agent @{name}; {suggestion(name, (a.name for a in roster.agents))}")
+    raise InputError(
+        f"There is no agent @{name}; {suggestion(name, (a.name.replace(' ', '_') for a in roster.agents))}"
+    )
 
 
 def _by_keywords(matches: list[Match]) -> Route:

@@ -31,6 +31,8 @@ class Tool:
     description: str
     arguments: type[Arguments]
     run: Callable[[Use, Any], str]
+    # Its result reads well as it is. A small model would only retell it, and add to it.
+    is_an_answer: bool = False
 
 
 class RunCommand(Exception):

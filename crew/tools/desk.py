@@ -29,8 +29,8 @@ class DeskTools:
 
     def tools(self) -> list[Tool]:
         return [
-            Tool("list_drafts", "List the open drafts.", Arguments, lambda use, _: open_drafts(self.memory)),
-            Tool("list_posts", "List the published posts.", Arguments, self.list_posts),
+            Tool("list_drafts", "List the open drafts.", Arguments, lambda use, _: open_drafts(self.memory), True),
+            Tool("list_posts", "List the published posts.", Arguments, self.list_posts, True),
             Tool(
                 "show_draft",
                 "Show a draft to the owner, who can then approve it.",
@@ -38,7 +38,7 @@ class DeskTools:
                 self.show_draft,
             ),
             Tool("start_piece", "Start a new article from the owner's message.", Arguments, self.start_piece),
-            Tool("set_post_details", "Set a draft's slug or tags.", Details, self.set_post_details),
+            Tool("set_post_details", "Set a draft's slug or tags.", Details, self.set_post_details, True),
         ]
 
     def list_posts(self, use: Use, _: Arguments) -> str:

@@ -46,7 +46,7 @@ def _converse(home: Home, messages: Iterable[Message], output: Output, *, closin
     from masthead.terminal import say_what_waits
 
     with closing(App(home)) as app:
-        app.watchers.append(output.progress)
+        app.progress.watchers.append(output.progress)
         if closing_note:
             app.catch_up(CHAT, output.reply)
         replies = [reply for message in messages for reply in app.say(message, output.reply)]

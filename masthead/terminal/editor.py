@@ -5,7 +5,7 @@ import shlex
 import subprocess
 
 from crew.commands import Ask, parse_command
-from crew.editorial.sentences import plain
+from crew.editorial.presentation import as_file
 from crew.editorial.targets import find_target
 from integrations.errors import MastheadError
 from integrations.files import read_text, write_atomically
@@ -25,9 +25,8 @@ def edit_by_hand(memory: Memory, line: str, output: Output) -> Message | None:
         piece = find_target(memory, call, [State.WAITING], guess=True, numbered=True).piece
         if not piece.version:
             raise MastheadError(f"{piece.label} has no draft yet.")
-        version = memory.pieces.version(piece)
-        file = memory.folder / "tmp" / f"draft-{piece.id}-v{version.number}.md"
-        write_atomically(file, text := f"# {version.title}\n\n{plain(version.body)}\n")
+        name, text = as_file(memory, piece)
+        write_atomically(file := memory.folder / "tmp" / name, text)
         if subprocess.run([*shlex.split(editor), file]).returncode or read_text(file) == text:
             raise MastheadError("The draft is unchanged.")
     except Ask:
@@ -37,5 +36,5 @@ def edit_by_hand(memory: Memory, line: str, output: Output) -> Message | None:
     except OSError as error:
         output.reply(Reply(f"Cannot run the editor {editor} ({error.strerror}); set EDITOR to one that you have."))
     else:
-        return Message(CHAT, f"/edit #{piece.id}.{version.number}", [str(file)])
+        return Message(CHAT, f"/edit #{piece.id}.{piece.version}", [str(file)])
     return None

@@ -78,7 +78,7 @@ class Session:
             from masthead.workers import Workers
 
             app = App(self._home)
-            app.watchers.append(self._progress)
+            app.progress.watchers.append(self._progress)
             if files:
                 app.accept(Message(CHAT, attachments=files))
             workers = Workers(app, CHAT, partial(self._deliver, app), print)

@@ -218,3 +218,62 @@ def test_approvals_at_once_give_one_post_and_each_an_answer(owner):
     answers = [racer.communicate()[0] for racer in racers]
     assert list(owner.posts) == ["cold-dough.md"]
     assert all("Published" in answer or "already approved" in answer for answer in answers)
+
+
+@pytest.mark.parametrize(
+    "reply", ["Approved ✔️", "Looks good, publish it to the blog", "This is great, post it", "I love it!", "go live"]
+)
+def test_more_ways_to_approve(owner, reply):
+    owner.draft()
+    owner.say(reply)
+    assert owner.posts
+
+
+@pytest.mark.parametrize(
+    "reply", ["Yes but not yet", "approve but don't publish yet", "ship it?", "I said don't publish"]
+)
+def test_a_hold_costs_no_rewrite(owner, reply):
+    owner.draft()
+    owner.say(reply)
+    assert (owner.piece().state, owner.piece().version) == ("waiting", 1)
+
+
+def test_no_asks_what_should_change(owner):
+    owner.draft()
+    assert "What should change" in owner.say("no").text
+
+
+def test_yes_to_what_should_change_is_no_approval(owner):
+    owner.draft()
+    assert "What should change" in owner.say("/revise").text
+    owner.say("yes")
+    assert not owner.posts
+
+
+def test_anyway_as_a_filler_passes_no_problem(owner, models):
+    owner.draft()
+    models.will(f"{ARTICLE} Bread is 73% water.")
+    owner.say("longer")
+    assert "open problem" in owner.say("Anyway, publish it").text
+
+
+def test_approve_with_a_file_publishes_neither_text(owner):
+    owner.draft()
+    assert owner.say("/approve", attachments=[str(owner.write("edit.md", ARTICLE))]).kind == "error"
+    assert not owner.posts
+
+
+def test_what_only_looks_like_a_link_is_published_as_it_was_shown(owner, models):
+    owner.draft()
+    models.will(f"{ARTICLE} It runs on ASP.NET with the <details> tag.")
+    owner.say("longer")
+    owner.say("approve anyway")
+    assert "It runs on ASP.NET with the <details> tag." in owner.posts["cold-dough.md"]
+
+
+def test_which_draft_can_be_answered_in_words(owner):
+    owner.draft()
+    owner.draft(OTHER, f"{NOTE} It is good bread.")
+    owner.say("approve")
+    owner.say("the second one")
+    assert list(owner.posts) == ["weekday-bread.md"]

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crew.editorial.brief import sort_sentences
 from crew.editorial.checks import check
 from crew.editorial.citing import cite
 from crew.editorial.sentences import plain, sentences
@@ -96,27 +95,3 @@ def test_citing_and_checking_never_change_the_words(text):
     cited = cite(text, EXCERPTS)
     check("T", cited, EXCERPTS)
     assert plain(cited).split() == plain(text).split()
-
-
-@pytest.mark.parametrize(
-    ("said", "points", "words"),
-    [
-        ("Um, so the, the roof, uh, leaked. Make it three hundred words.", ["So the roof leaked."], 300),
-        ("Okay, so I want to write about roofs. Ours leaked.", ["Ours leaked."], None),
-        ("Write a 400-word post about roofs.", [], 400),
-        (
-            "Roofs remind me of home. We had to hold on tight.",
-            ["Roofs remind me of home.", "We had to hold on tight."],
-            None,
-        ),
-        (
-            "The roof leaked all night, oh remind me to buy milk, anyway we fixed it.",
-            ["The roof leaked all night, anyway we fixed it."],
-            None,
-        ),
-        ("The gap was 5 mm wide.", ["The gap was 5 mm wide."], None),
-    ],
-)
-def test_what_to_say_is_kept_apart_from_the_rest(said, points, words):
-    brief = sort_sentences(said)
-    assert (brief.points, brief.words) == (points, words)

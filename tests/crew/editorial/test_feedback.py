@@ -133,3 +133,71 @@ def test_a_corrected_name_is_a_hint_to_the_transcriber(owner, monkeypatch):
     owner.say("I said Fernhill")
     owner.say(attachments=["examples/voice-note.ogg"])
     assert hints == ["Okafor", "Fernhill"]
+
+
+CYCLING = (
+    " I started in January and rode to the office each day, through rain and wind, and by spring I had lost weight," * 2
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Change of topic: cycling.{CYCLING}",
+        f"More people should cycle to work.{CYCLING}",
+        "Add milk to my shopping list",
+    ],
+)
+def test_another_subject_leaves_the_draft_alone(owner, models, text):
+    owner.draft()
+    models.otherwise = lambda request: reading() if "output_config" in request else "# Cycling\n\nCycle to work."
+    owner.say(text)
+    assert owner.piece(1).version == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "give me a shorter draft",
+        "Write something about the flour in the second section",
+        "I said shorter",
+        "change the title to sound less formal",
+        "I like it overall. However I think you overstate how hard Sundays were."
+        + " It was not so bad at all, in truth." * 4,
+    ],
+)
+def test_these_are_feedback_for_the_writer(owner, models, text):
+    owner.draft()
+    models.will(ARTICLE)
+    reply = owner.say(text)
+    assert (reply.piece, reply.version, owner.version().title) == (1, 2, "Cold dough")
+
+
+def test_several_replacements_and_whole_words(owner):
+    owner.draft()
+    owner.say('replace "March" with "April" and "three" with "four"')
+    assert "in April I put" in owner.version().body and "four loaves" in owner.version().body
+    assert "does not contain" in owner.say('replace "our" with "the"').text
+
+
+@pytest.mark.parametrize(
+    ("feedback", "flagged"), [("It's four loaves, not three", False), ("add a source for the four loaves claim", True)]
+)
+def test_a_correction_vouches_for_a_figure_and_a_question_does_not(owner, models, feedback, flagged):
+    owner.draft()
+    models.will(ARTICLE.replace("three", "four"))
+    owner.say(feedback)
+    assert bool(owner.version().problems) == flagged
+
+
+def test_a_misheard_number_is_corrected_in_digits_too(owner):
+    owner.draft()
+    owner.say("I said fifty, not fifteen")
+    assert "50 minutes" in owner.version().body and not owner.version().findings
+
+
+def test_a_cut_down_copy_is_an_edit_and_its_note_is_feedback(owner):
+    owner.draft()
+    copy = owner.write("edit.md", "# Cold dough\n\n## One\n\nShort.\n\n## Sources\n\nMine.\n\n## Three\n\nEnd.")
+    owner.say("drop the first section", attachments=[str(copy)])
+    assert plain(owner.version().body) == "## Sources\n\nMine.\n\n## Three\n\nEnd."

@@ -39,14 +39,15 @@ def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_own
     models.will(
         reading(),
         "Sure, here is the section:\n## Sundays\nFor two years I only baked on Sundays. The reference says no more.",
-        "## Flavour\nSourdough proved in the fridge for 12 to 16 hours tastes better. We tried it all winter.",
+        "## Flavour\nSourdough proved in the fridge for 12 to 16 hours tastes better. We tried it all winter. "
+        "Be patient.",
         "## Try it\nPut your dough in the fridge at night. Sourdough proved for 12 to 16 hours tastes better.",
     )
     small_model_owner.say(f"{NOTE} About 200 words.")
     assert "12 to 16" not in models.prompt(1) and "Sundays" not in models.prompt(2)
     assert small_model_owner.version().body == (
         "## Sundays\n\nFor two years I only baked on Sundays. [e1]\n\n"
-        "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3]\n\n"
+        "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3] Be patient.\n\n"
         "## Try it\n\nPut your dough in the fridge at night. [e1]"
     )
     assert "you asked for about 200 words" in small_model_owner.version().findings[0].reason

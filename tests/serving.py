@@ -1,0 +1,35 @@
+"""`masthead serve` in a thread of the test's own process."""
+
+import asyncio
+import threading
+from contextlib import contextmanager
+
+from masthead.server import Server
+from tests.fakes.telegram import OWNER, TOKEN
+
+
+def add_bot(owner, telegram, owner_id=OWNER, token=TOKEN):
+    lines = f"TELEGRAM_BOT_TOKEN={token}\nTELEGRAM_API_URL={telegram.url}\nTELEGRAM_OWNER_ID={owner_id}\n"
+    owner.write(".env", owner.home.secrets.read_text() + lines)
+    owner.restart()
+
+
+@contextmanager
+def serving(owner):
+    server, loop, stop, failures = Server(owner.app, 0), asyncio.new_event_loop(), asyncio.Event(), []
+
+    def run():
+        try:
+            loop.run_until_complete(server.run(stop))
+        except Exception as error:
+            failures.append(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    try:
+        yield server
+    finally:
+        loop.call_soon_threadsafe(stop.set)
+        thread.join(40)
+        loop.close()
+    assert not failures
