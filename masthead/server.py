@@ -1,0 +1,63 @@
+"""Everything that `masthead serve` runs, in one event loop."""
+
+import asyncio
+import contextlib
+import socket
+import sys
+from typing import Any
+
+import uvicorn
+
+from integrations.errors import ServiceError
+from masthead.app import App
+from masthead.telegram.door import TelegramDoor
+from masthead.web.site import build_site
+
+
+class _Http(uvicorn.Server):
+    def capture_signals(self) -> Any:
+        """Signals are ours to handle: uvicorn would end the process before the rest had drained."""
+        return contextlib.nullcontext()
+
+
+class Server:
+    def __init__(self, app: App, port: int) -> None:
+        self._app = app
+        self._telegram: TelegramDoor | None = None
+        self._reported = ""
+        try:
+            self._socket = socket.create_server(("127.0.0.1", port))
+        except (OSError, OverflowError) as error:
+            raise ServiceError(f"Port {port} cannot be used ({error}); choose another with --port.") from error
+        self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
+
+    async def run(self, stop: asyncio.Event) -> None:
+        if "TELEGRAM_BOT_TOKEN" in self._app.team.environment:
+            self._telegram = TelegramDoor(self._app, self.report)
+        else:
+            self.report("Telegram is off; set TELEGRAM_BOT_TOKEN in .env to turn it on.")
+        http = _Http(
+            uvicorn.Config(build_site(self.health), log_config=None, lifespan="off", timeout_graceful_shutdown=1)
+        )
+        serving = asyncio.create_task(http.serve([self._socket]))
+        self.report(f"Serving {self._app.home.path} at {self.url}")
+        try:
+            await (self._telegram.run(stop) if self._telegram else stop.wait())
+        finally:
+            http.should_exit = True
+            await serving
+
+    def health(self) -> dict[str, Any]:
+        if self._telegram is None:
+            return {"ok": True}
+        poller = self._telegram.poller
+        return {"ok": poller.healthy, "last_poll": poller.last_poll, "problem": self._redact(poller.problem)}
+
+    def report(self, text: str) -> None:
+        """To standard error, which a service manager keeps. A lasting problem is said once."""
+        if text != self._reported:
+            self._reported = text
+            print(self._redact(text), file=sys.stderr, flush=True)
+
+    def _redact(self, text: str) -> str:
+        return self._app.team.coordinator.redact(text)

@@ -1,0 +1,270 @@
+import itertools
+import re
+import signal
+import threading
+import time
+
+import httpx
+import pytest
+
+from crew import Message
+from masthead.telegram import pairing
+from masthead.telegram.pairing import Pairing
+from tests.fakes.loopback import Drop
+from tests.fakes.models import reading
+from tests.fakes.telegram import OWNER, TOKEN, refusal, spec
+from tests.owner import ARTICLE, NOTE, ROOT, eventually
+from tests.serving import add_bot, serving
+
+FORWARD = {"type": "hidden_user", "date": 1, "sender_user_name": "Someone"}
+
+
+def draft(bot, models, note=NOTE, article=ARTICLE):
+    count = len(bot.said("Reply approve"))
+    models.will(reading(), article)
+    bot.write(note)
+    return eventually(lambda: bot.said("Reply approve")[count:])[0]
+
+
+def settle(bot):
+    """Returns once everything sent so far has been dealt with."""
+    count = len(bot.said("In all:"))
+    bot.write("/cost")
+    eventually(lambda: len(bot.said("In all:")) > count)
+
+
+def fails(times, method, failure):
+    count = itertools.count()
+    return lambda called: failure() if called == method and next(count) < times else None
+
+
+def drop():
+    raise Drop
+
+
+def test_the_fake_is_held_to_the_published_spec(public_data):
+    assert "sendMessage" in spec()["methods"]
+
+
+def test_an_opus_note_then_feedback_then_approve(owner, models, bot, needs_model):
+    needs_model("openai/whisper-base")
+    models.will(
+        reading(), "# Cold dough\n\nFor two years I only baked on Sundays.", "# Cold dough\n\nI baked on Sundays."
+    )
+    bot.write(voice=bot.file((ROOT / "examples/voice-note.ogg").read_bytes(), duration=45))
+    [first] = eventually(lambda: bot.said("version 1"))
+    assert "dough in the fridge" in bot.said("Transcript")[0]["text"]
+    bot.write("shorter", reply_to_message=first)
+    [second] = eventually(lambda: bot.said("version 2"))
+    bot.write("approve", reply_to_message=second)
+    eventually(lambda: bot.said("Published"))
+    assert owner.posts["cold-dough.md"].endswith("I baked on Sundays.\n")
+
+
+def test_a_draft_comes_with_its_file_cost_and_buttons(owner, models, bot):
+    message = draft(bot, models)
+    assert "$0.00" in message["text"] and "**" not in message["text"]
+    [document] = [sent["document"] for sent in bot.sent if "document" in sent]
+    assert bot.files[document["file_id"]].startswith(b"# Cold dough\n\n## Sundays")
+    bot.press(message, "Revise")
+    eventually(lambda: bot.said("What should change"))
+    bot.write("drop the last section")
+    [revised] = eventually(lambda: bot.said("version 2"))
+    for _ in range(2):
+        bot.press(revised, "Approve")
+    eventually(lambda: bot.said("Published") and bot.said("already approved"))
+    assert len(owner.posts) == 1 and {"help", "cancel", "drafts"} <= set(bot.commands)
+
+
+def test_a_reply_to_any_part_finds_its_draft_after_a_restart(owner, models, telegram):
+    with serving(owner):
+        draft(telegram, models, article=ARTICLE + "\n\nIt is worth a try, in the end." * 300)
+        draft(telegram, models, f"{NOTE} Again.", ARTICLE.replace("Cold dough", "Other"))
+    owner.restart()
+    with serving(owner):
+        telegram.write("yes", reply_to_message=telegram.said("Draft #1, version 1")[0])
+        eventually(lambda: telegram.said("Published"))
+    assert list(owner.posts) == ["cold-dough.md"]
+
+
+def test_strangers_and_groups_cause_nothing(owner, models, bot):
+    message = draft(bot, models)
+    before = len(models.received)
+    bot.write("zebra", sender=7)
+    bot.write(sender=7, voice=bot.file(b"x", duration=1))
+    bot.write("approve zebra", chat_type="group")
+    bot.press(message, "Approve", sender=7)
+    settle(bot)
+    assert len(models.received) == before and not owner.posts
+    assert not {"getFile", "answerCallbackQuery"} & {method for method, _ in bot.calls}
+    assert all(sent["chat"]["id"] == OWNER for sent in bot.sent)
+    assert not any(b"zebra" in file.read_bytes() for file in owner.home.data.glob("masthead.*"))
+
+
+def test_edits_forwards_and_quotations_do_not_approve(owner, models, bot):
+    draft(bot, models)
+    models.otherwise = lambda request: reading() if "output_config" in request else "Noted."
+    bot.push(edited_message=bot.message("approve", edit_date=1))
+    bot.write("approve", entities=[{"type": "blockquote", "offset": 0, "length": 7}])
+    settle(bot)
+    bot.write("/approve 1", forward_origin=FORWARD)
+    settle(bot)
+    assert not owner.posts and bot.said("edited message")
+
+
+def test_a_forward_is_material_for_the_comment_before_it(owner, models, telegram):
+    telegram.write("write a post about this")
+    telegram.write("The council will plant oaks along the river.", forward_origin=FORWARD)
+    models.will(reading(), "# Oaks\n\nThe council will plant oaks along the river.")
+    with serving(owner):
+        telegram.write("/cost")
+        eventually(lambda: telegram.said("A forwarded message (private"))
+
+
+def test_a_split_paste_is_one_message(owner, models, bot):
+    models.will(reading(), ARTICLE)
+    bot.write((NOTE + " ") * 13)
+    time.sleep(0.3)
+    bot.write("The very end of the paste.")
+    eventually(lambda: bot.said("version 1"))
+    assert owner.piece().said.endswith("The very end of the paste.") and owner.piece().said.startswith("Um")
+
+
+def test_a_document_with_a_caption_and_a_hidden_link(owner, models, bot, site):
+    owner.configure(allowed_hosts=["127.0.0.1"])
+    url = site.add_article("/a", "Flour", "Strong flour holds more water than plain flour does, in almost every dough.")
+    models.will(reading(), ARTICLE)
+    link = {"type": "text_link", "offset": 9, "length": 4, "url": url}
+    document = bot.file(NOTE.encode(), file_name="../../note.txt")
+    bot.write(document=document, caption="🍞 write this up", caption_entities=[link])
+    eventually(lambda: bot.said("version 1"))
+    assert "Strong flour" in models.prompt()
+    assert not list(owner.home.path.glob("**/note.txt"))
+
+
+def test_what_cannot_be_used_is_explained(bot):
+    bot.write(audio=bot.file(b"x", duration=9, file_size=30_000_000))
+    bot.write(dice={"emoji": "🎲", "value": 3})
+    eventually(lambda: bot.said("only 20 MB") and bot.said("none of them"))
+
+
+def test_commands_are_answered_and_cancel_works_while_a_draft_is_written(owner, models, bot):
+    release = threading.Event()
+    models.will(lambda request: time.sleep(0.5) or reading(), lambda request: release.wait(30) and ARTICLE)
+    bot.write(NOTE)
+    eventually(lambda: bot.said("Writing…"))
+    bot.write("/drafts")
+    bot.write("/cancel")
+    eventually(lambda: bot.said("Cancelled"))
+    release.set()
+    eventually(lambda: not bot.said("Writing…"))
+    assert bot.said(": drafting") and not bot.said("version 1")
+    assert sum(method == "sendMessage" and sent["text"].endswith("…") for method, sent in bot.calls) == 1
+
+
+def test_a_yes_sent_while_offline_does_not_approve_a_draft_delivered_after_it(owner, models, telegram):
+    models.will(reading(), ARTICLE)
+    owner.app.accept(Message("telegram", NOTE))
+    owner.app.team.coordinator.answer_next("telegram")
+    owner.app.team.pipeline.run(1)
+    telegram.write("approve")
+    with serving(owner):
+        eventually(lambda: telegram.said("had not seen"))
+    assert not owner.posts
+
+
+def test_a_redelivered_update_is_handled_once_and_ids_may_start_afresh(bot):
+    message = bot.write("/drafts")
+    bot.push(message=message)
+    settle(bot)
+    polls = len(bot.calls)
+    eventually(lambda: any(method == "getUpdates" and "offset" not in sent for method, sent in bot.calls[polls:]))
+    bot.update_ids = itertools.count(3)
+    settle(bot)
+    assert len(bot.said("no open drafts")) == 1
+
+
+def test_retry_after_is_obeyed_and_order_kept(bot):
+    tried = []
+    bot.before = fails(1, "sendMessage", lambda: tried.append(time.monotonic()) or refusal(429, "Slow", retry_after=1))
+    bot.write("/drafts")
+    settle(bot)
+    assert time.monotonic() - tried[0] >= 1
+    assert [sent["text"][:5] for sent in bot.sent] == ["There", "Today"]
+
+
+def test_refused_formatting_is_sent_plain_and_a_lost_send_again(bot):
+    bot.before = fails(1, "sendMessage", lambda: refusal(400, "Bad Request: can't parse entities"))
+    settle(bot)
+    bot.before = fails(2, "sendMessage", drop)
+    settle(bot)
+    assert len(bot.sent) == 2
+
+
+def test_unconfirmed_sends_are_not_repeated_without_end(bot):
+    settle(bot)
+    bot.after = fails(4, "sendMessage", drop)
+    bot.write("/drafts")
+    eventually(lambda: bot.said("did not confirm"))
+    assert len(bot.said("no open drafts")) == 4
+
+
+@pytest.mark.parametrize("failure", [drop, lambda: refusal(409, "Conflict: terminated by other getUpdates request")])
+def test_health_follows_polling_and_it_recovers(owner, telegram, failure, capsys):
+    with serving(owner) as server:
+
+        def status():
+            return httpx.get(f"{server.url}/healthz").status_code
+
+        eventually(lambda: status() == 200)
+        telegram.before = fails(1000, "getUpdates", failure)
+        eventually(lambda: status() == 503)
+        telegram.before = lambda method: None
+        settle(telegram)
+        assert status() == 200
+    assert re.search("(cannot be reached|Another program).*answers again", capsys.readouterr().err, re.S)
+
+
+def test_pairing_by_code(owner, telegram, capsys):
+    add_bot(owner, telegram, owner_id="")
+    with serving(owner):
+        code = eventually(lambda: re.search(r"minutes: (\w+)", capsys.readouterr().err))[1]
+        telegram.write("WRONG", sender=7)
+        telegram.write(f"/start {code.lower()}")
+        telegram.write(code, sender=7)
+        settle(telegram)
+    assert {sent["chat"]["id"] for sent in telegram.sent} == {OWNER}
+    assert Pairing(owner.app.memory.store, None, print).owner == OWNER
+
+
+def test_a_code_expires_and_guesses_are_limited(owner, monkeypatch):
+    shown = []
+    door = Pairing(owner.app.memory.store, None, shown.append)
+    door.renew()
+    for _ in range(pairing.GUESSES_EACH):
+        door.tries(7, "guess")
+    assert not door.tries(7, shown[0][-8:])
+    later = time.monotonic() + pairing.CODE_SECONDS
+    monkeypatch.setattr("time.monotonic", lambda: later)
+    assert not door.tries(8, shown[0][-8:])
+
+
+def test_a_bad_token_is_one_sentence_without_the_token(owner, telegram):
+    add_bot(owner, telegram, token="99:wrong-token-abcdefghijk")
+    result = owner.run("serve", "--port", 0)
+    assert result.returncode == 1 and "correct TELEGRAM_BOT_TOKEN" in result.stderr
+    assert "wrong-token" not in result.stderr
+
+
+def test_a_second_serve_refuses_and_sigterm_drains(owner, models, telegram):
+    release = threading.Event()
+    models.will(reading(), lambda request: release.wait(30) and ARTICLE)
+    with owner.running("serve", "--port", 0) as process:
+        telegram.write(NOTE)
+        eventually(lambda: len(models.received) == 2)
+        assert "already running" in owner.run("serve", "--port", 0).stderr
+        process.send_signal(signal.SIGTERM)
+        release.set()
+        output = process.communicate(timeout=30)[0]
+    assert process.returncode == 0 and telegram.said("version 1")
+    assert TOKEN not in output
