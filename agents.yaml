@@ -9,7 +9,7 @@ coordinator:
   duties: [coordinate, edit]
   priority: 10
   intent_keywords: [remind me, remember that, from now on, roster, agent, budget]
-  tools: [list_drafts]
+  tools: [list_drafts, recall, remember, propose_change, notify_owner]
   model: fast
   examples:
     - hi there

@@ -34,6 +34,14 @@ class Command:
     # Shown by /help. A command without it is reached only through buttons and phrases.
     help: str
     run: Callable[[Call], list[Reply]]
+    # Knows the command in plain words, and gives its argument. A pattern gives its first group.
+    hears: re.Pattern[str] | Callable[[str], str | None] | None = None
+
+    def heard_in(self, text: str) -> str | None:
+        if isinstance(self.hears, re.Pattern):
+            match = self.hears.fullmatch(text) or self.hears.fullmatch(text.lower().rstrip(".!"))
+            return match[1] if match else None
+        return self.hears(text) if self.hears else None
 
 
 class Ask(Exception):

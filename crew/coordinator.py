@@ -16,7 +16,8 @@ from crew.progress import Progress
 from crew.roster import Agent, RosterFile
 from crew.routing import intent
 from crew.routing.router import Router, without_mention
-from crew.tools import RunCommand
+from crew.staff import Job
+from crew.tools import RunCommand, Use
 from crew.yaml_files import suggestion
 from integrations.errors import InputError
 from memory import Memory
@@ -36,6 +37,8 @@ class Coordinator:
     dispatch: Dispatch
     turns: AgentTurns
     commands: Mapping[str, Command]
+    # What has newly gone wrong with the roster or the recipes, by hand or by this very message.
+    news: Callable[[], list[Reply]]
     redact: Callable[[str], str]
     progress: Progress
 
@@ -66,20 +69,12 @@ class Coordinator:
     def _store(self, message: Message, act: Act, heard: Message | None = None) -> None:
         conversation = self.memory.conversation
         speaker = self.roster.current().holder("coordinate").name
-        if problem := self.roster.unreported_problem():
-            conversation.post(
-                message.chat,
-                Reply(
-                    f"{problem} I am using the last good roster meanwhile.",
-                    "error",
-                    speaker,
-                    cause=message.id,
-                ),
-            )
         with self.memory.store.transaction():
-            for reply in act():
-                reply = replace(reply, text=self.redact(reply.text), agent=reply.agent or speaker, cause=message.id)
-                conversation.post(message.chat, reply)
+            # News of a hand edit comes first, or a "yes" to the answer would go to its repair.
+            for source in (self.news, act, self.news):
+                for reply in source():
+                    reply = replace(reply, text=self.redact(reply.text), agent=reply.agent or speaker, cause=message.id)
+                    conversation.post(message.chat, reply)
             if heard:
                 conversation.rewrite(heard)
             else:
@@ -89,7 +84,7 @@ class Coordinator:
         size = len(message.said) + len(message.forwarded)
         if not 0 < size <= MAX_MESSAGE_CHARACTERS:
             raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
-        if call := interpret(self.memory, message) or self.dispatch.continuation(message):
+        if call := interpret(self.memory, message, self.commands.values()) or self.dispatch.continuation(message):
             return self._command(call)
         roster, draft_open = self.roster.current(), in_focus(self.memory, message) is not None
         agent = self.router.route(message.text, roster, draft_open=draft_open, spoken=message.spoken).agent
@@ -107,7 +102,7 @@ class Coordinator:
             return self._command(replace(call, agent=agent.name))
         self.progress(message.chat, f"Asking {agent.name}")
         try:
-            reply = self.turns.answer(agent, message, may_hand_over=may_hand_over)
+            reply = self.turns.answer(Job(agent, "chat"), Use(agent, message), may_hand_over=may_hand_over)
         except HandOver as handover:
             return self._give_to(handover.agent, message, may_hand_over=False)
         except RunCommand as command:

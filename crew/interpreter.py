@@ -1,8 +1,10 @@
 """Finds the command in a message: typed out, as a set phrase, or as the answer to a question."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 
-from crew.commands import Call, parse_command
+from crew.commands import Call, Command, parse_command
 from crew.editorial import phrases
 from crew.editorial.targets import in_focus, replied_to
 from crew.routing import intent
@@ -14,9 +16,10 @@ from memory.records import State
 
 # Without a draft in view, "I said no" or "that's right" is only conversation.
 NEED_A_DRAFT = ("said", "confirm", "revise", "check_approval")
+LONGEST_PHRASE = 600
 
 
-def interpret(memory: Memory, message: Message) -> Call | None:
+def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> Call | None:
     if call := parse_command(message.text, message):
         if call.name == "approve" and (message.attachments or message.attached or message.forwarded):
             raise InputError("Nothing was published. Send the file on its own, and approve the version that it makes.")
@@ -33,6 +36,12 @@ def interpret(memory: Memory, message: Message) -> Call | None:
         # "Approve", said to "Publish #3?", is about #3.
         asked = last and last.kind == "question" and last.version and not call.piece
         return replace(call, piece=last.piece, version=call.version or last.version) if last and asked else call
+    if last and last.kind == "draft" and last.version != 1 and phrases.normal(message.text) == "undo":
+        return Call(message, "back", piece=last.piece)
+    plain = re.sub(f"(?i)^{intent.LEAD_IN}", "", message.text.strip())
+    for command in commands if len(plain) <= LONGEST_PHRASE else ():
+        if (argument := command.heard_in(plain)) is not None:
+            return Call(message, command.name, argument)
     if last is None or last.version is None:
         return None
     if assent and last.kind != "draft":

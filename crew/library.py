@@ -15,7 +15,8 @@ PASSAGE_CHARACTERS = 350
 
 
 class Source(Protocol):
-    name: str
+    @property
+    def name(self) -> str: ...
 
     def listing(self) -> dict[str, str]: ...
 
@@ -28,11 +29,11 @@ class Library:
         self._never_publish = [pattern.lower().replace("\\", "/").strip("/") for pattern in never_publish]
         self._refreshing = threading.Lock()
 
-    def refresh(self) -> list[str]:
+    def refresh(self, only: str = "") -> list[str]:
         """Indexes what changed and drops what is gone. Returns what could not be read, with the reason."""
         failures = []
         with self._refreshing:
-            for source in self._sources:
+            for source in (source for source in self._sources if only in ("", source.name)):
                 listing, indexed = source.listing(), self._index.stamps(source.name)
                 for place in indexed.keys() - listing.keys():
                     self._index.drop(source.name, place)
@@ -47,8 +48,9 @@ class Library:
                     self._index.put(source.name, place, stamp, document.title, passages(document.text), private=private)
         return failures
 
-    def search(self, query: str, limit: int, *, for_a_draft: bool = False) -> list[Hit]:
-        hits = self._index.search(" ".join(content_words(query)) or query, limit * 4)
+    def search(self, query: str, limit: int, *, source: str = "", for_a_draft: bool = False) -> list[Hit]:
+        hits = self._index.search(" ".join(content_words(query)) or query, limit * 20)
+        hits = [hit for hit in hits if hit.source == (source or "notes")]
         return [hit for hit in hits if not (for_a_draft and self._is_withheld(hit))][:limit]
 
     def _is_withheld(self, hit: Hit) -> bool:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-from crew.yaml_files import ConfigError, Names, YamlFile, suggestion
+from crew.yaml_files import Names, YamlFile, suggestion
 from integrations.errors import MastheadError
 from integrations.files import read_text
 from memory.store import Store
@@ -115,14 +115,6 @@ class RosterFile:
             self._roster, self._stamp = self._load(path), stamp
         return self._roster
 
-    def unreported_problem(self) -> str:
-        """What is wrong with the file, once for each broken edit."""
-        self.current()
-        if self.problem == self._store.kept("reported roster problem", ""):
-            return ""
-        self._store.keep("reported roster problem", self.problem)
-        return self.problem
-
     def _load(self, path: Path) -> Roster:
         last_good = self._store.kept("last good roster")
         try:
@@ -130,7 +122,7 @@ class RosterFile:
             roster = parse_roster(text, self.tools)
         except MastheadError as error:
             if last_good is None:
-                raise ConfigError(str(error)) from error
+                raise
             self.problem = str(error)
             return parse_roster(last_good, self.tools)
         self.problem = ""

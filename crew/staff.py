@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from crew.budget import Budget
+from crew.learning.knowledge import Knowledge
 from crew.prompting import Prompt, prompt
 from crew.roster import Agent
 from integrations.models import interface
 from integrations.models.interface import Completion, Model, ModelError, Request, Turn, Usage
-from memory.persona import Persona
 from memory.store import Store
 from memory.trace import Entry, Trace
 
@@ -37,7 +37,7 @@ class Job:
 @dataclass(frozen=True)
 class Staff:
     models: Callable[[str], Model]
-    persona: Persona
+    knowledge: Knowledge
     budget: Budget
     trace: Trace
     store: Store
@@ -65,7 +65,7 @@ class Staff:
 
         earlier = [(role, text) for pair in history for role, text in zip(("user", "assistant"), pair, strict=True)]
         turns = [{"role": role, "content": text} for role, text in [*earlier, ("user", task.text)]]
-        backstory = prompt("backstory", agent=job.agent, persona=self.persona.text(), guidance=guidance)
+        backstory = prompt("backstory", agent=job.agent, rules=self.knowledge.rules(), guidance=guidance)
         answer = crewai_runner.run(job.agent, backstory.text, turns, tools or {}, complete)
         if not answer:
             raise ModelError(f"{self.model(job).name} gave no answer; try again, or use a larger model.")

@@ -18,6 +18,10 @@ M = TypeVar("M", bound=BaseModel)
 class ConfigError(MastheadError):
     """A mistake in a file that the owner edits."""
 
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
+
 
 def _split_commas(value: Any) -> Any:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
@@ -57,7 +61,7 @@ class YamlFile:
         return self._lines.get(place, 1)
 
     def error(self, place: Place, problem: str) -> ConfigError:
-        return ConfigError(f"{self.name}, line {self.line(place)}: {problem}")
+        return ConfigError(f"{self.name}, line {self.line(place)}: {problem}", self.line(place))
 
     def read(self, model: type[M], data: Any, place: Place = ()) -> M:
         try:
@@ -88,7 +92,8 @@ class YamlFile:
             fix = "close the bracket or quote that opens here, and put each item with punctuation in quotes"
         elif "\\t" in str(error.problem):
             fix = "indent with spaces, not tabs"
-        return ConfigError(f"{self.name}, line {mark.line + 1 if mark else 1}: {error.problem}; {fix}.")
+        line = mark.line + 1 if mark else 1
+        return ConfigError(f"{self.name}, line {line}: {error.problem}; {fix}.", line)
 
     def _value(self, node: yaml.Node, place: Place) -> Any:
         self._lines.setdefault(place, node.start_mark.line + 1)

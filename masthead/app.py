@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from crew import Message, Reply
 from crew.progress import Progress
+from cron.schedule import Schedule
 from integrations.errors import MastheadError
 from masthead.environment import load_environment
 from masthead.home import Home
@@ -60,12 +61,20 @@ class App:
 
         while self.team.coordinator.answer_next(chat):
             deliver()
+        self.finish_pieces(chat, cause, deliver)
+        deliver()
+
+    def finish_pieces(self, chat: str, cause: int | None = None, after_each: Callable[[], None] = lambda: None) -> None:
+        """Waits for another process's work only if it is on a piece that message `cause` set going."""
         for states in ([State.RELEASING], WRITING):
             for piece in self.memory.pieces.in_state(*states):
                 if piece.chat == chat:
-                    self.team.pipeline.run(piece.id, wait=piece.cause == cause)
-                    deliver()
-        deliver()
+                    self.team.pipeline.run(piece.id, wait=cause is not None and piece.cause == cause)
+                    after_each()
+
+    def schedule(self) -> Schedule:
+        self._follow_settings(self.team.schedule.notices.chat())
+        return self.team.schedule
 
     def _settings_stamp(self) -> list[bytes]:
         return [path.read_bytes() if path.exists() else b"" for path in (self.home.settings, self.home.secrets)]

@@ -14,11 +14,15 @@ SUBCOMMANDS = {
     "chat": ("talk", "chat in the terminal"),
     "say": ("talk", "send one message, and wait for the work to end"),
     "submit": ("talk", "send a finished article to approval as it is"),
-    "serve": ("serving", "run the Telegram bot"),
+    "serve": ("serving", "run the Telegram bot and the schedule"),
     "pieces": ("desk", "list the pieces"),
     "show": ("desk", "show a piece with its checks, sources and trace"),
     "route": ("lookups", "say who would get a message, and why"),
     "read": ("lookups", "print what Masthead reads from a page, document or recording"),
+    "check": ("upkeep", "check the roster, recipes, tools and settings"),
+    "jobs": ("upkeep", "list the schedule and its history"),
+    "run": ("upkeep", "run one recipe now, or all that are due"),
+    "restore": ("upkeep", "go back to a backup"),
 }
 
 
@@ -42,6 +46,10 @@ def build_parser() -> argparse.ArgumentParser:
     takes["show"]("id", type=int, metavar="ID")
     takes["route"]("text", metavar="TEXT|-")
     takes["read"]("place", metavar="URL|FILE")
+    which = subparsers.choices["run"].add_mutually_exclusive_group(required=True)
+    which.add_argument("recipe", nargs="?", metavar="RECIPE")
+    which.add_argument("--due", action="store_true", help="run whatever is due")
+    takes["restore"]("file", nargs="?", metavar="FILE", help="the newest backup, if left out")
     return parser
 
 

@@ -39,9 +39,5 @@ class Home:
     def data(self) -> Path:
         return self.path / "data"
 
-    def roster(self) -> Path:
-        own = self.path / "agents.yaml"
-        return own if own.exists() else shipped("agents.yaml")
-
     def resolve(self, folder: str) -> Path:
         return self.path / Path(folder).expanduser()

@@ -1,11 +1,12 @@
 """Which model serves a tier: a server by URL, else Claude if there is a key, else the embedded one."""
 
+import difflib
 import re
 from collections.abc import Mapping
 
-from crew.yaml_files import ConfigError
+from crew.yaml_files import ConfigError, suggestion
 from integrations.models.hub import Notify
-from integrations.models.interface import Model
+from integrations.models.interface import Model, Usage
 from masthead.home import Home
 from masthead.settings import Settings, Tiers
 
@@ -37,6 +38,20 @@ class Models:
         if name not in self._built:
             self._built[name] = self._build(name)
         return self._built[name]
+
+    def problem_with(self, choice: str) -> str:
+        """Why an agent's `model` cannot work. Only Claude's names can be known without asking a server."""
+        if choice.lower() in Tiers.model_fields:
+            return ""
+        misspelt = difflib.get_close_matches(choice.lower(), Tiers.model_fields, cutoff=0.75)
+        if misspelt or not (self._settings.model_url or choice.startswith("claude-")):
+            return f"there is no model '{choice}'; {suggestion(choice, Tiers.model_fields)}"
+        if choice.startswith("claude-") and not self._settings.model_url:
+            from integrations.models.prices import list_price
+
+            if list_price(Usage(), choice, provider_id="anthropic") is None:
+                return f"I know no Claude model named '{choice}'; check its spelling."
+        return ""
 
     def _name(self, choice: str) -> str:
         if self.uses_embedded:

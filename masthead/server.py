@@ -8,6 +8,7 @@ from typing import Any
 
 import uvicorn
 
+from cron.clock import start_clock
 from integrations.errors import ServiceError
 from masthead.app import App
 from masthead.telegram.door import TelegramDoor
@@ -41,9 +42,11 @@ class Server:
         )
         serving = asyncio.create_task(http.serve([self._socket]))
         self.report(f"Serving {self._app.home.path} at {self.url}")
+        clock = start_clock(self._app.schedule)
         try:
             await (self._telegram.run(stop) if self._telegram else stop.wait())
         finally:
+            clock.pause()
             http.should_exit = True
             await serving
 

@@ -84,7 +84,11 @@ class Settings(BaseModel):
 
 
 def load_settings(home: Home, environment: Mapping[str, str]) -> Settings:
-    file = YamlFile("masthead.yaml", read_text(home.settings) if home.settings.exists() else "")
+    return parse_settings(read_text(home.settings) if home.settings.exists() else "", environment)
+
+
+def parse_settings(text: str, environment: Mapping[str, str]) -> Settings:
+    file = YamlFile("masthead.yaml", text)
     values = {key: value for key, value in file.data.items() if value is not None}
     settings = file.read(Settings, values)
     for name in Settings.model_fields:

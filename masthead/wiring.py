@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from crew.agent_turn import AgentTurns
 from crew.attachments import Attachments
 from crew.budget import Budget
+from crew.changes import Changes
+from crew.conversation_source import ConversationSource
 from crew.coordinator import Coordinator
 from crew.editorial.approval import Verdicts
 from crew.editorial.assignments import Assignments
@@ -14,15 +16,30 @@ from crew.editorial.editing import Editing
 from crew.editorial.pipeline import Pipeline
 from crew.editorial.release import Releaser
 from crew.editorial.research import Researcher
-from crew.library import Library
+from crew.editorial.versions import Versions
+from crew.home_files import ROSTER, HomeFiles
+from crew.learning.corrections import Corrections
+from crew.learning.forgetting import Forgetting
+from crew.learning.knowledge import Knowledge
+from crew.learning.nightly import NightlyLearning
+from crew.library import Library, Source
+from crew.notices import Notices
 from crew.overview import Overview
 from crew.progress import Progress
+from crew.reorganising import Reorganising
 from crew.roster import RosterFile
 from crew.routing.router import Router
 from crew.staff import Staff
 from crew.tools.desk import DeskTools
+from crew.tools.owner import OwnerTools
 from crew.tools.research import ResearchTools
-from integrations.files import read_text
+from cron.backups import Backups
+from cron.chat import ScheduleChat
+from cron.integrity import Integrity
+from cron.runner import Chore, Runner
+from cron.schedule import Schedule
+from cron.upkeep import Upkeep
+from cron.watch import Watch
 from integrations.models.embeddings import Embedder
 from integrations.models.hub import Notify
 from integrations.notes_folder import NotesFolder
@@ -30,53 +47,90 @@ from integrations.publishers.markdown_folder import MarkdownFolder
 from integrations.speech.transcriber import Transcriber
 from integrations.web.pages import Pages
 from masthead.environment import Redactor
-from masthead.home import Home
+from masthead.home import Home, shipped
 from masthead.models import Models
+from masthead.setting_changes import SettingChanges
 from masthead.settings import Settings, load_settings
 from memory import Memory
 from memory.index import Index
-from memory.persona import Persona
 
 
 @dataclass(frozen=True)
 class Team:
     settings: Settings
     environment: Mapping[str, str]
-    models: Models
     pages: Pages
+    library: Library
     coordinator: Coordinator
     pipeline: Pipeline
+    schedule: Schedule
 
 
 def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notify: Notify, progress: Progress) -> Team:
     settings = load_settings(home, environment)
-    redact = Redactor(environment)
+    zone, redact, files = settings.zone, Redactor(environment), HomeFiles(home.path, shipped)
+
+    def notice_chat() -> str:
+        paired = "TELEGRAM_OWNER_ID" in environment or memory.store.kept("telegram owner")
+        return "telegram" if "TELEGRAM_BOT_TOKEN" in environment and paired else "terminal"
+
+    # The outside world.
     models = Models(home, settings, environment, notify)
     embedder = None if settings.embedding_model.lower() == "off" else Embedder(settings.embedding_model, notify)
-    pages = Pages(settings.allowed_hosts)
-    library = Library(Index(memory.store), [NotesFolder(home.resolve(settings.notes_folder))], settings.never_publish)
-    blog = MarkdownFolder(home.resolve(settings.blog_folder), settings.blog_url)
     transcriber = Transcriber(settings.speech_model, settings.language, notify)
+    pages = Pages(settings.allowed_hosts)
+    blog = MarkdownFolder(home.resolve(settings.blog_folder), settings.blog_url)
+    sources: list[Source] = [NotesFolder(home.resolve(settings.notes_folder)), ConversationSource(memory.conversation)]
 
-    tools = {tool.name: tool for kit in (ResearchTools(library, pages), DeskTools(memory)) for tool in kit.tools()}
-    roster = RosterFile(home.roster, tools, memory.store)
+    # The agents and their tools.
+    index, notices = Index(memory.store), Notices(memory.conversation, notice_chat, redact)
+    library = Library(index, sources, settings.never_publish)
+    toolkits = (ResearchTools(library, pages), DeskTools(memory), OwnerTools(library, notices))
+    tools = {tool.name: tool for kit in toolkits for tool in kit.tools()}
+    roster = RosterFile(lambda: files.path(ROSTER), tools, memory.store)
     roster.current()
-    budget = Budget(memory.trace, settings.piece_budget, settings.daily_budget, settings.zone)
-    staff = Staff(models, Persona(home.data, read_text), budget, memory.trace, memory.store, redact)
+    knowledge, changes = Knowledge(files, memory.store), Changes(memory, files, zone)
+    budget = Budget(memory.trace, settings.piece_budget, settings.daily_budget, zone)
+    staff = Staff(models, knowledge, budget, memory.trace, memory.store, redact)
+    router, turns = Router(embedder), AgentTurns(memory, roster, staff, tools)
 
-    assignments, editing = Assignments(memory, roster), Editing(memory)
-    kits = (Overview(memory, roster, budget), Verdicts(memory), assignments, editing)
+    # A piece's life.
+    versions = Versions(memory, roster, knowledge)
+    assignments, editing = Assignments(memory, roster, versions), Editing(memory, versions)
+    researcher = Researcher(library, pages, embedder, memory.trace)
+    pipeline = Pipeline(memory, roster, staff, researcher, versions, Releaser(memory, blog, versions, zone), progress)
+
+    # The schedule. The integrity check is itself a chore, so it is given the table before that is filled.
+    chores: dict[str, Chore] = {}
+    watch = Watch(Integrity(tools, chores, roster.current, models.problem_with), changes)
+    changes.foresee.append(watch.would_break)
+    learning = NightlyLearning(knowledge, changes, staff)
+    chores |= Upkeep(memory, learning, Backups(home.path, memory.store), watch, notices).chores()
+    schedule = Schedule(memory, watch, Runner(roster, turns, assignments, chores, notices, zone), notices, zone)
+
+    command_kits = (
+        Overview(memory, roster, budget),
+        Verdicts(memory),
+        assignments,
+        editing,
+        Reorganising(roster, changes),
+        SettingChanges(changes, environment),
+        ScheduleChat(schedule, router),
+        Corrections(knowledge, changes, roster),
+        Forgetting(knowledge, changes, index),
+        changes,
+        watch,
+    )
     coordinator = Coordinator(
         memory,
         roster,
-        Router(embedder),
+        router,
         Attachments(memory, transcriber, settings.known_names, progress),
         Dispatch(memory, editing),
-        AgentTurns(memory, roster, staff, tools),
-        {command.name: command for kit in kits for command in kit.commands()},
+        turns,
+        {command.name: command for kit in command_kits for command in kit.commands()},
+        watch.news,
         redact,
         progress,
     )
-    researcher = Researcher(library, pages, embedder, memory.trace)
-    pipeline = Pipeline(memory, roster, staff, researcher, Releaser(memory, blog, settings.zone), progress)
-    return Team(settings, environment, models, pages, coordinator, pipeline)
+    return Team(settings, environment, pages, library, coordinator, pipeline, schedule)

@@ -2,9 +2,11 @@
 
 from pathlib import Path
 
+from memory.change_log import ChangeLog
 from memory.conversation import Conversation
 from memory.pieces import Pieces
 from memory.releases import Releases
+from memory.runs import Runs
 from memory.store import Store
 from memory.trace import Trace
 
@@ -19,3 +21,5 @@ class Memory:
         self.pieces = Pieces(self.store)
         self.releases = Releases(self.store)
         self.trace = Trace(self.store)
+        self.changes = ChangeLog(self.store)
+        self.runs = Runs(self.store)

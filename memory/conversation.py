@@ -8,6 +8,7 @@ from memory.messages import Button, Message, Reply
 from memory.store import Store
 
 MESSAGE_COLUMNS = ", ".join(field.name for field in fields(Message))
+DAY = "date(sent_at, 'unixepoch')"
 REPLY_COLUMNS = ", ".join(field.name for field in fields(Reply))
 
 
@@ -68,6 +69,19 @@ class Conversation:
         """
         rows = self._store.rows(sql, message.chat, self._start(message.chat)["message"], message.id, limit)
         return [(row["said"], row["answer"]) for row in reversed(rows) if row["said"] and row["answer"]]
+
+    def answered_after(self, message_id: int) -> list[Message]:
+        sql = f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE id > ? AND answered_at IS NOT NULL ORDER BY id"
+        return [Message(**row) for row in self._store.rows(sql, message_id)]
+
+    def days(self) -> dict[str, str]:
+        """Each day on which the owner wrote, with a stamp that changes when they write again."""
+        sql = f"SELECT {DAY} AS day, max(id) AS last FROM inbox WHERE answered_at IS NOT NULL GROUP BY day"
+        return {row["day"]: str(row["last"]) for row in self._store.rows(sql)}
+
+    def said_on(self, day: str) -> list[str]:
+        sql = f"SELECT text FROM inbox WHERE {DAY} = ? AND answered_at IS NOT NULL AND text NOT LIKE '/%' ORDER BY id"
+        return [row["text"] for row in self._store.rows(sql, day)]
 
     def start_afresh(self, message: Message) -> None:
         """Everything up to `message` stays stored, but is no longer the context of what follows."""

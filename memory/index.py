@@ -49,6 +49,12 @@ class Index:
             self._store.rows("DELETE FROM passages WHERE document = ?", document)
             self._store.rows("DELETE FROM documents WHERE id = ?", document)
 
+    def clear(self, source: str) -> None:
+        for place in self.stamps(source):
+            self.drop(source, place)
+        # Deleted words stay in the index's older segments until these are merged.
+        self._store.rows("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
+
     def search(self, query: str, limit: int) -> list[Hit]:
         # Each word is quoted, so that nothing in a query is read as FTS5 syntax.
         match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query)[:MAX_QUERY_WORDS])

@@ -24,6 +24,7 @@ class Release:
     # Travels with the post, so that a send with no clear outcome can be looked for.
     marker: str
     address: str
+    receipt: dict[str, str]
 
 
 class Releases:
@@ -31,6 +32,9 @@ class Releases:
         self._store = store
 
     def approve(self, piece: Piece, version: Version, destination: str, message_id: int) -> None:
+        earlier = self.last_sent(piece, destination)
+        if earlier:
+            self.mark(earlier, "void")
         self._store.insert(
             "releases",
             piece=piece.id,
@@ -38,13 +42,18 @@ class Releases:
             destination=destination,
             digest=version.digest,
             approved_by=message_id,
-            approved_at=time.time(),
+            approved_at=earlier.approved_at if earlier else time.time(),
             state="approved",
-            marker=uuid.uuid4().hex,
+            marker=earlier.marker if earlier else uuid.uuid4().hex,
         )
 
     def of(self, piece: Piece, destination: str) -> Release | None:
         sql = "SELECT * FROM releases WHERE piece = ? AND destination = ? AND state != 'void'"
+        return next((Release(**row) for row in self._store.rows(sql, piece.id, destination)), None)
+
+    def last_sent(self, piece: Piece, destination: str) -> Release | None:
+        """The send that the destination holds now, even if a newer version has been approved since."""
+        sql = "SELECT * FROM releases WHERE piece = ? AND destination = ? AND address != '' ORDER BY id DESC LIMIT 1"
         return next((Release(**row) for row in self._store.rows(sql, piece.id, destination)), None)
 
     def mark(self, release: Release, state: ReleaseState, **columns: Any) -> None:

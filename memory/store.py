@@ -35,6 +35,8 @@ class Store:
         self._db.row_factory = sqlite3.Row
         self._use_write_ahead_log()
         self._db.execute("PRAGMA foreign_keys = ON")
+        # What the owner has had forgotten must not linger in free pages.
+        self._db.execute("PRAGMA secure_delete = ON")
         self._migrate()
 
     def close(self) -> None:

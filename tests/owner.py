@@ -11,6 +11,7 @@ from pathlib import Path
 import yaml
 
 from crew import Message
+from crew.home_files import HomeFiles
 from masthead.app import App
 from masthead.home import Home, shipped
 from tests.fakes.models import reading
@@ -64,12 +65,20 @@ class Owner:
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
 
+    def read(self, name):
+        return HomeFiles(self.home.path, shipped).read(name)
+
+    def notices(self):
+        shown = []
+        self.app.catch_up("terminal", shown.append)
+        return [reply.text for reply in shown]
+
     def configure(self, **settings):
         self._settings |= settings
         self.write("masthead.yaml", yaml.safe_dump(self._settings))
 
     def edit_roster(self, old="", new="", add=""):
-        text = (self.home.roster() if self.home.roster().exists() else shipped("agents.yaml")).read_text()
+        text = self.read("agents.yaml")
         assert old in text
         self.write("agents.yaml", text.replace(old, new, 1) + add)
 

@@ -65,6 +65,10 @@ class Verdicts:
         piece = find_target(self.memory, call, OPEN, guess=False, numbered=True).piece
         if piece.state not in OPEN:
             return [Reply(self._refusal(piece), piece=piece.id)]
+        if live := self.memory.releases.last_sent(piece, BLOG):
+            title = self.memory.pieces.version(piece, live.version).title
+            self.memory.pieces.move(piece, State.PUBLISHED, version=live.version, title=title, feedback=[])
+            return [Reply(f"Rejected the redraft. #{piece.id} stays as it was published.", piece=piece.id)]
         self.memory.pieces.move(piece, State.REJECTED, feedback=[])
         return [Reply(f"Rejected {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]
 

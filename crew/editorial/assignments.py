@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from crew.commands import Call, Command
-from crew.editorial.pipeline import offer
 from crew.editorial.presentation import present
 from crew.editorial.targets import find_target
 from crew.editorial.tidying import Draft
-from crew.language import shorten
+from crew.editorial.versions import Versions
+from crew.language import plural, shorten
 from crew.roster import RosterFile
 from integrations.documents import from_markdown
 from integrations.errors import InputError
@@ -16,15 +16,19 @@ from memory import Memory
 from memory.messages import Button, Message, Reply
 from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
 
+MAX_REDRAFTS = 10
+
 
 @dataclass(frozen=True)
 class Assignments:
     memory: Memory
     roster: RosterFile
+    versions: Versions
 
     def commands(self) -> list[Command]:
         return [
             Command("write", "start a new piece from the text that follows", self.write),
+            Command("redraft", "", self.redraft),
             Command("add", "", self.add),
             Command("separate", "", self.separate),
             Command("revise", "give feedback on a draft", self.revise),
@@ -83,7 +87,7 @@ class Assignments:
                     f"What should change in {piece.label}?",
                     "question",
                     piece=piece.id,
-                    version=target.version,
+                    version=target.version or piece.version or None,
                 )
             ]
         feedback = [*piece.feedback, {"text": call.argument, "version": target.version}]
@@ -102,6 +106,15 @@ class Assignments:
         self._set_going(piece, stage, call.message, feedback=feedback)
         return []
 
+    def redraft(self, call: Call) -> list[Reply]:
+        """Brings waiting and published pieces under a new rule. Each comes back for approval."""
+        pieces = self.memory.pieces.in_state(State.WAITING, State.PUBLISHED)
+        for piece in pieces[-MAX_REDRAFTS:]:
+            feedback = [{"text": call.argument, "version": None, "rule": True}]
+            self._set_going(piece, State.REVISING, call.message, feedback=feedback)
+        count = plural(len(pieces[-MAX_REDRAFTS:]), "piece")
+        return [Reply(f"Redrafting {'the latest ' * (len(pieces) > MAX_REDRAFTS)}{count}.", "notice")]
+
     def submit(self, call: Call) -> list[Reply]:
         article = from_markdown(call.message.attached, call.argument or "Untitled")
         if not article.text.strip():
@@ -114,8 +127,7 @@ class Assignments:
         )
         description = str(article.meta.get("description") or Draft(article.title, article.text).description)
         words = Excerpt("owner", f"{article.title}\n\n{description}\n\n{article.text}", number=1)
-        offer(
-            self.memory,
+        self.versions.offer(
             piece,
             Version(article.title, article.text, description, origin="submitted"),
             added=[words],
@@ -148,7 +160,9 @@ class Assignments:
 
     def _create(self, message: Message, state: State, writer: str, **columns: Any) -> Piece:
         writer = writer or self.roster.current().holder("write").name
-        return self.memory.pieces.create(state=state, chat=message.chat, cause=message.id, writer=writer, **columns)
+        return self.memory.pieces.create(
+            state=state, chat=message.chat, cause=message.id or None, writer=writer, **columns
+        )
 
     def _set_going(self, piece: Piece, state: State, message: Message, **columns: Any) -> None:
         self.memory.pieces.move(piece, state, chat=message.chat, cause=message.id, paused_in="", **columns)

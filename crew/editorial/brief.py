@@ -24,6 +24,7 @@ CEILING = re.compile(
     r"(?i)^(?!.*\bwords?\b).*\b(short|brief|quick)\b|\b(under|at most|no more than|max\w*) [\w ,-]+words"
 )
 SHORTEST_STORY = 40
+INFORMAL = "keep tone friendly warm casual informal personal light conversational chatty nice fairly"
 
 
 class Brief(BaseModel):
@@ -54,6 +55,11 @@ class Brief(BaseModel):
             if content_roots(re.sub(rf"(?i)\b({PIECE}|write|draft|keep|turn|short)\b", "", text)):
                 parts.append(text)
         return " ".join(parts)
+
+    @property
+    def restyles(self) -> bool:
+        """Speech is informal already. Told to make it more so, a small model changes what it says."""
+        return bool(content_roots(self.manner) - content_roots(INFORMAL))
 
     @property
     def unmentionable(self) -> list[str]:

@@ -81,12 +81,14 @@ def _sections(excerpts: Sequence[Excerpt], length: int) -> list[Unit]:
     count = max(round(own_words / SECTION_WORDS), math.ceil(_size(said) / MOST_SECTION_WORDS), min(2, own_words // 45))
     units = [Unit("section", run, round(own_words * _size(run) / _size(said))) for run in _runs(said, count)]
     spare = length - own_words
-    if spare >= SHORTEST_SECTION or not units:
-        # With nothing else to draw on, the rest of the length goes to what the owner's story teaches.
-        runs = _runs(read, math.ceil(spare / MOST_SECTION_WORDS))
-        runs += [said] * ((bool(said) and spare > 2 * _size(read) + SHORTEST_SECTION) or not runs)
-        shares = (min(MOST_SECTION_WORDS, spare * _size(run) / sum(map(_size, runs))) for run in runs)
-        units += [Unit("advice", run, int(round(share, -1))) for run, share in zip(runs, shares, strict=True)]
+    if read and (spare >= SHORTEST_SECTION or not units):
+        words = min(max(spare, SHORTEST_SECTION), round(1.5 * _size(read)))
+        runs = _runs(read, math.ceil(words / MOST_SECTION_WORDS))
+        units += [Unit("advice", run, int(round(words * _size(run) / _size(read), -1))) for run in runs]
+        spare -= words
+    if said and spare >= SHORTEST_SECTION:
+        # The rest of the length goes to what the owner's story teaches.
+        units.append(Unit("advice", said, min(MOST_SECTION_WORDS, int(round(spare, -1)))))
     return units
 
 

@@ -11,11 +11,11 @@ from crew.commands import Call, Command
 from crew.editorial.assignments import editable
 from crew.editorial.hand_edits import carry_citations, misheard, replace_text
 from crew.editorial.phrases import PAIR
-from crew.editorial.pipeline import checked, offer
 from crew.editorial.presentation import present
 from crew.editorial.sentences import plain
 from crew.editorial.targets import find_target
 from crew.editorial.tidying import Draft
+from crew.editorial.versions import Versions
 from crew.language import plural, words
 from crew.routing.intent import is_feedback
 from integrations.documents import from_markdown
@@ -31,6 +31,7 @@ SAME_ARTICLE = 0.6
 @dataclass(frozen=True)
 class Editing:
     memory: Memory
+    versions: Versions
 
     def commands(self) -> list[Command]:
         return [
@@ -162,9 +163,9 @@ class Editing:
                 description=base.description if theirs else edited.description,
             )
         else:
-            version = checked(piece, draft, excerpts + added, "edited by hand")
+            version = self.versions.checked(piece, draft, excerpts + added, "edited by hand")
         piece = self.memory.pieces.move(
             piece, State.WAITING, chat=call.message.chat, cause=call.message.id, feedback=feedback, paused_in=""
         )
-        offer(self.memory, piece, version, base, added)
+        self.versions.offer(piece, version, base, added)
         return []

@@ -1,22 +1,21 @@
 """A piece's stages. Each stores its output before the next begins, so a crash repeats only the one it hit."""
 
 import time
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from crew.editorial.brief import Brief, make_brief
-from crew.editorial.checks import check
 from crew.editorial.drafting import write_draft
 from crew.editorial.feedback import apply_feedback, statements
-from crew.editorial.presentation import present
 from crew.editorial.release import Releaser
 from crew.editorial.repair import repair
 from crew.editorial.research import Researcher
-from crew.editorial.sentences import plain
+from crew.editorial.styling import in_house_style, with_closing
 from crew.editorial.tidying import Draft
+from crew.editorial.versions import Versions
 from crew.failures import explain
-from crew.language import plural, shorten, word_count
+from crew.language import plural, word_count
+from crew.learning.house_style import CLOSING, code_holds
 from crew.leases import lease
 from crew.progress import Progress
 from crew.roster import RosterFile
@@ -25,7 +24,7 @@ from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Button, Reply
 from memory.pieces import Overtaken
-from memory.records import Excerpt, Finding, Piece, State, Version
+from memory.records import Excerpt, Piece, State
 
 MAX_REPAIRS = 2
 MIN_MATERIAL_WORDS = 15
@@ -37,6 +36,7 @@ class Pipeline:
     roster: RosterFile
     staff: Staff
     researcher: Researcher
+    versions: Versions
     releaser: Releaser
     progress: Progress
 
@@ -71,7 +71,7 @@ class Pipeline:
         small = self.staff.model(self._job(piece, "")).small
         found = self.researcher.research(piece, brief, self._job(piece, "Researching", "research"), small=small)
         remarks = found.remarks + [f"Left out as an aside: “{aside}”" for aside in brief.asides]
-        remarks += [f"Taken as instructions: “{' '.join(brief.instructions)}”"] * bool(brief.manner or brief.words)
+        remarks += [f"Taken as an instruction: “{text}”" for text in brief.instructions if "…" not in text]
         if all(excerpt.is_owners for excerpt in found.excerpts):
             if word_count(" ".join(brief.points)) < MIN_MATERIAL_WORDS:
                 ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
@@ -85,20 +85,23 @@ class Pipeline:
 
     def _draft(self, piece: Piece) -> None:
         excerpts = self.memory.pieces.excerpts(piece)
-        draft = write_draft(Brief(**piece.brief), excerpts, self.staff, self._job(piece, "Writing"))
+        job = self._job(piece, "Writing")
+        draft = write_draft(Brief(**piece.brief), excerpts, self.staff, job)
+        draft = with_closing(draft, self.versions.style(), self.staff, job)
         self.memory.pieces.move(piece, State.CHECKING, draft=asdict(draft) | {"repairs": 0})
 
     def _check(self, piece: Piece) -> None:
         self.progress(piece.chat, "Checking", piece.id)
         draft, repairs = Draft(piece.draft["title"], piece.draft["body"]), piece.draft["repairs"]
         excerpts = self.memory.pieces.excerpts(piece)
-        version = checked(piece, draft, excerpts, "written")
+        draft = in_house_style(draft, self.versions.style(), piece.said)
+        version = self.versions.checked(piece, draft, excerpts, "written")
         if version.problems and repairs < MAX_REPAIRS:
             job = self._job(piece, f"Correcting {plural(len(version.problems), 'sentence')}")
             draft = repair(draft, version.problems, excerpts, self.staff, job)
             self.memory.pieces.move(piece, State.CHECKING, draft=asdict(draft) | {"repairs": repairs + 1})
         else:
-            offer(self.memory, piece, version)
+            self.versions.offer(piece, version)
 
     def _revise(self, piece: Piece) -> None:
         """The owner's feedback gets one pass: what they asked for is not then argued with."""
@@ -108,25 +111,16 @@ class Pipeline:
             Excerpt("owner", text, number=len(excerpts) + n) for n, text in enumerate(statements(feedback["text"]), 1)
         ]
         job, instructions = self._job(piece, "Revising"), piece.brief.get("instructions", [])
+        draft, style = Draft(base.title, base.body), self.versions.style()
         try:
-            draft = apply_feedback(
-                Draft(base.title, base.body),
-                feedback["text"],
-                instructions,
-                excerpts + added,
-                self.staff,
-                job,
-            )
+            if feedback.get("rule") and self.staff.model(job).small and code_holds(feedback["text"]):
+                draft = with_closing(draft, style, self.staff, job) if CLOSING.search(feedback["text"]) else draft
+            else:
+                draft = apply_feedback(draft, feedback["text"], instructions, excerpts + added, self.staff, job)
         except InputError as error:
             return self._finish(piece, State.WAITING, Reply(str(error), "error"), feedback=[])
-        return offer(
-            self.memory,
-            piece,
-            checked(piece, draft, excerpts + added, feedback["text"]),
-            base,
-            added,
-            feedback_done=1,
-        )
+        version = self.versions.checked(piece, in_house_style(draft, style), excerpts + added, feedback["text"])
+        return self.versions.offer(piece, version, base, added, feedback_done=1)
 
     def _release(self, piece: Piece) -> None:
         state, reply = self.releaser.release(piece)
@@ -165,32 +159,3 @@ class Pipeline:
         if duty == "write":
             return Job(roster.find(piece.writer) or roster.holder(duty), piece.state, piece.id, "writer", on_text)
         return Job(roster.holder(duty), piece.state, piece.id, "fast", on_text)
-
-
-def checked(piece: Piece, draft: Draft, excerpts: Sequence[Excerpt], origin: str) -> Version:
-    brief = Brief(**piece.brief)
-    findings = check(draft.title, draft.body, excerpts, brief.unmentionable)
-    # Later versions are as long as the owner's feedback makes them.
-    asked_words = None if piece.version else brief.words
-    words = word_count(plain(draft.body))
-    if asked_words and not 0.6 * asked_words <= words <= 1.4 * asked_words:
-        findings.append(Finding("doubt", "", f"you asked for about {asked_words} words, and it has {words}"))
-    return Version(draft.title, draft.body, draft.description, findings=findings, origin=shorten(origin, 200))
-
-
-def offer(
-    memory: Memory,
-    piece: Piece,
-    version: Version,
-    since: Version | None = None,
-    added: Sequence[Excerpt] = (),
-    feedback_done: int = 0,
-) -> None:
-    """Stores a version and shows it to the owner. Feedback that came in meanwhile is taken up next."""
-    with memory.store.transaction():
-        feedback = memory.pieces[piece.id].feedback[feedback_done:]
-        number = memory.pieces.add_version(piece, version).number
-        state = State.REVISING if feedback else State.WAITING
-        piece = memory.pieces.move(piece, state, version=number, title=version.title, feedback=feedback, draft={})
-        memory.pieces.save_excerpts(piece, added)
-        memory.conversation.post(piece.chat, replace(present(memory, piece, since), cause=piece.cause))

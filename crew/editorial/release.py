@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime, tzinfo
 
 from slugify import slugify
@@ -10,8 +10,9 @@ from slugify import slugify
 from crew.editorial.checks import foreign_addresses
 from crew.editorial.sentences import cited, relabel
 from crew.editorial.specifics import MARKDOWN_LINK
+from crew.editorial.versions import Versions
 from integrations.errors import MastheadError
-from integrations.publishers.interface import Post, Publisher
+from integrations.publishers.interface import Post, Publisher, Receipt
 from memory import Memory
 from memory.messages import Reply
 from memory.records import Excerpt, Piece, State, Version
@@ -24,6 +25,7 @@ BLOG = "blog"
 class Releaser:
     memory: Memory
     blog: Publisher
+    versions: Versions
     zone: tzinfo
 
     def release(self, piece: Piece) -> tuple[State, Reply]:
@@ -33,15 +35,16 @@ class Releaser:
         if release is None or release.digest != version.digest:
             return self._refuse(piece, release, "This version has no approval.")
         post = self._post(piece, version, release)
+        earlier = releases.last_sent(piece, BLOG)
         # Still "reserved" means that a crash came between the send and its confirmation.
-        address = release.address or (self.blog.find(post) if release.state == "reserved" else None)
-        if not address:
+        receipt = self.blog.find(post) if release.state == "reserved" and not earlier else None
+        if not receipt:
             releases.mark(release, "reserved")
             try:
-                address = self.blog.publish(post)
+                receipt = self.blog.update(post, Receipt(**earlier.receipt)) if earlier else self.blog.publish(post)
             except MastheadError as error:
                 return self._refuse(piece, release, str(error))
-        releases.mark(release, "sent", address=address)
+        releases.mark(release, "sent", address=(address := receipt.address), receipt=asdict(receipt))
         if re.match("https?://", address):
             return State.PUBLISHED, Reply(f"Published {piece.label}: <{address}> (once your site has been rebuilt).")
         return State.PUBLISHED, Reply(
@@ -59,7 +62,7 @@ class Releaser:
         body = version.body if version.origin == "submitted" else _with_references(version.body, excerpts)
         slug = slugify(piece.slug or re.sub("['’]", "", title), max_length=70, word_boundary=True) or f"post-{piece.id}"
         date = datetime.fromtimestamp(release.approved_at, self.zone)
-        return Post(title, description, body, slug, piece.tags, date, release.marker)
+        return Post(title, description, body, slug, piece.tags, date, release.marker, self.versions.style().embed_width)
 
 
 def _for_readers(markdown: str, excerpts: Sequence[Excerpt]) -> str:

@@ -11,6 +11,7 @@ from crew.library import Library, passages
 from crew.routing.similarity import Embeds
 from crew.staff import Job
 from integrations.errors import MastheadError, ServiceError
+from integrations.publishers.embeds import video_of
 from integrations.web.pages import Pages
 from memory.index import Hit
 from memory.records import Excerpt, Piece
@@ -44,6 +45,9 @@ class Researcher:
         topic = " ".join([brief.title, brief.subject, *brief.points])
         room = 6 if small else 30
         wanted = [link for link in links(f"{piece.said} {piece.forwarded}") if link not in " ".join(brief.asides)]
+        if videos := [link for link in wanted if video_of(link)]:
+            found.remarks.append("A video's link on a line of its own becomes a player in the post.")
+            wanted = [link for link in wanted if link not in videos]
         for link in wanted[:MAX_LINKS]:
             self._read(link, topic, max(2, room // len(wanted)), job, found)
         if wanted[MAX_LINKS:]:
@@ -52,6 +56,7 @@ class Researcher:
         found.excerpts += [Excerpt("forward", text, "A forwarded message") for text in forwarded]
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
+        found.excerpts += [Excerpt("confirmed", link, SUBJECT) for link in videos]
         if brief.subject:
             found.excerpts.append(Excerpt("owner", brief.subject, SUBJECT))
         found.excerpts = [replace(excerpt, number=n) for n, excerpt in enumerate(found.excerpts, 1)]
@@ -80,7 +85,7 @@ class Researcher:
         queries = list(filter(None, [brief.subject, *brief.queries, brief.title]))
         if not self._may(job, "search_notes", " | ".join(queries), found):
             return
-        found.remarks += self.library.refresh()
+        found.remarks += self.library.refresh("notes")
         rankings = [self.library.search(query, CANDIDATES, for_a_draft=True) for query in queries]
         hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
         try:

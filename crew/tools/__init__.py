@@ -12,8 +12,14 @@ from memory.messages import Message
 from memory.records import Excerpt
 
 
+def _without_titles(schema: dict[str, Any]) -> None:
+    """They repeat the names, and would be sent with every call."""
+    for field_schema in schema["properties"].values():
+        field_schema.pop("title", None)
+
+
 class Arguments(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="forbid", json_schema_extra=_without_titles)
 
 
 @dataclass
@@ -22,7 +28,11 @@ class Use:
 
     agent: Agent
     message: Message
+    # False in a recipe, whose prompts may hold what a page or a note said.
+    from_owner: bool = True
     read: list[Excerpt] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)
+    failures: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,10 @@ class Tool:
     run: Callable[[Use, Any], str]
     # Its result reads well as it is. A small model would only retell it, and add to it.
     is_an_answer: bool = False
+    # False for one that only a recipe's step can use.
+    in_chat: bool = True
+    # What has to be set up before it can run.
+    lacks: str = ""
 
 
 class RunCommand(Exception):

@@ -17,6 +17,10 @@ class WhichDraft(Arguments):
     draft: int | None = None
 
 
+class Idea(Arguments):
+    idea: str | None = None
+
+
 class Details(Arguments):
     draft: int
     slug: str | None = None
@@ -37,21 +41,22 @@ class DeskTools:
                 WhichDraft,
                 self.show_draft,
             ),
-            Tool("start_piece", "Start a new article from the owner's message.", Arguments, self.start_piece),
+            Tool("start_piece", "Start a new article from the owner's message.", Idea, self.start_piece),
             Tool("set_post_details", "Set a draft's slug or tags.", Details, self.set_post_details, True),
         ]
 
     def list_posts(self, use: Use, _: Arguments) -> str:
         pieces = self.memory.pieces.in_state(State.PUBLISHED)
-        releases = ((piece, self.memory.releases.of(piece, BLOG)) for piece in reversed(pieces[-MAX_POSTS:]))
+        releases = ((piece, self.memory.releases.last_sent(piece, BLOG)) for piece in reversed(pieces[-MAX_POSTS:]))
         lines = [f"- {piece.label}: {release.address}" for piece, release in releases if release]
         return "\n".join([f"{len(pieces)} published, newest first:", *lines])
 
     def show_draft(self, use: Use, arguments: WhichDraft) -> str:
         raise RunCommand("show", piece=arguments.draft)
 
-    def start_piece(self, use: Use, _: Arguments) -> str:
-        raise RunCommand("write", use.message.text)
+    def start_piece(self, use: Use, arguments: Idea) -> str:
+        # In chat the owner's own words are the material, whatever a model makes of them.
+        raise RunCommand("write", use.message.text if use.from_owner else arguments.idea or use.message.text)
 
     def set_post_details(self, use: Use, arguments: Details) -> str:
         piece = self.memory.pieces.find(arguments.draft)

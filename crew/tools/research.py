@@ -33,10 +33,10 @@ class ResearchTools:
         ]
 
     def search_notes(self, use: Use, arguments: Query) -> str:
-        unreadable = self.library.refresh()
+        unreadable = self.library.refresh("notes")
         hits = self.library.search(arguments.query, MAX_HITS)
         use.read += [Excerpt("note", hit.text, hit.title, f"{hit.source}/{hit.place}") for hit in hits]
-        return "\n".join([*(f"{hit.title}: {hit.text}" for hit in hits), *unreadable]) or "Nothing found."
+        return "\n".join([*(f"{hit.title}: {hit.text}" for hit in hits), *unreadable])
 
     def read_page(self, use: Use, arguments: Address) -> str:
         # An address of the model's own making could carry private text out in its query.

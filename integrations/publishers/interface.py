@@ -15,11 +15,23 @@ class Post:
     tags: Sequence[str]
     date: datetime
     marker: str
+    embed_width: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    # The post's address, or its path if it has none yet.
+    address: str
+    # The destination's own name for the post, and a mark that changes when it is edited there.
+    id: str
+    fingerprint: str
 
 
 class Publisher(Protocol):
-    def publish(self, post: Post) -> str:
-        """Returns the post's address, or its path if it has none yet."""
+    def publish(self, post: Post) -> Receipt: ...
 
-    def find(self, post: Post) -> str | None:
-        """The address of an earlier send that carries this post's marker."""
+    def update(self, post: Post, earlier: Receipt) -> Receipt:
+        """Safe to repeat. Refuses if the post has been edited at the destination since `earlier`."""
+
+    def find(self, post: Post) -> Receipt | None:
+        """An earlier send that carries this post's marker."""

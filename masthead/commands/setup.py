@@ -6,6 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
+from crew.home_files import HomeFiles
 from crew.yaml_files import YamlFile
 from integrations.errors import MastheadError
 from integrations.files import read_text, write_atomically
@@ -33,6 +34,7 @@ def init(home: Home, arguments: Namespace, output: Output) -> int:
             write_atomically(home.path / name, text)
     for folder in (home.resolve(settings.notes_folder), home.resolve(settings.blog_folder), home.data):
         folder.mkdir(parents=True, exist_ok=True)
+    HomeFiles(home.path, shipped).adopt_recipes()
     home.secrets.touch(mode=0o600)
     if interactive:
         _ask_secret(home, "ANTHROPIC_API_KEY", "Anthropic API key (Enter for the embedded model)", _try_claude)

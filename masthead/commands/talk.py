@@ -48,6 +48,7 @@ def _converse(home: Home, messages: Iterable[Message], output: Output, *, closin
     with closing(App(home)) as app:
         app.progress.watchers.append(output.progress)
         if closing_note:
+            app.schedule().run_due()
             app.catch_up(CHAT, output.reply)
         replies = [reply for message in messages for reply in app.say(message, output.reply)]
         if closing_note:

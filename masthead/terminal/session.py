@@ -74,6 +74,7 @@ class Session:
 
     def _load(self, files: list[str]) -> None:
         try:
+            from cron.clock import start_clock
             from masthead.app import App
             from masthead.workers import Workers
 
@@ -83,6 +84,7 @@ class Session:
                 app.accept(Message(CHAT, attachments=files))
             workers = Workers(app, CHAT, partial(self._deliver, app), print)
             workers.start()
+            start_clock(app.schedule, workers.wake)
         except Exception as error:
             self._loaded.set_exception(error)
             if loop := self._prompt.app.loop:

@@ -1,0 +1,48 @@
+"""Holds a draft to the house style, and keeps the owner's videos in it."""
+
+import re
+
+from crew.editorial.sentences import plain, rewrite, sentences, with_marks
+from crew.editorial.specifics import QUOTATION
+from crew.editorial.tidying import Draft, tidy_section
+from crew.language import URL, links
+from crew.learning.house_style import HouseStyle
+from crew.prompting import prompt
+from crew.staff import Job, Staff
+from integrations.publishers.embeds import video_of
+
+CLOSING_WORDS = 30
+
+
+def in_house_style(draft: Draft, style: HouseStyle, said: str = "") -> Draft:
+    """`said` is given for a first draft only: later, a video that is missing was taken out on purpose."""
+    changes = {
+        sentence: with_marks(text, sentence.cites)
+        for sentence in sentences(draft.body)
+        if (text := _substituted(sentence.text, style)) != sentence.text
+    }
+    paragraphs = [text for text in rewrite(draft.body, changes).split("\n\n") if not text or plain(text) != style.closing_text]
+    videos = [link for link in links(said) if video_of(link) and link not in map(plain, paragraphs)]
+    body = "\n\n".join([*paragraphs, *videos, style.closing_text]).rstrip()
+    return Draft(_substituted(draft.title, style).removesuffix(".") or draft.title, body)
+
+
+def with_closing(draft: Draft, style: HouseStyle, staff: Staff, job: Job) -> Draft:
+    """A small model cannot tell which section is the last, so the ending is a call of its own."""
+    if not style.closing_kind or not staff.model(job).small:
+        return draft
+    answer = staff.ask(job, prompt("closing", draft=draft, kind=style.closing_kind), 200)
+    return Draft(draft.title, f"{draft.body}\n\n{tidy_section(answer, '', CLOSING_WORDS, headed=False)}")
+
+
+def _substituted(text: str, style: HouseStyle) -> str:
+    # Quotations, code and addresses are not ours to restyle.
+    if QUOTATION.search(text) or "`" in text or "![" in text or URL.search(text):
+        return text
+    styled = text
+    for pattern, replacement in style.substitutions.items():
+        styled = re.sub(pattern, replacement, styled)
+    if styled == text:
+        return text
+    styled = re.sub(r",? +(?=[.,;!?])", "", " ".join(styled.split()))
+    return styled[:1].upper() + styled[1:]

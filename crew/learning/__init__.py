@@ -1,0 +1,1 @@
+"""What the team learns of the owner: standing rules and facts."""

@@ -1,0 +1,58 @@
+"""What the team knows of the owner, in files that the owner may edit."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+
+from crew.home_files import FACTS, PERSONA, HomeFiles
+from crew.language import content_roots
+from crew.learning.house_style import HouseStyle, house_style
+from crew.learning.lines import read_lines
+from crew.roster import Roster
+from memory.store import Store
+
+PERSONA_CHARACTERS = 3000
+FACTS_CHARACTERS = 500
+FORGOTTEN = "forgotten"
+
+
+@dataclass(frozen=True)
+class Knowledge:
+    files: HomeFiles
+    store: Store
+
+    def rules(self) -> list[str]:
+        return read_lines(self.files.read(PERSONA))
+
+    def facts(self) -> list[str]:
+        return read_lines(self.files.read(FACTS))
+
+    def facts_about(self, text: str) -> list[str]:
+        """The most relevant that fit a fixed size, the newest first among equals."""
+        wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS
+        least_first = sorted(self.facts(), key=lambda fact: len(content_roots(fact) & wanted))
+        for fact in reversed(least_first):
+            if len(fact) <= room:
+                chosen.append(fact)
+                room -= len(fact) + 3
+        return chosen
+
+    def style(self, roster: Roster) -> HouseStyle:
+        backstories = (roster.holder(duty).backstory for duty in ("write", "publish"))
+        return house_style([*(rule for story in backstories for rule in backstory_rules(story)), *self.rules()])
+
+    def mark_forgotten(self, line: str) -> None:
+        """Keeps only hashes of its words: enough to know it again, without storing it."""
+        self.store.keep(FORGOTTEN, [*self.store.kept(FORGOTTEN, []), sorted(_hashes(line))])
+
+    def was_forgotten(self, line: str) -> bool:
+        hashes = _hashes(line)
+        return any(len(hashes.intersection(words)) > 0.6 * len(words) for words in self.store.kept(FORGOTTEN, []))
+
+
+def backstory_rules(backstory: str) -> list[str]:
+    return re.split(r"(?<=[.!?])\s+(?=[A-Z])", backstory.strip())
+
+
+def _hashes(line: str) -> set[str]:
+    return {hashlib.sha256(root.encode()).hexdigest()[:6] for root in content_roots(line)}

@@ -1,0 +1,53 @@
+"""Rules and facts as lines of a Markdown list, and when a new one replaces an old one."""
+
+import re
+
+from crew.language import content_roots
+
+# Two lines that fill the same slot cannot both hold.
+SLOTS = [
+    r"^(?!never|don|do not).*\b(?:end|close|finish|sign off)\b.*\bwith\b",
+    r"^(?!never|don|do not).*\b(?:start|open|begin)\b.*\bwith\b",
+    r"\b(?:british|american|uk|us) (?:spelling|english)\b",
+    r"\bembeds?\b.*\b(?:width|wide)\b",
+    r"\b(?:first|third) person\b",
+    r"\b\d+ words\b",
+    r"^i (?:now )?live in\b|^i (?:have )?moved to\b",
+    r"^i (?:now )?work (?:at|for)\b",
+    r"^call me\b|^my name is\b",
+]
+DIRECTIVES = content_roots(
+    "always never use say word phrase write post article piece don't stop fine okay allowed ever"
+)
+
+
+def read_lines(text: str) -> list[str]:
+    """Whatever the owner typed counts, list marks or not. Headings and comments do not."""
+    lines = (re.sub(r"^\s*[-*+] ", "", line).strip() for line in re.sub(r"(?s)<!--.*?-->", "", text).splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
+
+
+def with_line(text: str, line: str) -> str:
+    return f"{text.rstrip()}\n- {line}\n".lstrip("\n")
+
+
+def without_lines(text: str, unwanted: list[str]) -> str:
+    return "".join(line for line in text.splitlines(keepends=True) if not set(read_lines(line)) & set(unwanted))
+
+
+def as_line(words: str) -> str:
+    line = " ".join(words.replace("<!--", "").split()).lstrip("#-* ").rstrip(" ,;")
+    return line[:1].upper() + line[1:] + "." * (line[-1:] not in '.!?"”')
+
+
+def supersedes(new: str, old: str) -> bool:
+    """True if they say the same, or the opposite, or fill the same slot."""
+    a, b = content_roots(new) - DIRECTIVES, content_roots(old) - DIRECTIVES
+    if a and a == b:
+        return True
+    subjects = [re.match(r"(?i)my ([\w' ]+?) (?:is|are) (?:called|named|now|on|\d)", line) for line in (new, old)]
+    if subjects[0] and subjects[1]:
+        return subjects[0][1].lower() == subjects[1][1].lower()
+    # A line that says several things is not given up for one of them.
+    single = not re.search(r"[;,]| and ", re.sub(r"[\"“].*[\"”]", "", old))
+    return single and any(re.search(slot, new, re.I) and re.search(slot, old, re.I) for slot in SLOTS)

@@ -1,0 +1,162 @@
+"""The one checker of the roster, the recipes and what they depend on."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from cronsim import CronSimError
+from pydantic import ValidationError
+
+from crew.home_files import ROSTER, HomeFiles
+from crew.language import root, words
+from crew.roster import Roster, parse_roster
+from crew.tools import Tool
+from crew.yaml_files import ConfigError, Place, YamlFile, suggestion
+from cron.recipes import Recipe, Step, parse_recipe, recipe_name, templates
+from integrations.errors import MastheadError
+
+BUILT_IN_VARIABLES = {"today"}
+
+
+@dataclass(frozen=True)
+class Issue:
+    severity: Literal["problem", "note"]
+    file: str
+    line: int
+    message: str
+    # For a step that fails only for want of an agent: its position, and the tool that it needs.
+    step: int | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.message}"
+
+
+@dataclass
+class Report:
+    issues: list[Issue] = field(default_factory=list)
+    recipes: dict[str, Recipe] = field(default_factory=dict)
+    roster: Roster | None = None
+
+    @property
+    def problems(self) -> list[Issue]:
+        return [issue for issue in self.issues if issue.severity == "problem"]
+
+    def problems_of(self, recipe: str) -> list[Issue]:
+        return [issue for issue in self.problems if issue.file != ROSTER and recipe_name(issue.file) == recipe]
+
+
+@dataclass(frozen=True)
+class Integrity:
+    tools: Mapping[str, Tool]
+    chores: Collection[str]
+    last_good_roster: Callable[[], Roster]
+    # Why a model's name cannot be used, or nothing.
+    model_problem: Callable[[str], str]
+
+    def check(self, files: HomeFiles) -> Report:
+        report = Report()
+        try:
+            report.roster = roster = parse_roster(files.read(ROSTER), self.tools)
+            report.issues += self._roster_issues(roster)
+        except MastheadError as error:
+            report.issues.append(_unreadable(ROSTER, error))
+            roster = self.last_good_roster()
+        for name in files.recipes():
+            try:
+                if recipe_name(name) in report.recipes:
+                    raise MastheadError("another recipe has the same name; rename one of the files.")
+                report.recipes[recipe_name(name)] = recipe = parse_recipe(name, files.read(name))
+            except MastheadError as error:
+                report.issues.append(_unreadable(name, error))
+            else:
+                report.issues += self._recipe_issues(recipe, roster) if recipe.definition.enabled else []
+        return report
+
+    def _roster_issues(self, roster: Roster) -> Iterator[Issue]:
+        holders = defaultdict(list)
+        for agent in roster.agents:
+            if problem := agent.model and self.model_problem(agent.model):
+                yield _at(roster.file, (agent.name, "model"), problem)
+            for number, name in enumerate(agent.tools):
+                if lacks := self.tools[name].lacks:
+                    yield _at(roster.file, (agent.name, "tools", number), f"{name} needs {lacks}.", "note")
+            for keyword in agent.intent_keywords:
+                holders[tuple(map(root, words(keyword)))].append((agent.name, keyword))
+        for (first, keyword), *others in holders.values():
+            for other in dict.fromkeys(name for name, _ in others if name != first):
+                shared = f"{other} shares the keyword '{keyword}' with {first}, who wins it."
+                yield _at(roster.file, (other, "intent_keywords"), shared, "note")
+        for note in roster.notes:
+            yield _at(roster.file, (note.partition(":")[0],), note, "note")
+
+    def _recipe_issues(self, recipe: Recipe, roster: Roster) -> Iterator[Issue]:
+        try:
+            if recipe.definition.schedule and not next(recipe.slots(datetime.now(UTC)), None):
+                raise CronSimError("no such day exists")
+        except CronSimError as error:
+            fix = 'write minute, hour, day, month and weekday, as in "0 9 * * 1"'
+            yield _at(recipe.file, ("schedule",), f"this schedule never fires ({str(error).lower()}); {fix}.")
+        defined = set(BUILT_IN_VARIABLES)
+        for number, step in enumerate(recipe.definition.steps):
+            line = recipe.file.line(("steps", number))
+            if unstaffed := self._staffing_problem(step, roster):
+                yield Issue("problem", recipe.file.name, line, f"step {number + 1}: {unstaffed}", number)
+            for problem in (*self._call_problems(step), *_template_problems([step.prompt, step.arguments], defined)):
+                yield Issue("problem", recipe.file.name, line, f"step {number + 1}: {problem}")
+            defined.add(step.result)
+
+    def _staffing_problem(self, step: Step, roster: Roster) -> str:
+        agent = roster.find(step.agent)
+        holders = [other.name for other in roster.agents if step.tool in other.tools]
+        fix = f"{' and '.join(holders)} can run {step.tool} now" if holders else f"give {step.tool} to an agent"
+        if step.agent and not agent:
+            state = "is disabled" if step.agent in roster.everyone else "is not in the roster"
+            others = suggestion(step.agent, (other.name for other in roster.agents))
+            return f"the agent {step.agent} {state}; {f'{fix}.' if step.tool else others}"
+        if agent and step.tool in self.tools and step.tool not in agent.tools:
+            return f"{agent.name} does not have the tool {step.tool}; {fix}."
+        return ""
+
+    def _call_problems(self, step: Step) -> Iterator[str]:
+        if step.upkeep and step.upkeep not in self.chores:
+            yield f"there is no upkeep '{step.upkeep}'; {suggestion(step.upkeep, self.chores)}"
+        elif step.tool and step.tool not in self.tools:
+            yield f"there is no tool '{step.tool}'; {suggestion(step.tool, self.tools)}"
+        elif step.tool:
+            model = self.tools[step.tool].arguments
+            try:
+                model.model_validate(step.arguments)
+            except ValidationError as error:
+                for fault in error.errors():
+                    # What a template will give is not known yet.
+                    if fault["type"] in ("missing", "extra_forbidden") or "{{" not in str(fault["input"]):
+                        takes = ", ".join(model.model_fields) or "nothing"
+                        yield f"'{fault['loc'][0]}' does not fit ({fault['msg'].lower()}); {step.tool} takes {takes}."
+        elif step.arguments:
+            yield "'with' goes only with a tool; remove it."
+
+
+def _template_problems(value: Any, defined: set[str]) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _template_problems(item, defined)
+    elif isinstance(value, str) and "{" in value:
+        from jinja2 import TemplateSyntaxError, meta
+
+        try:
+            for name in sorted(meta.find_undeclared_variables(templates().parse(value)) - defined):
+                yield f"'{name}' is not defined; give an earlier step 'as: {name}'."
+        except TemplateSyntaxError as error:
+            yield f"the template is broken ({error.message}); check its braces."
+
+
+def _at(file: YamlFile, place: Place, message: str, severity: Literal["problem", "note"] = "problem") -> Issue:
+    return Issue(severity, file.name, file.line(place), message)
+
+
+def _unreadable(name: str, error: MastheadError) -> Issue:
+    if isinstance(error, ConfigError) and error.line:
+        return Issue("problem", name, error.line, str(error).partition(": ")[2])
+    return Issue("problem", name, 1, str(error))

@@ -1,0 +1,100 @@
+"""Recipes: ordered steps on a schedule, one YAML file each."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Annotated, Any, Literal, Self
+
+from cronsim import CronSim, CronSimError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from crew.yaml_files import YamlFile
+
+Lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+SHORTHANDS = {
+    "@hourly": "0 * * * *",
+    "@daily": "0 0 * * *",
+    "@midnight": "0 0 * * *",
+    "@weekly": "0 0 * * 0",
+    "@monthly": "0 0 1 * *",
+    "@yearly": "0 0 1 1 *",
+    "@annually": "0 0 1 1 *",
+}
+
+
+class Step(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    agent: Annotated[str, Lower] = ""
+    tool: Annotated[str, Lower] = ""
+    prompt: str = ""
+    # One of Masthead's own chores. It is no agent's tool, so no change to the roster can break it.
+    upkeep: Annotated[str, Lower] = ""
+    arguments: dict[str, Any] = Field({}, alias="with")
+    result: str = Field("", alias="as")
+    stop_if_empty: bool = False
+
+    @model_validator(mode="after")
+    def _does_one_thing(self) -> Self:
+        if sum(map(bool, (self.tool, self.prompt, self.upkeep))) != 1:
+            raise ValueError("a step needs exactly one of 'tool', 'prompt' and 'upkeep'.")
+        if not self.agent and not self.upkeep:
+            raise ValueError("this step names no agent; add 'agent: …'.")
+        return self
+
+
+class Definition(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    description: str = ""
+    schedule: str = ""
+    enabled: bool = True
+    # What becomes of a run that fell while Masthead was not running.
+    missed: Annotated[Literal["catch_up", "skip"], Lower] = "catch_up"
+    time_limit: float = Field(900, gt=0, le=86_400)
+    steps: list[Step] = Field(min_length=1, max_length=50)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    definition: Definition
+    file: YamlFile
+
+    @property
+    def name(self) -> str:
+        return recipe_name(self.file.name)
+
+    def slots(self, now: datetime, *, reverse: bool = False) -> Iterator[datetime]:
+        """cronsim, because APScheduler's own reading of cron is not the standard one."""
+        schedule = SHORTHANDS.get(self.definition.schedule.lower(), self.definition.schedule)
+        if schedule and len(schedule.split()) != 5:
+            raise CronSimError("it needs five fields")
+        return CronSim(schedule, now, reverse) if schedule else iter(())
+
+
+def recipe_name(file: str) -> str:
+    return PurePosixPath(file).stem
+
+
+def parse_recipe(name: str, text: str) -> Recipe:
+    file = YamlFile(name, text)
+    return Recipe(file.read(Definition, {key: value for key, value in file.data.items() if value is not None}), file)
+
+
+@cache
+def templates() -> Any:
+    from jinja2 import StrictUndefined
+    from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+    return ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+
+
+def filled(value: Any, results: dict[str, str]) -> Any:
+    """Only the recipe's own text is a template. A result goes in as it is, and is never rendered itself."""
+    if isinstance(value, dict):
+        return {key: filled(item, results) for key, item in value.items()}
+    if isinstance(value, list):
+        return [filled(item, results) for item in value]
+    return templates().from_string(value).render(results) if isinstance(value, str) else value

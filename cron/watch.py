@@ -1,0 +1,91 @@
+"""Runs the integrity check whenever the files have changed, tells the owner, and offers the repair."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from crew.changes import Changes
+from crew.commands import Call, Command
+from crew.home_files import ROSTER, HomeFiles
+from crew.reorganising import SUCCESSORS
+from crew.roster import Roster
+from crew.yaml_editing import edit_yaml, key_of
+from cron.integrity import Integrity, Issue, Report
+from cron.recipes import Step, recipe_name
+from memory.messages import Reply
+
+
+@dataclass(frozen=True)
+class Watch:
+    integrity: Integrity
+    changes: Changes
+
+    def commands(self) -> list[Command]:
+        return [Command("check", "check the roster and the recipes", self.check_now)]
+
+    def check(self) -> Report:
+        return self.integrity.check(self.changes.files)
+
+    def check_now(self, call: Call) -> list[Reply]:
+        report = self.check()
+        notes = "".join(f"\n- {issue}" for issue in report.issues if issue.severity == "note")
+        return self._tell(report, report.problems) or [
+            Reply(f"The roster and the recipes are in order.\n{notes}".strip())
+        ]
+
+    def news(self) -> list[Reply]:
+        """What has newly broken. Cheap when nothing was edited, so it is asked around every message."""
+        files, store = self.changes.files, self.changes.memory.store
+        self.changes.record_hand_edits()
+        contents = [(name, files.path(name).read_bytes()) for name in (ROSTER, *files.recipes())]
+        stamp = hashlib.sha256(repr(contents).encode()).hexdigest()
+        if stamp == store.kept("checked files"):
+            return []
+        with store.transaction():
+            report, known = self.check(), store.kept("reported problems", [])
+            store.keep("checked files", stamp)
+            store.keep("reported problems", [f"{issue.file} {issue.message}" for issue in report.problems])
+            return self._tell(
+                report, [issue for issue in report.problems if f"{issue.file} {issue.message}" not in known]
+            )
+
+    def would_break(self, files: HomeFiles) -> list[str]:
+        broken = {(issue.file, issue.message) for issue in self.check().problems}
+        return [
+            str(issue) for issue in self.integrity.check(files).problems if (issue.file, issue.message) not in broken
+        ]
+
+    def _tell(self, report: Report, problems: list[Issue]) -> list[Reply]:
+        if not problems:
+            return []
+        lines = [f"- {issue}" for issue in problems]
+        if paused := dict.fromkeys(recipe_name(issue.file) for issue in problems if issue.file != ROSTER):
+            lines.append(f"\nPaused until that is mended: {', '.join(paused)}.")
+        if report.roster is None:
+            lines.append("\nI am using the last good roster meanwhile.")
+        repair = [self.changes.propose("Repair the recipes", texts)] if (texts := self.repairs(report)) else []
+        return [Reply("\n".join(lines), "notice"), *repair]
+
+    def repairs(self, report: Report) -> dict[str, str]:
+        """The recipes with each orphaned step given to an agent who can run it."""
+        texts: dict[str, str] = {}
+        for issue in report.problems:
+            if issue.step is not None and report.roster:
+                step = report.recipes[recipe_name(issue.file)].definition.steps[issue.step]
+                if agent := self._stand_in(step, report.roster):
+                    text = texts.get(issue.file) or self.changes.files.read(issue.file)
+                    texts[issue.file] = edit_yaml(text, partial(_reassign, issue.step, agent))
+        return texts
+
+    def _stand_in(self, step: Step, roster: Roster) -> str | None:
+        successors, name = self.changes.memory.store.kept(SUCCESSORS, {}), step.agent
+        for _ in successors:
+            name = name if roster.find(name) else successors.get(name, name)
+        candidates = [roster.find(name), *(roster.agents if step.tool else [roster.holder("coordinate")])]
+        return next((agent.name for agent in candidates if agent and (not step.tool or step.tool in agent.tools)), None)
+
+
+def _reassign(number: int, agent: str, recipe: Any) -> None:
+    step = recipe[key_of(recipe, "steps")][number]
+    step[key_of(step, "agent")] = agent

@@ -1,0 +1,33 @@
+"""Removes something from everything that the store remembers of the conversation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from memory.store import Store
+
+REMEMBERS = {
+    "inbox": ("text", "attached", "forwarded"),
+    "outbox": ("text", "buttons"),
+    "changes": ("summary", "edits"),
+    "kept": ("value",),
+    "trace": ("action",),
+    "runs": ("detail",),
+    "reminders": ("text",),
+}
+
+
+def erase(store: Store, scrub: Callable[[str], str]) -> None:
+    """`scrub` returns a text without the thing."""
+
+    def scrubbed(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: scrubbed(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [scrubbed(item) for item in value]
+        return scrub(value) if isinstance(value, str) else value
+
+    for table, columns in REMEMBERS.items():
+        for row in store.rows(f"SELECT rowid AS row, {', '.join(columns)} FROM {table}"):
+            where = {"rowid": row.pop("row")}
+            if (clean := scrubbed(row)) != row:
+                store.update(table, where, **clean)

@@ -1,0 +1,4 @@
+# Tells you what the night changed, if anything.
+schedule: "30 7 * * *"
+steps:
+  - upkeep: report_changes
