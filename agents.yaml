@@ -49,7 +49,9 @@ research:
   intent_keywords:
     [search, find, research, look up, look into, browse, google, fact check, my notes, the web, notion, nextcloud,
      write down, investigate]
-  tools: [search_notes, read_page]
+  tools:
+    [search_notes, search_web, read_page, search_notion, read_notion, query_notion, create_notion_note, append_to_notion,
+     list_files, read_file, upload_file, move_file, delete_file]
   model: fast
   examples:
     - what did I jot down on onboarding?

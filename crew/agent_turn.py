@@ -1,14 +1,15 @@
 """One agent answers a message or a recipe's prompt, with its tools."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
-from crew.editorial.specifics import MARKDOWN_LINK
+from crew.checking.specifics import MARKDOWN_LINK
 from crew.language import URL, shorten
 from crew.prompting import Prompt, prompt
+from crew.research.questions import NOT_FOUND, checked_answer, first_lookups
 from crew.roster import Agent, RosterFile
 from crew.staff import Job, Staff
 from crew.tools import Arguments, Tool, Use, check_grant
@@ -16,6 +17,9 @@ from integrations.errors import MastheadError
 from memory import Memory
 from memory.messages import Reply
 from memory.trace import Entry
+
+if TYPE_CHECKING:
+    from crew.crewai_runner import Function
 
 # A turn carries this much of the past, so that it costs the same after a year.
 HISTORY_EXCHANGES = 3
@@ -49,31 +53,49 @@ class AgentTurns:
 
     def answer(self, job: Job, use: Use, *, may_hand_over: bool = False) -> Reply:
         """May instead raise HandOver, or a tool's RunCommand."""
-        from crew.crewai_runner import Function
-
-        agent, message = job.agent, use.message
-        functions = {
-            name: Function(tool.description, tool.arguments, partial(self._offer_tool, tool, use, job))
-            for name, tool in self.tools.items()
-            if name in agent.tools and tool.in_chat and not tool.lacks
+        agent, message, small = job.agent, use.message, self.staff.model(job).small
+        usable = {
+            name: tool for name, tool in self.tools.items() if name in agent.tools and tool.in_chat and not tool.lacks
         }
-        colleagues = [other for other in self.roster.current().agents if may_hand_over and other.name != agent.name]
-        if colleagues:
-            functions["hand_over"] = Function("Pass it to a colleague.", Colleague, partial(_hand_over, colleagues))
-        if functions and self.staff.model(job).small:
-            # Shown tools, a small model calls one, so plain talk has to be one of them.
-            functions = {"reply": Function("Greet, thank, answer or ask the owner.", Answer, _reply), **functions}
-        guidance = prompt("chat", colleagues=colleagues, facts=self.staff.knowledge.facts_about(message.said))
-        task = Prompt(prompt("message", message=message, known=self._looked_up(job, use)).text, guidance.version)
-        history = self._history(use)
+        history, facts = self._history(use, small), self.staff.knowledge.facts_about(message.said)
+        use.private += [*facts, *(answer for _, answer in history)]
+        researches = use.from_owner and "research" in agent.duties
+        lookups = first_lookups(use, usable) if researches else _listings(use, usable) if small else []
+        known = [self._try_tool(name, use, values, job) for name, values in lookups]
+        if small and lookups and researches and not use.read:
+            return _reply_with(NOT_FOUND * (not use.failures), use)
+        # With what it needs in front of it, a small model does best with no tool to be tempted by.
+        functions = {} if small and researches and lookups else self._functions(usable, use, job, may_hand_over)
+        guidance = prompt(
+            "chat", agent=agent, colleagues=self._colleagues(agent) if "hand_over" in functions else [], facts=facts
+        )
+        task = Prompt(prompt("message", message=message, known=known).text, guidance.version)
         try:
             text = self.staff.ask(job, task, ANSWER_TOKENS, history=history, tools=functions, guidance=guidance.text)
         except _Answered as answered:
             text = str(answered)
         text = _without_made_up_links(text, " ".join([task.text, *use.results]))
-        places = dict.fromkeys(f"<{e.place}>" if e.kind == "web" else e.place for e in use.read)
-        read = [f"Read: {', '.join(places)}"] if places else []
-        return Reply("\n\n".join([text, *dict.fromkeys(use.failures), *read]), agent=agent.name)
+        if researches:
+            others = [result for result in use.results if not any(excerpt.text in result for excerpt in use.read)]
+            text = checked_answer(text, use.read, [message.said, message.forwarded, *facts, *others])
+        return _reply_with(text, use)
+
+    def _functions(self, tools: Mapping[str, Tool], use: Use, job: Job, may_hand_over: bool) -> dict[str, "Function"]:
+        from crew.crewai_runner import Function
+
+        functions = {
+            name: Function(tool.description, tool.arguments, partial(self._offer_tool, tool, use, job))
+            for name, tool in tools.items()
+        }
+        if may_hand_over and (colleagues := self._colleagues(job.agent)):
+            functions["hand_over"] = Function("Pass it to a colleague.", Colleague, partial(_hand_over, colleagues))
+        if functions and self.staff.model(job).small:
+            # Shown tools, a small model calls one, so plain talk has to be one of them.
+            return {"reply": Function("Greet, thank, answer or ask the owner.", Answer, _reply), **functions}
+        return functions
+
+    def _colleagues(self, agent: Agent) -> list[Agent]:
+        return [other for other in self.roster.current().agents if other.name != agent.name]
 
     def use_tool(self, name: str, use: Use, values: dict[str, Any], job: Job) -> str:
         """Every run of a tool comes through here, so this is where its grant is checked."""
@@ -85,36 +107,43 @@ class AgentTurns:
         use.results.append(tool.run(use, tool.arguments(**values)))
         return use.results[-1]
 
-    def _offer_tool(self, tool: Tool, use: Use, job: Job, values: dict[str, Any]) -> str:
+    def _try_tool(self, name: str, use: Use, values: dict[str, Any], job: Job) -> str:
         try:
-            result = self.use_tool(tool.name, use, values, job) or "Nothing found."
+            return self.use_tool(name, use, values, job) or "Nothing found."
         except MastheadError as error:
             # The owner hears of it from code, in case the model glosses over it.
             use.failures.append(str(error))
             return f"Failed: {error}"
-        if tool.is_an_answer and self.staff.model(job).small:
+
+    def _offer_tool(self, tool: Tool, use: Use, job: Job, values: dict[str, Any]) -> str:
+        result = self._try_tool(tool.name, use, values, job)
+        if tool.is_an_answer and self.staff.model(job).small and not use.failures:
             raise _Answered(result)
         return result
 
-    def _looked_up(self, job: Job, use: Use) -> list[str]:
-        """A small model lists posts and drafts from its imagination, so it is shown the real ones first."""
-        if not self.staff.model(job).small or not re.search(
-            r"(?i)post|blog|draft|piece|article|site", use.message.text
-        ):
-            return []
-        lists = (name for name in use.agent.tools if name in ("list_posts", "list_drafts"))
-        return [f"{name}: {self.use_tool(name, use, {}, job)}" for name in lists]
-
-    def _history(self, use: Use) -> list[tuple[str, str]]:
+    def _history(self, use: Use, small: bool) -> list[tuple[str, str]]:
         """The newest exchange gets most of the room, since a follow-up is nearly always about it."""
         history, room = [], HISTORY_CHARACTERS
         exchanges = self.memory.conversation.history(use.message, HISTORY_EXCHANGES) if use.from_owner else []
+        if small:
+            # It imitates whatever it is shown, so it sees only a question of its own that is being answered.
+            exchanges = [exchange for exchange in exchanges[-1:] if exchange[1].endswith("?")]
         for said, answer in reversed(exchanges):
             history.append((shorten(said, room // 4), shorten(answer, room // 2)))
             room -= len("".join(history[-1]))
             if room < 120:
                 break
         return history[::-1]
+
+
+def _listings(use: Use, usable: Collection[str]) -> list[tuple[str, dict[str, str]]]:
+    """A small model lists posts and drafts from its imagination, so it is shown the real ones first."""
+    asked = re.search(r"(?i)post|blog|draft|piece|article|site", use.message.text)
+    return [(name, {}) for name in ("list_posts", "list_drafts") if asked and name in usable]
+
+
+def _reply_with(text: str, use: Use) -> Reply:
+    return Reply("\n\n".join(dict.fromkeys(filter(None, [text, *use.failures, *use.warnings]))), agent=use.agent.name)
 
 
 def _hand_over(colleagues: list[Agent], values: dict[str, Any]) -> str:

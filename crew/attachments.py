@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from crew.editorial.editing import KNOWN_NAMES
 from crew.progress import Progress
-from integrations.documents import HTML, SUBTITLES, read_document
+from integrations.documents import CONVERTED, read_document
 from integrations.errors import InputError
 from integrations.files import read_text
 from integrations.speech.transcriber import is_recording
@@ -38,7 +38,7 @@ class Attachments:
                 echoes.append(Reply(f"**Transcript**\n\n> {heard}", "transcript"))
             else:
                 # Markdown is kept whole, front matter and all, in case it is an article to submit.
-                text = read_document(path).text if path.suffix.lower() in (*HTML, *SUBTITLES) else read_text(path)
+                text = read_document(path).text if path.suffix.lower() in CONVERTED else read_text(path)
                 if not text.strip():
                     raise InputError(f"{path.name} is empty; send a file with some text in it.")
                 message = _adding(message, "attached", text)

@@ -67,6 +67,8 @@ class Changes:
         return [Reply(f"Done: {change.summary}.", buttons=[undo_button(change)])]
 
     def decline(self, call: Call) -> list[Reply]:
+        if not call.argument:
+            return [Reply("Left as it is.")]
         if (change := self._numbered(call)).state != "proposed":
             return [Reply(f"That change was {change.state} already.")]
         self.memory.changes.mark(change, "declined")

@@ -10,7 +10,7 @@ from crew.commands import Ask, Call, Command
 from crew.editorial.dispatch import Dispatch
 from crew.editorial.targets import in_focus
 from crew.failures import explain
-from crew.interpreter import interpret
+from crew.interpreter import interpret, with_choice
 from crew.leases import lease
 from crew.progress import Progress
 from crew.roster import Agent, RosterFile
@@ -84,6 +84,7 @@ class Coordinator:
         size = len(message.said) + len(message.forwarded)
         if not 0 < size <= MAX_MESSAGE_CHARACTERS:
             raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
+        message = with_choice(self.memory, message)
         if call := interpret(self.memory, message, self.commands.values()) or self.dispatch.continuation(message):
             return self._command(call)
         roster, draft_open = self.roster.current(), in_focus(self.memory, message) is not None

@@ -19,6 +19,16 @@ NEED_A_DRAFT = ("said", "confirm", "revise", "check_approval")
 LONGEST_PHRASE = 600
 
 
+def with_choice(memory: Memory, message: Message) -> Message:
+    """A typed answer to the question just asked stands for its button's command."""
+    last = replied_to(memory, message) or memory.conversation.last_seen(message)
+    answer = phrases.yes_or_no(message.text).replace("ok", "yes") or phrases.normal(message.text)
+    for button in last.buttons if last and not (message.attached or message.forwarded) else ():
+        if answer in button.answers:
+            return replace(message, text=button.command)
+    return message
+
+
 def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> Call | None:
     if call := parse_command(message.text, message):
         if call.name == "approve" and (message.attachments or message.attached or message.forwarded):
@@ -28,9 +38,6 @@ def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> 
         return None
     last = replied_to(memory, message) or memory.conversation.last_seen(message)
     assent = phrases.yes_or_no(message.text)
-    for button in last.buttons if last else ():
-        if (assent.replace("ok", "yes") or phrases.normal(message.text)) in button.answers:
-            return parse_command(button.command, message)
     call = parse_command(phrases.as_command(message.text), message)
     if call and (call.name not in NEED_A_DRAFT or in_focus(memory, message)):
         # "Approve", said to "Publish #3?", is about #3.

@@ -79,9 +79,9 @@ class Integrity:
         for agent in roster.agents:
             if problem := agent.model and self.model_problem(agent.model):
                 yield _at(roster.file, (agent.name, "model"), problem)
-            for number, name in enumerate(agent.tools):
-                if lacks := self.tools[name].lacks:
-                    yield _at(roster.file, (agent.name, "tools", number), f"{name} needs {lacks}.", "note")
+            for lacks in dict.fromkeys(self.tools[name].lacks for name in agent.tools if self.tools[name].lacks):
+                idle = ", ".join(name for name in agent.tools if self.tools[name].lacks == lacks)
+                yield _at(roster.file, (agent.name, "tools"), f"not usable without {lacks}: {idle}.", "note")
             for keyword in agent.intent_keywords:
                 holders[tuple(map(root, words(keyword)))].append((agent.name, keyword))
         for (first, keyword), *others in holders.values():

@@ -16,6 +16,7 @@ from crew.tools import RunCommand, Use
 from cron.recipes import Recipe, Step, filled
 from integrations.errors import MastheadError
 from memory.messages import Message
+from memory.records import Excerpt
 
 # Returns a few words on what it did, or nothing if there was nothing to do.
 Chore = Callable[[Job], str]
@@ -39,17 +40,20 @@ class Runner:
                 raise MastheadError(over_time(recipe))
 
         results, result = {"today": f"{datetime.now(self.zone):%A %d %B %Y}"}, ""
+        read: list[Excerpt] = []
         for number, step in enumerate(recipe.definition.steps, 1):
             try:
                 keep_time("")
-                results[step.result] = result = self._step(step, results, recipe.name, keep_time)
+                results[step.result] = result = self._step(step, results, read, recipe.name, keep_time)
             except (MastheadError, ValidationError) as error:
                 raise MastheadError(f"step {number}: {error}") from error
             if step.stop_if_empty and not result.strip():
                 return f"stopped at step {number}, which found nothing"
         return result if step.upkeep else ""
 
-    def _step(self, step: Step, results: dict[str, str], recipe: str, keep_time: Callable[[str], None]) -> str:
+    def _step(
+        self, step: Step, results: dict[str, str], read: list[Excerpt], recipe: str, keep_time: Callable[[str], None]
+    ) -> str:
         roster = self.roster.current()
         agent = roster.find(step.agent) if step.agent else roster.holder("coordinate")
         if agent is None:
@@ -57,14 +61,15 @@ class Runner:
         job = Job(agent, recipe, on_text=keep_time)
         if step.upkeep:
             return self.chores[step.upkeep](job)
-        # Links in the recipe's own text are the owner's, and so may be read.
-        message = Message(
-            self.notices.chat(), filled(step.prompt, results) or " ".join(map(str, step.arguments.values()))
+        # A tool's arguments are as the owner designed them. In a prompt, only the recipe's own text is theirs.
+        arguments = filled(step.arguments, results)
+        message = Message(self.notices.chat(), filled(step.prompt, results))
+        use = Use(
+            agent, message, step.prompt or " ".join(map(str, arguments.values())), read=read, private=[message.text]
         )
-        use = Use(agent, message, from_owner=False)
         try:
             if step.tool:
-                return self.turns.use_tool(step.tool, use, filled(step.arguments, results), job)
+                return self.turns.use_tool(step.tool, use, arguments, job)
             reply = self.turns.answer(job, use)
         except RunCommand as command:
             if command.name != "write":

@@ -10,6 +10,7 @@ from crew.home_files import FACTS, PERSONA
 from crew.language import plural
 from crew.learning.nightly import NIGHTLY, NightlyLearning
 from crew.notices import Notices
+from crew.research.library import Library
 from crew.staff import Job
 from cron.backups import Backups
 from cron.runner import Chore
@@ -18,6 +19,7 @@ from integrations.errors import MastheadError
 from memory import Memory
 from memory.messages import Reply
 
+EMBEDDING_SECONDS = 600
 KEEP_TEMPORARY_SECONDS = 7 * 86_400
 
 
@@ -25,6 +27,7 @@ KEEP_TEMPORARY_SECONDS = 7 * 86_400
 class Upkeep:
     memory: Memory
     learning: NightlyLearning
+    library: Library
     backups: Backups
     watch: Watch
     notices: Notices
@@ -36,6 +39,7 @@ class Upkeep:
             "clean_up": self.clean_up,
             "back_up": lambda job: self.backups.make().name,
             "check_integrity": self.check_integrity,
+            "refresh_sources": self.refresh_sources,
             "report_changes": self.report_changes,
         }
 
@@ -53,6 +57,12 @@ class Upkeep:
                 elif old and not any(path.iterdir()):
                     path.rmdir()
         return f"removed {plural(removed, 'file')}" if removed else ""
+
+    def refresh_sources(self, job: Job) -> str:
+        if failures := self.library.refresh(self.library.sources, EMBEDDING_SECONDS):
+            more = f" And {plural(len(failures) - 5, 'other')}." * (len(failures) > 5)
+            raise MastheadError(f"{' '.join(failures[:5])}{more} The rest is up to date.")
+        return ""
 
     def check_integrity(self, job: Job) -> str:
         if problems := self.watch.check().problems:

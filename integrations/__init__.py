@@ -1,6 +1,7 @@
 """The outside world, one module or folder for each part of it."""
 
 import os
+import warnings
 
 # Libraries read these once, at import, and every use of them is reached through this package.
 os.environ.update(
@@ -14,3 +15,5 @@ os.environ.update(
     # crewai would load the .env of any parent folder.
     PYTHON_DOTENV_DISABLED="1",
 )
+# trafilatura asks for a proxy library that nothing here uses.
+warnings.filterwarnings("ignore", "SOCKS support")

@@ -1,39 +1,63 @@
-"""The title and text of a file: Markdown, text, HTML or subtitles."""
+"""The title and text of a file: Markdown, text, HTML, PDF, Word or subtitles."""
 
+import io
 import re
+import threading
+import zipfile
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from integrations.errors import InputError
-from integrations.files import read_text
+from integrations.files import MAX_TEXT_BYTES, decode, read_bytes
 
 MARKDOWN = (".md", ".markdown", ".txt")
-HTML = (".html", ".htm")
-SUBTITLES = (".srt", ".vtt")
-READABLE = (*MARKDOWN, *HTML, *SUBTITLES)
+CONVERTED = (".html", ".htm", ".pdf", ".docx", ".srt", ".vtt")
+READABLE = (*MARKDOWN, *CONVERTED)
+MAX_BYTES = 50_000_000
+# PDFium must not be used from two threads at once.
+_pdf_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
     text: str
-    # Front matter, with its keys in lower case.
+    # Front matter with its keys in lower case, or a page's author and date.
     meta: dict[str, Any] = field(default_factory=dict)
 
 
 def read_document(path: Path) -> Document:
-    suffix = path.suffix.lower()
-    text = read_text(path)
-    if suffix in HTML:
-        return from_html(text, path.name)
-    if suffix in SUBTITLES:
-        return _from_subtitles(text, path)
-    return from_markdown(text, path.name)
+    return from_bytes(read_bytes(path, MAX_BYTES), path.name, path.suffix)
+
+
+def from_bytes(data: bytes, name: str, ending: str) -> Document:
+    match ending.lower():
+        case ".html" | ".htm":
+            document = _from_html(data, name)
+        case ".pdf":
+            document = _from_pdf(data, name)
+        case ".docx":
+            document = _from_word(data, name)
+        case ".srt" | ".vtt":
+            document = _from_subtitles(decode(data, name), name, ending.lower()[1:])
+        case _:
+            return from_markdown(decode(data, name), name)
+    if not document.text.strip():
+        raise InputError(f"{name} has no readable text (a scan has none); paste the part that matters.")
+    return Document(document.title or PurePosixPath(name).stem, document.text.strip(), document.meta)
 
 
 def from_markdown(text: str, name: str) -> Document:
     """The title is the front matter's, else a heading on the first line, else the file's name."""
+    meta, body = _front_matter(text, name) if text.lstrip().startswith(("---", "+++")) else ({}, text.strip())
+    title = str(meta.get("title") or "")
+    if (heading := re.match(r"# +(.+)\n*", body)) and title in ("", heading[1].strip()):
+        title, body = heading[1].strip(), body[heading.end() :]
+    return Document(title or Path(name).stem, body, meta)
+
+
+def _front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
     import frontmatter
     import yaml
 
@@ -41,29 +65,48 @@ def from_markdown(text: str, name: str) -> Document:
         meta, body = frontmatter.parse(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"The front matter of {name} is not valid; correct or remove it.") from error
-    if not meta and not re.match(r"\s*---\s*\n---", text):
-        # An opening rule is not front matter, and what follows it must not be lost.
-        body = text.strip()
-    meta = {str(key).lower(): value for key, value in meta.items()}
-    title = str(meta.get("title") or "")
-    if (heading := re.match(r"# +(.+)\n*", body)) and title in ("", heading[1].strip()):
-        title, body = heading[1].strip(), body[heading.end() :]
-    return Document(title or Path(name).stem, body, meta)
+    # An opening rule is not front matter, and what follows it must not be lost.
+    is_rule = not meta and not re.match(r"\s*---\s*\n---", text)
+    return {str(key).lower(): value for key, value in meta.items()}, text.strip() if is_rule else body
 
 
-def from_html(html: str | bytes, name: str) -> Document:
+def _from_html(data: bytes, name: str) -> Document:
     import trafilatura
 
-    page = trafilatura.bare_extraction(html, include_comments=False, with_metadata=True)
-    if page is None or isinstance(page, dict) or not page.text:
-        raise InputError(f"{name} has no readable text; paste the part that matters.")
-    return Document(page.title or name, page.text, {"author": page.author, "date": page.date})
+    page = trafilatura.bare_extraction(data, include_comments=False, with_metadata=True)
+    if page is None or isinstance(page, dict):
+        return Document("", "")
+    text = re.sub(r"\n+", "\n\n", page.text or "")
+    return Document(page.title or name, text, {k: v for k, v in (("author", page.author), ("date", page.date)) if v})
 
 
-def _from_subtitles(text: str, path: Path) -> Document:
+def _from_pdf(data: bytes, name: str) -> Document:
+    import pypdfium2
+
+    try:
+        with _pdf_lock, pypdfium2.PdfDocument(data) as pdf:
+            text = "\n\n".join(page.get_textpage().get_text_bounded() for page in pdf)
+            return Document(pdf.get_metadata_value("Title"), text.replace("\r\n", "\n").replace("\x02", ""))
+    except pypdfium2.PdfiumError as error:
+        raise InputError(f"{name} is damaged or needs a password; save it again without one.") from error
+
+
+def _from_word(data: bytes, name: str) -> Document:
+    import mammoth
+
+    try:
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+        if sum(part.file_size for part in parts if part.filename.endswith(".xml")) > 10 * MAX_TEXT_BYTES:
+            raise InputError(f"{name} unpacks to over 50 MB of text; split it.")
+        return Document("", mammoth.extract_raw_text(io.BytesIO(data)).value)
+    except InputError:
+        raise
+    except Exception as error:  # mammoth lets every parser's own error through
+        raise InputError(f"{name} is damaged or not a Word file; save it again as .docx.") from error
+
+
+def _from_subtitles(text: str, name: str, kind: str) -> Document:
     import pysubs2
 
-    cues = pysubs2.SSAFile.from_string(text, format_=path.suffix.lower()[1:])
-    if not cues:
-        raise InputError(f"{path.name} holds no subtitles; save it again as SRT, VTT or plain text.")
-    return Document(path.stem, " ".join(" ".join(cue.plaintext for cue in cues).split()))
+    cues = pysubs2.SSAFile.from_string(text, format_=kind)
+    return Document("", " ".join(" ".join(cue.plaintext for cue in cues).split()))

@@ -13,6 +13,8 @@ def decode(data: bytes, name: str) -> str:
     """Text from bytes in any common encoding, with Unix line ends."""
     import chardet
 
+    if len(data) > MAX_TEXT_BYTES:
+        raise InputError(f"{name} is over the limit of {MAX_TEXT_BYTES // 10**6} MB for text; split it.")
     era = chardet.EncodingEra.MODERN_WEB
     encoding = chardet.detect(data, encoding_era=era, max_bytes=MAX_TEXT_BYTES)["encoding"]
     if encoding is None:
@@ -20,13 +22,17 @@ def decode(data: bytes, name: str) -> str:
     return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
+def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise InputError(f"{path.name} is over the limit of 5 MB for a text file; split it.")
-        return decode(path.read_bytes(), path.name)
+        if path.stat().st_size > limit:
+            raise InputError(f"{path.name} is over the limit of {limit // 10**6} MB; split it.")
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path, MAX_TEXT_BYTES), path.name)
 
 
 def write_atomically(path: Path, text: str, *, replace: bool = True, mode: int = 0o666) -> None:

@@ -1,6 +1,8 @@
 """The owner's local folder of notes."""
 
 import os
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from integrations.documents import READABLE, Document, read_document
@@ -31,7 +33,14 @@ class NotesFolder:
         return stamps
 
     def read(self, place: str) -> Document:
-        return read_document(self._folder / place)
+        document = read_document(path := self._folder / place)
+        modified = datetime.fromtimestamp(path.stat().st_mtime).date()
+        return replace(document, meta={"date": modified} | document.meta)
+
+    def is_gone(self, place: str) -> bool:
+        if not self._folder.exists():
+            raise ServiceError(f"The notes folder {self._folder} is missing, so I searched what it last held.")
+        return True
 
 
 def _refuse(error: OSError) -> None:

@@ -4,10 +4,12 @@ import argparse
 import importlib
 import sys
 from collections.abc import Sequence
+from datetime import date
 
 from masthead.home import Home
 from masthead.output import Output
 
+SOURCES = ("notes", "notion", "nextcloud", "conversation", "published")
 # Each is the function of that name in a module of masthead.commands.
 SUBCOMMANDS = {
     "init": ("setup", "create the home folder"),
@@ -18,6 +20,7 @@ SUBCOMMANDS = {
     "pieces": ("desk", "list the pieces"),
     "show": ("desk", "show a piece with its checks, sources and trace"),
     "route": ("lookups", "say who would get a message, and why"),
+    "search": ("lookups", "search your notes, Notion, Nextcloud, chats and posts"),
     "read": ("lookups", "print what Masthead reads from a page, document or recording"),
     "check": ("upkeep", "check the roster, recipes, tools and settings"),
     "jobs": ("upkeep", "list the schedule and its history"),
@@ -45,6 +48,10 @@ def build_parser() -> argparse.ArgumentParser:
     takes["serve"]("--port", type=int, default=8471, metavar="N", help="on loopback (default: %(default)s)")
     takes["show"]("id", type=int, metavar="ID")
     takes["route"]("text", metavar="TEXT|-")
+    takes["search"]("query", metavar="QUERY|-")
+    takes["search"]("--limit", type=int, default=10, metavar="N")
+    takes["search"]("--source", action="append", default=[], choices=SOURCES, help="only this source")
+    takes["search"]("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help="only from this date on")
     takes["read"]("place", metavar="URL|FILE")
     which = subparsers.choices["run"].add_mutually_exclusive_group(required=True)
     which.add_argument("recipe", nargs="?", metavar="RECIPE")

@@ -38,5 +38,5 @@ class Output:
         if sys.stderr.isatty() and (doing or self._stage):
             print(f"\r\x1b[K{doing and f'{doing}… '}", end="", file=sys.stderr, flush=True)
         elif stage and stage != self._stage:
-            print(f"{stage}…", file=sys.stderr, flush=True)
+            print(f"{doing}…", file=sys.stderr, flush=True)
         self._stage = stage

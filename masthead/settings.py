@@ -28,6 +28,8 @@ def _web_address(url: str) -> str:
 Url = Annotated[str, AfterValidator(_web_address)]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(lambda v: str(v).lstrip("$"))]
 Lower = BeforeValidator(lambda value: str(value).lower())
+SWITCHES = dict.fromkeys(("on", "yes", "true"), "auto") | dict.fromkeys(("no", "false"), "off")
+Switch = BeforeValidator(lambda value: SWITCHES.get(str(value).lower(), str(value).lower()))
 
 
 class Tiers(BaseModel):
@@ -71,9 +73,12 @@ class Settings(BaseModel):
     embedding_model: str = Field(
         "Xenova/all-MiniLM-L6-v2", description="An ONNX model on the hub, or `off` to go by words alone."
     )
-    web_search: Annotated[Literal["off"], Lower] = Field(
-        "off", description="Masthead reads links that you send, and searches no further."
+    web_search: Annotated[Literal["auto", "off", "ddgs", "tavily", "searxng"], Switch] = Field(
+        "auto", description="`auto` takes SearXNG or Tavily if one is set up, else ddgs. `off` searches nowhere."
     )
+    searxng_url: Url = Field("", description="Your SearXNG server.")
+    notion_parent: str = Field("", description="The link of the Notion page that new notes go under.")
+    nextcloud_folder: str = Field("", description="The Nextcloud folder that is indexed; all of it if empty.")
     allowed_hosts: Names = Field([], description="Private hosts whose pages may be read.")
 
     @property

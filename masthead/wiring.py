@@ -7,7 +7,6 @@ from crew.agent_turn import AgentTurns
 from crew.attachments import Attachments
 from crew.budget import Budget
 from crew.changes import Changes
-from crew.conversation_source import ConversationSource
 from crew.coordinator import Coordinator
 from crew.editorial.approval import Verdicts
 from crew.editorial.assignments import Assignments
@@ -22,15 +21,19 @@ from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
 from crew.learning.knowledge import Knowledge
 from crew.learning.nightly import NightlyLearning
-from crew.library import Library, Source
 from crew.notices import Notices
 from crew.overview import Overview
 from crew.progress import Progress
 from crew.reorganising import Reorganising
+from crew.research.library import Library, Source
+from crew.research.own_sources import ConversationSource, PublishedSource
+from crew.research.web import Web
 from crew.roster import RosterFile
 from crew.routing.router import Router
 from crew.staff import Staff
 from crew.tools.desk import DeskTools
+from crew.tools.nextcloud import NextcloudTools
+from crew.tools.notion import NotionTools
 from crew.tools.owner import OwnerTools
 from crew.tools.research import ResearchTools
 from cron.backups import Backups
@@ -46,6 +49,7 @@ from integrations.notes_folder import NotesFolder
 from integrations.publishers.markdown_folder import MarkdownFolder
 from integrations.speech.transcriber import Transcriber
 from integrations.web.pages import Pages
+from masthead import services
 from masthead.environment import Redactor
 from masthead.home import Home, shipped
 from masthead.models import Models
@@ -78,14 +82,20 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     models = Models(home, settings, environment, notify)
     embedder = None if settings.embedding_model.lower() == "off" else Embedder(settings.embedding_model, notify)
     transcriber = Transcriber(settings.speech_model, settings.language, notify)
-    pages = Pages(settings.allowed_hosts)
+    web = Web(services.pages(settings, environment), services.search_engine(settings, environment), memory.store)
+    notion, cloud = services.notion(environment), services.nextcloud(settings, environment)
     blog = MarkdownFolder(home.resolve(settings.blog_folder), settings.blog_url)
-    sources: list[Source] = [NotesFolder(home.resolve(settings.notes_folder)), ConversationSource(memory.conversation)]
+    sources: list[Source] = [NotesFolder(home.resolve(settings.notes_folder))]
+    sources += [ConversationSource(memory), PublishedSource(memory)]
+    sources += [notion] * ("NOTION_TOKEN" in environment)
+    sources += [cloud] * bool(cloud.url)
 
     # The agents and their tools.
     index, notices = Index(memory.store), Notices(memory.conversation, notice_chat, redact)
-    library = Library(index, sources, settings.never_publish)
-    toolkits = (ResearchTools(library, pages), DeskTools(memory), OwnerTools(library, notices))
+    library = Library(index, sources, embedder, settings.never_publish, lambda doing: progress("terminal", doing, 0))
+    files_kit = NextcloudTools(cloud)
+    notion_kit = NotionTools(notion, notion.name in library.sources, settings.notion_parent)
+    toolkits = (ResearchTools(library, web), notion_kit, files_kit, DeskTools(memory), OwnerTools(library, notices))
     tools = {tool.name: tool for kit in toolkits for tool in kit.tools()}
     roster = RosterFile(lambda: files.path(ROSTER), tools, memory.store)
     roster.current()
@@ -97,7 +107,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     # A piece's life.
     versions = Versions(memory, roster, knowledge)
     assignments, editing = Assignments(memory, roster, versions), Editing(memory, versions)
-    researcher = Researcher(library, pages, embedder, memory.trace)
+    researcher = Researcher(library, web, memory.trace)
     pipeline = Pipeline(memory, roster, staff, researcher, versions, Releaser(memory, blog, versions, zone), progress)
 
     # The schedule. The integrity check is itself a chore, so it is given the table before that is filled.
@@ -105,7 +115,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     watch = Watch(Integrity(tools, chores, roster.current, models.problem_with), changes)
     changes.foresee.append(watch.would_break)
     learning = NightlyLearning(knowledge, changes, staff)
-    chores |= Upkeep(memory, learning, Backups(home.path, memory.store), watch, notices).chores()
+    chores |= Upkeep(memory, learning, library, Backups(home.path, memory.store), watch, notices).chores()
     schedule = Schedule(memory, watch, Runner(roster, turns, assignments, chores, notices, zone), notices, zone)
 
     command_kits = (
@@ -120,6 +130,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         Forgetting(knowledge, changes, index),
         changes,
         watch,
+        files_kit,
     )
     coordinator = Coordinator(
         memory,
@@ -133,4 +144,4 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         redact,
         progress,
     )
-    return Team(settings, environment, pages, library, coordinator, pipeline, schedule)
+    return Team(settings, environment, web.pages, library, coordinator, pipeline, schedule)

@@ -64,7 +64,8 @@ class Conversation:
         """The last exchanges before `message`, as (the owner's words, the last reply to them)."""
         sql = """
             SELECT inbox.text AS said,
-                   (SELECT text FROM outbox WHERE cause = inbox.id ORDER BY id DESC LIMIT 1) AS answer
+                   (SELECT iif(kind = 'draft', 'I showed you draft ' || piece || '.', text)
+                    FROM outbox WHERE cause = inbox.id ORDER BY id DESC LIMIT 1) AS answer
             FROM inbox WHERE chat = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?
         """
         rows = self._store.rows(sql, message.chat, self._start(message.chat)["message"], message.id, limit)

@@ -1,67 +1,120 @@
-"""The search index: passages of documents, found by their words."""
+"""The search index: documents, their passages, and the passages' words and vectors."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from memory.store import Store
 
 MAX_QUERY_WORDS = 40
+# Scripts that put no spaces between words. They are indexed as overlapping pairs of characters.
+UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
 
 
 @dataclass(frozen=True)
-class Hit:
+class Passage:
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A document as the index knows it."""
+
     source: str
     place: str
-    title: str
-    text: str
-    private: bool
+    # Changes when the document does.
+    stamp: str
+    title: str = ""
+    date: str = ""
+    private: bool = False
 
 
 class Index:
     def __init__(self, store: Store) -> None:
-        self._store = store
+        self.store = store
+
+    @property
+    def generation(self) -> int:
+        """Changes with every write, by any process."""
+        return int(self.store.kept("index generation", 0))
 
     def stamps(self, source: str) -> dict[str, str]:
-        """For each place, the stamp that it had when it was indexed."""
-        rows = self._store.rows("SELECT place, stamp FROM documents WHERE source = ?", source)
+        rows = self.store.rows("SELECT place, stamp FROM documents WHERE source = ?", source)
         return {row["place"]: row["stamp"] for row in rows}
 
-    def put(self, source: str, place: str, stamp: str, title: str, passages: Sequence[str], *, private: bool) -> None:
-        with self._store.transaction():
-            self.drop(source, place)
-            document = self._store.insert(
-                "documents", source=source, place=place, stamp=stamp, title=title, private=private
+    def put(self, entry: Entry, passages: Sequence[Passage]) -> None:
+        with self.store.transaction():
+            self.drop(entry.source, entry.place)
+            first = (self.store.value("SELECT max(id) FROM passages") or 0) + 1
+            self.store.insert("documents", **vars(entry), first=first, count=len(passages))
+            numbered = list(enumerate(passages, first))
+            self.store.each("INSERT INTO passages VALUES (?, ?, ?)", ((n, p.heading, p.text) for n, p in numbered))
+            self.store.each(
+                "INSERT INTO passage_words (rowid, context, text) VALUES (?, ?, ?)",
+                ((n, _spaced(f"{entry.title} {p.heading}"), _spaced(p.text)) for n, p in numbered),
             )
-            for text in passages:
-                passage = self._store.insert("passages", document=document, text=text)
-                self._store.rows(
-                    "INSERT INTO passage_words (rowid, title, text) VALUES (?, ?, ?)", passage, title, text
-                )
 
     def drop(self, source: str, place: str) -> None:
-        with self._store.transaction():
-            document = self._store.value("SELECT id FROM documents WHERE source = ? AND place = ?", source, place)
-            self._store.rows(
-                "DELETE FROM passage_words WHERE rowid IN (SELECT id FROM passages WHERE document = ?)",
-                document,
-            )
-            self._store.rows("DELETE FROM passages WHERE document = ?", document)
-            self._store.rows("DELETE FROM documents WHERE id = ?", document)
+        with self.store.transaction():
+            sql = "DELETE FROM documents WHERE source = ? AND place = ? RETURNING first, first + count - 1 AS last"
+            for row in self.store.rows(sql, source, place):
+                for table in ("passages", "passage_words"):
+                    self.store.rows(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", row["first"], row["last"])
+            self._changed()
 
     def clear(self, source: str) -> None:
         for place in self.stamps(source):
             self.drop(source, place)
         # Deleted words stay in the index's older segments until these are merged.
-        self._store.rows("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
+        self.store.rows("INSERT INTO passage_words (passage_words) VALUES ('optimize')")
 
-    def search(self, query: str, limit: int) -> list[Hit]:
-        # Each word is quoted, so that nothing in a query is read as FTS5 syntax.
-        match = " OR ".join(f'"{word}"' for word in re.findall(r"\w+", query)[:MAX_QUERY_WORDS])
-        sql = """
-            SELECT source, place, documents.title, passages.text, private
-            FROM (SELECT rowid, rank FROM passage_words WHERE passage_words MATCH ? ORDER BY rank LIMIT ?) AS found
-            JOIN passages ON passages.id = found.rowid JOIN documents ON documents.id = passages.document
-            ORDER BY found.rank
-        """
-        return [Hit(**row) for row in self._store.rows(sql, match, limit)] if match else []
+    def documents(self) -> list[dict[str, Any]]:
+        """In the order of their passages."""
+        return self.store.rows("SELECT * FROM documents WHERE count > 0 ORDER BY first")
+
+    def passages(self, first: int, count: int = 1) -> list[Passage]:
+        sql = "SELECT heading, text FROM passages WHERE id BETWEEN ? AND ? ORDER BY id"
+        return [Passage(**row) for row in self.store.rows(sql, first, first + count - 1)]
+
+    def matches(self, words: Sequence[str], limit: int) -> list[tuple[int, float]]:
+        """Passage ids with their BM25 scores, best first."""
+        # Each term is quoted, so that nothing in a query is read as FTS5 syntax.
+        terms = [term.replace('"', "") for word in words for term in _spaced(word).split()][:MAX_QUERY_WORDS]
+        match = " OR ".join(f'"{term}"' + "*" * bool(len(term) == 1 and UNSPACED.match(term)) for term in terms)
+        sql = """SELECT rowid, -bm25(passage_words, 0.5, 1) AS score FROM passage_words
+                 WHERE passage_words MATCH ? ORDER BY score DESC LIMIT ?"""
+        return [(row["rowid"], row["score"]) for row in self.store.rows(sql, match, limit)] if match else []
+
+    def use_model(self, name: str) -> None:
+        """Two models' vectors cannot be compared, so a change of model throws the old ones away."""
+        if self.store.kept("embedding model") != name:
+            with self.store.transaction():
+                self.store.rows("DELETE FROM vectors")
+                self.store.keep("embedding model", name)
+                self._changed()
+
+    def without_vectors(self) -> list[dict[str, Any]]:
+        sql = "SELECT * FROM documents WHERE count > 0 AND id NOT IN (SELECT document FROM vectors) ORDER BY id"
+        return self.store.rows(sql)
+
+    def put_vectors(self, document: int, matrix: bytes, model: str) -> None:
+        with self.store.transaction():
+            if self.store.kept("embedding model") == model:
+                sql = "INSERT OR REPLACE INTO vectors SELECT id, ? FROM documents WHERE id = ?"
+                self.store.rows(sql, matrix, document)
+                self._changed()
+
+    def vectors(self, documents: Sequence[int], model: str) -> dict[int, bytes]:
+        if self.store.kept("embedding model") != model:
+            return {}
+        sql = "SELECT * FROM vectors WHERE document IN (SELECT value FROM json_each(?))"
+        return {row["document"]: row["matrix"] for row in self.store.rows(sql, documents)}
+
+    def _changed(self) -> None:
+        self.store.keep("index generation", self.generation + 1)
+
+
+def _spaced(text: str) -> str:
+    return UNSPACED.sub(lambda run: f" {' '.join(run[0][n : n + 2] for n in range(len(run[0])))} ", text)

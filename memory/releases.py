@@ -56,5 +56,10 @@ class Releases:
         sql = "SELECT * FROM releases WHERE piece = ? AND destination = ? AND address != '' ORDER BY id DESC LIMIT 1"
         return next((Release(**row) for row in self._store.rows(sql, piece.id, destination)), None)
 
+    def sent_to(self, destination: str) -> list[Release]:
+        """Oldest first, so a piece that was updated comes more than once."""
+        sql = "SELECT * FROM releases WHERE destination = ? AND address != '' ORDER BY id"
+        return [Release(**row) for row in self._store.rows(sql, destination)]
+
     def mark(self, release: Release, state: ReleaseState, **columns: Any) -> None:
         self._store.update("releases", {"id": release.id}, state=state, **columns)

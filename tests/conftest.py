@@ -17,7 +17,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SERVICE_VARIABLE = re.compile(
-    r"(MASTHEAD|ANTHROPIC|MODEL|OPENAI|TELEGRAM|NOTION|NEXTCLOUD|TAVILY|FIRECRAWL)_|(?i:\w+_proxy$)"
+    r"(MASTHEAD|ANTHROPIC|MODEL|OPENAI|TELEGRAM|NOTION|NEXTCLOUD|TAVILY|SEARXNG|FIRECRAWL)_|(?i:\w+_proxy$)"
 )
 
 

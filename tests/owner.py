@@ -73,6 +73,12 @@ class Owner:
         self.app.catch_up("terminal", shown.append)
         return [reply.text for reply in shown]
 
+    def add_secrets(self, **values):
+        self.write(
+            ".env", self.home.secrets.read_text() + "".join(f"{name}={value}\n" for name, value in values.items())
+        )
+        self.restart()
+
     def configure(self, **settings):
         self._settings |= settings
         self.write("masthead.yaml", yaml.safe_dump(self._settings))

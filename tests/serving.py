@@ -9,9 +9,7 @@ from tests.fakes.telegram import OWNER, TOKEN
 
 
 def add_bot(owner, telegram, owner_id=OWNER, token=TOKEN):
-    lines = f"TELEGRAM_BOT_TOKEN={token}\nTELEGRAM_API_URL={telegram.url}\nTELEGRAM_OWNER_ID={owner_id}\n"
-    owner.write(".env", owner.home.secrets.read_text() + lines)
-    owner.restart()
+    owner.add_secrets(TELEGRAM_BOT_TOKEN=token, TELEGRAM_API_URL=telegram.url, TELEGRAM_OWNER_ID=owner_id)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pydantic import BaseModel, Field
 from text_to_num import alpha2digit
 
+from crew.checking.specifics import specifics
 from crew.editorial.dictation import sort_sentences
 from crew.language import content_roots, coverage, word_count
 from crew.prompting import examples, prompt
@@ -36,6 +37,7 @@ class Brief(BaseModel):
     instructions: list[str] = []
     asides: list[str] = []
     queries: list[str] = []
+    web_queries: list[str] = []
 
     @property
     def words(self) -> int | None:
@@ -71,6 +73,7 @@ class Brief(BaseModel):
 class Reading(BaseModel):
     title: str
     queries: list[str] = Field(max_length=3)
+    web_queries: list[str] = Field([], max_length=3)
     instructions: list[int] = Field(max_length=12)
     asides: list[int] = Field(max_length=12)
 
@@ -93,7 +96,27 @@ def make_brief(said: str, staff: Staff, job: Job) -> Brief:
         else:
             (brief.instructions if number in reading.instructions else brief.asides).append(point)
     title = reading.title.strip(' "“”#.')
-    return brief.model_copy(update={"title": title, "points": points or brief.points, "queries": reading.queries})
+    brief = brief.model_copy(update={"title": title, "points": points or brief.points, "queries": reading.queries})
+    return brief.model_copy(update={"web_queries": _for_the_web(reading, brief, staff.model(job).small)})
+
+
+def _for_the_web(reading: Reading, brief: Brief, small: bool) -> list[str]:
+    """These leave the machine: nothing from an aside, and no name that the material never mentions."""
+    material = " ".join([brief.subject, *brief.points])
+    personal = sum(bool(re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", point)) for point in brief.points)
+    # A small model finds something to look up in any story.
+    if small and brief.points and personal >= len(brief.points) / 3:
+        return []
+    withheld = content_roots(" ".join([*brief.asides, *brief.unmentionable])) - content_roots(material)
+    withheld |= content_roots(" ".join(brief.unmentionable))
+    return [
+        query
+        for query in reading.web_queries or [brief.subject] * (not brief.points)
+        if not content_roots(query) & withheld
+        and all(
+            found.occurs_in(material) for found in specifics(query, title_case=query.istitle()) if found.kind == "name"
+        )
+    ]
 
 
 def asked_length(instructions: str) -> int | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from text_to_num import alpha2digit
 
-from crew.editorial.sentences import sentences
+from crew.checking.sentences import sentences
 from crew.language import URL, word_count
 from crew.routing.intent import LEAD_IN, PIECE, REQUEST
 

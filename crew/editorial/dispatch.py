@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
+from crew.checking.sentences import plain
 from crew.commands import Ask, Call
 from crew.editorial.editing import Editing
-from crew.editorial.sentences import plain
 from crew.editorial.targets import in_focus
 from crew.language import content_words, coverage
 from crew.routing import intent

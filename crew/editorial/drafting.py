@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from crew.checking.citing import cite
 from crew.editorial.brief import Brief
-from crew.editorial.citing import cite
 from crew.editorial.research import SUBJECT
 from crew.editorial.tidying import Draft, parse_article, tidy_section, without_reference_list, without_repeats
 from crew.language import word_count

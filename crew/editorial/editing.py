@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 from text_to_num import alpha2digit
 
+from crew.checking.sentences import plain
 from crew.commands import Call, Command
 from crew.editorial.assignments import editable
 from crew.editorial.hand_edits import carry_citations, misheard, replace_text
 from crew.editorial.phrases import PAIR
 from crew.editorial.presentation import present
-from crew.editorial.sentences import plain
 from crew.editorial.targets import find_target
 from crew.editorial.tidying import Draft
 from crew.editorial.versions import Versions

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from crew.checking.citing import cite
+from crew.checking.sentences import plain, sections, split_heading
 from crew.editorial.brief import asked_length
-from crew.editorial.citing import cite
 from crew.editorial.drafting import tokens_for
-from crew.editorial.sentences import plain, sections, split_heading
 from crew.editorial.tidying import Draft, parse_article, tidy_section, without_empty_sections, without_repeats
 from crew.language import ORDINALS, content_roots, coverage, plural, word_count
 from crew.prompting import prompt

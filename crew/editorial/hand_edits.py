@@ -4,7 +4,7 @@ import difflib
 import re
 from dataclasses import replace
 
-from crew.editorial.sentences import plain, rewrite, sentences, with_marks
+from crew.checking.sentences import plain, rewrite, sentences, with_marks
 from crew.editorial.tidying import Draft
 from crew.language import COMMON, WORD
 from integrations.errors import InputError

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Sequence
 
-from crew.editorial.sentences import cited, plain, relabel, sentences
+from crew.checking.sentences import cited, plain, relabel, sentences
 from crew.language import plural, shorten, word_count
 from memory import Memory
 from memory.messages import Button, Reply

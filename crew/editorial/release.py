@@ -7,9 +7,9 @@ from datetime import datetime, tzinfo
 
 from slugify import slugify
 
-from crew.editorial.checks import foreign_addresses
-from crew.editorial.sentences import cited, relabel
-from crew.editorial.specifics import MARKDOWN_LINK
+from crew.checking.checks import foreign_addresses
+from crew.checking.sentences import cited, relabel
+from crew.checking.specifics import MARKDOWN_LINK
 from crew.editorial.versions import Versions
 from integrations.errors import MastheadError
 from integrations.publishers.interface import Post, Publisher, Receipt

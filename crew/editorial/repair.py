@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from crew.editorial.citing import cite, nearest
+from crew.checking.citing import cite, nearest
+from crew.checking.sentences import plain, rewrite, sentences
 from crew.editorial.drafting import tokens_for
-from crew.editorial.sentences import plain, rewrite, sentences
 from crew.editorial.tidying import Draft, is_meta, without_empty_sections, without_repeats
 from crew.language import coverage, word_count
 from crew.prompting import prompt

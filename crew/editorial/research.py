@@ -7,13 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from crew.editorial.brief import Brief
 from crew.language import coverage, links, word_count
-from crew.library import Library, passages
-from crew.routing.similarity import Embeds
+from crew.research.library import FEED_DRAFTS, Hit, Library
+from crew.research.web import KEPT_SECONDS, Web, most_relevant, page_excerpts, side_by_side
 from crew.staff import Job
-from integrations.errors import MastheadError, ServiceError
 from integrations.publishers.embeds import video_of
-from integrations.web.pages import Pages
-from memory.index import Hit
 from memory.records import Excerpt, Piece
 from memory.trace import Entry, Trace
 
@@ -21,10 +18,13 @@ SUBJECT = "The subject"
 OWNER_EXCERPT_WORDS = 20
 CONTINUES = re.compile(r"(?i)(it|they|he|she|that|this|those|these|there|so|and|but|because|which|the next|most of)\b")
 MAX_LINKS = 5
-CANDIDATES = 12
+RESULTS_READ = 3
+CANDIDATES = 15
 MIN_QUERY_COVERAGE = 0.6
 MIN_LIKENESS = 0.49
-LIKENESS_SPREAD = 0.12
+LIKENESS_SPREAD = 0.15
+# How much each kind of source may add, for a small model and for a large one.
+CHARACTERS = {True: 1500, False: 9000}
 
 
 @dataclass
@@ -36,78 +36,80 @@ class Findings:
 @dataclass(frozen=True)
 class Researcher:
     library: Library
-    pages: Pages
-    embedder: Embeds | None
+    web: Web
     trace: Trace
 
     def research(self, piece: Piece, brief: Brief, job: Job, *, small: bool) -> Findings:
-        found = Findings(owner_excerpts(brief.points))
+        found, room = Findings(owner_excerpts(brief.points)), CHARACTERS[small]
         topic = " ".join([brief.title, brief.subject, *brief.points])
-        room = 6 if small else 30
-        wanted = [link for link in links(f"{piece.said} {piece.forwarded}") if link not in " ".join(brief.asides)]
-        if videos := [link for link in wanted if video_of(link)]:
-            found.remarks.append("A video's link on a line of its own becomes a player in the post.")
-            wanted = [link for link in wanted if link not in videos]
-        for link in wanted[:MAX_LINKS]:
-            self._read(link, topic, max(2, room // len(wanted)), job, found)
-        if wanted[MAX_LINKS:]:
-            found.remarks.append(f"I read only the first {MAX_LINKS} links.")
-        forwarded = _most_relevant(passages(piece.forwarded), topic, room)
-        found.excerpts += [Excerpt("forward", text, "A forwarded message") for text in forwarded]
+        given = [link for link in links(f"{piece.said} {piece.forwarded}") if link not in " ".join(brief.asides)]
+        videos = [link for link in given if video_of(link)]
+        self._read_links([link for link in given if link not in videos], topic, room, job, found)
+        found.excerpts += [
+            Excerpt("forward", text, "A forwarded message") for text in most_relevant(piece.forwarded, topic, room)
+        ]
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
+        if brief.web_queries and self.web.engine:
+            self._search_web(brief.web_queries, topic, room, job, found)
         found.excerpts += [Excerpt("confirmed", link, SUBJECT) for link in videos]
+        found.remarks += ["A video's link on a line of its own becomes a player in the post."] * bool(videos)
         if brief.subject:
             found.excerpts.append(Excerpt("owner", brief.subject, SUBJECT))
         found.excerpts = [replace(excerpt, number=n) for n, excerpt in enumerate(found.excerpts, 1)]
         return found
 
-    def _may(self, job: Job, tool: str, query: str, found: Findings) -> bool:
+    def _may(self, job: Job, tool: str, queries: Sequence[str], found: Findings) -> bool:
         if tool in job.agent.tools:
-            self.trace.add(Entry(job.piece, job.stage, job.agent.name, f"{tool}: {query}"))
+            self.trace.add(Entry(job.piece, job.stage, job.agent.name, f"{tool}: {' | '.join(queries)}"))
         else:
             found.remarks.append(f"{job.agent.name} does not have the tool {tool}, so I went without it.")
         return tool in job.agent.tools
 
-    def _read(self, link: str, topic: str, room: int, job: Job, found: Findings) -> None:
-        url = link if "://" in link else f"https://{link}"
-        if not self._may(job, "read_page", url, found):
+    def _read_links(self, given: list[str], topic: str, room: int, job: Job, found: Findings) -> None:
+        urls = [link if "://" in link else f"https://{link}" for link in given[:MAX_LINKS]]
+        if urls and self._may(job, "read_page", urls, found):
+            for url, page in side_by_side(self.web.read, urls, found.remarks).items():
+                found.excerpts += page_excerpts(url, page, topic, room // len(urls))
+        found.remarks += [f"I read only the first {MAX_LINKS} links."] * bool(given[MAX_LINKS:])
+
+    def _search_web(self, queries: list[str], topic: str, room: int, job: Job, found: Findings) -> None:
+        if not self._may(job, "search_web", queries, found):
             return
-        try:
-            page = self.pages.read(url)
-        except MastheadError as error:
-            found.remarks.append(str(error))
-        else:
-            chosen = _most_relevant(passages(page.text), f"{topic} {page.title}", room)
-            found.excerpts += [Excerpt("web", text, page.title, url) for text in chosen]
+        failures: list[str] = []
+        read = {excerpt.place for excerpt in found.excerpts}
+        results = [result for result in self.web.search(queries, failures) if result.url not in read][:RESULTS_READ]
+        found.remarks += [f"{failure} I went on without {'that' if results else 'the web'}." for failure in failures]
+        urls = [result.url for result in results]
+        may_read = urls and self._may(job, "read_page", urls, found)
+        pages = side_by_side(lambda url: self.web.read(url, KEPT_SECONDS), urls, found.remarks) if may_read else {}
+        for result in results:
+            if result.url in pages:
+                found.excerpts += page_excerpts(result.url, pages[result.url], topic, room // len(results))
+            elif result.snippet:
+                found.excerpts.append(Excerpt("web", result.snippet, result.title, result.url))
 
     def _search_notes(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
         queries = list(filter(None, [brief.subject, *brief.queries, brief.title]))
-        if not self._may(job, "search_notes", " | ".join(queries), found):
+        if not self._may(job, "search_notes", queries, found):
             return
-        found.remarks += self.library.refresh("notes")
-        rankings = [self.library.search(query, CANDIDATES, for_a_draft=True) for query in queries]
+        found.remarks += self.library.refresh()
+        rankings = [self.library.search(query, CANDIDATES, sources=FEED_DRAFTS, for_a_draft=True) for query in queries]
         hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
-        try:
-            relevant = self._by_meaning(hits, [topic, brief.subject or brief.title]) if self.embedder and hits else None
-        except ServiceError as error:
-            relevant = None
-            found.remarks.append(f"I matched your notes by their words alone. {error}")
-        if relevant is None:
-            # Some note shares a word with any query, so a hit must share most of one.
-            relevant = [
-                hit
-                for hit in hits
-                if any(coverage(q, f"{hit.title} {hit.text}") >= MIN_QUERY_COVERAGE for q in queries)
-            ]
+        relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title])
+        sizes = itertools.accumulate(len(hit.text) for hit in relevant)
+        chosen = [hit for hit, size in zip(relevant, sizes, strict=True) if size - len(hit.text) < room]
         # Passages of one note stay together.
-        places = [hit.place for hit in relevant]
-        chosen = sorted(relevant[:room], key=lambda hit: places.index(hit.place))
-        found.excerpts += [Excerpt("note", hit.text, hit.title, f"{hit.source}/{hit.place}") for hit in chosen]
+        places = [hit.place for hit in chosen]
+        found.excerpts += [hit.excerpt() for hit in sorted(chosen, key=lambda hit: places.index(hit.place))]
 
-    def _by_meaning(self, hits: list[Hit], topics: list[str]) -> list[Hit]:
-        assert self.embedder
-        vectors = self.embedder.embed([*topics, *(f"{hit.title}: {hit.text}" for hit in hits)])
+    def _relevant(self, hits: list[Hit], queries: list[str], topics: list[str]) -> list[Hit]:
+        """Something is nearest to any query, so a hit must be near the piece itself."""
+        texts = [f"{hit.title}, {hit.heading}: {hit.text}" for hit in hits]
+        if not (hits and self.library.embedder):
+            pairs = zip(hits, texts, strict=True)
+            return [hit for hit, text in pairs if any(coverage(query, text) >= MIN_QUERY_COVERAGE for query in queries)]
+        vectors = self.library.embedder.embed([*topics, *texts])
         scores = (vectors[len(topics) :] @ vectors[: len(topics)].T).mean(axis=1)
         floor = max(MIN_LIKENESS, scores.max() - LIKENESS_SPREAD)
         return [hits[row] for row in (-scores).argsort() if scores[row] >= floor]
@@ -122,9 +124,3 @@ def owner_excerpts(points: Sequence[str]) -> list[Excerpt]:
         else:
             groups.append(point)
     return [Excerpt("owner", text) for text in groups]
-
-
-def _most_relevant(texts: list[str], topic: str, room: int) -> list[str]:
-    """In their own order, the opening always among them."""
-    best = sorted(texts[1:], key=lambda text: -coverage(topic, text))[: room - 1]
-    return [text for number, text in enumerate(texts) if number == 0 or text in best]

@@ -2,8 +2,8 @@
 
 import re
 
-from crew.editorial.sentences import plain, rewrite, sentences, with_marks
-from crew.editorial.specifics import QUOTATION
+from crew.checking.sentences import plain, rewrite, sentences, with_marks
+from crew.checking.specifics import QUOTATION
 from crew.editorial.tidying import Draft, tidy_section
 from crew.language import URL, links
 from crew.learning.house_style import HouseStyle
@@ -21,7 +21,9 @@ def in_house_style(draft: Draft, style: HouseStyle, said: str = "") -> Draft:
         for sentence in sentences(draft.body)
         if (text := _substituted(sentence.text, style)) != sentence.text
     }
-    paragraphs = [text for text in rewrite(draft.body, changes).split("\n\n") if not text or plain(text) != style.closing_text]
+    paragraphs = [
+        text for text in rewrite(draft.body, changes).split("\n\n") if not text or plain(text) != style.closing_text
+    ]
     videos = [link for link in links(said) if video_of(link) and link not in map(plain, paragraphs)]
     body = "\n\n".join([*paragraphs, *videos, style.closing_text]).rstrip()
     return Draft(_substituted(draft.title, style).removesuffix(".") or draft.title, body)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from crew.editorial.sentences import Sentence, plain, rewrite, sections, sentences, split_heading
+from crew.checking.sentences import Sentence, plain, rewrite, sections, sentences, split_heading
 from crew.language import content_roots, coverage, shorten, word_count
 from integrations.models.interface import ModelError
 

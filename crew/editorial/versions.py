@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from crew.checking.checks import check
+from crew.checking.sentences import plain
 from crew.editorial.brief import Brief
-from crew.editorial.checks import check
 from crew.editorial.presentation import present
-from crew.editorial.sentences import plain
 from crew.editorial.tidying import Draft
 from crew.language import shorten, word_count
 from crew.learning.house_style import HouseStyle

@@ -70,7 +70,7 @@ class Corrections:
         if pieces and replies[0].buttons and duty != "research":
             redraft = Button("Redraft", f"/redraft -- {rule}", ["yes", "redraft"])
             question = f"Redraft your {plural(len(pieces), 'piece')} under it, each for your approval?"
-            buttons = [redraft, Button("No", "/hold", ["no"]), *replies[0].buttons]
+            buttons = [redraft, Button("No", "/decline", ["no"]), *replies[0].buttons]
             return [Reply(f"{replies[0].text}\n\n{question}", "question", buttons=buttons)]
         return replies
 

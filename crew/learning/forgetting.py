@@ -39,7 +39,7 @@ class Forgetting:
         if len(lines) == 1:
             return self.erase(call)
         found = "\n".join(f"- {line}" for line in lines) or "No rule or fact says that, but our conversation may."
-        buttons = [Button("Forget", f"/erase -- {call.argument}", ["yes"]), Button("Keep", "/hold", ["no"])]
+        buttons = [Button("Forget", f"/erase -- {call.argument}", ["yes"]), Button("Keep", "/decline", ["no"])]
         return [Reply(f"{found}\n\nErase every sentence on it? This cannot be undone.", "question", buttons=buttons)]
 
     def erase(self, call: Call) -> list[Reply]:

@@ -12,6 +12,7 @@ from crew.language import word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge
 from crew.learning.lines import as_line, read_lines, supersedes, with_line
 from crew.prompting import examples, prompt
+from crew.routing.router import without_mention
 from crew.staff import Job, Staff
 from memory.messages import Message
 
@@ -50,7 +51,7 @@ class NightlyLearning:
             for message in self.changes.memory.conversation.answered_after(last):
                 last = message.id
                 if self._may_teach(message, file):
-                    batch[message.id] = message.text
+                    batch[message.id] = without_mention(message.text)
                 if len(batch) == MESSAGES_A_CALL:
                     break
             name = "learn_rules" if file == PERSONA else "learn_facts"

@@ -1,7 +1,7 @@
 """What agents can do. A tool runs only for an agent whose roster entry lists it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -10,6 +10,8 @@ from crew.roster import Agent, Roster
 from integrations.errors import MastheadError
 from memory.messages import Message
 from memory.records import Excerpt
+
+WHOLE_CHARACTERS = 12_000
 
 
 def _without_titles(schema: dict[str, Any]) -> None:
@@ -28,11 +30,32 @@ class Use:
 
     agent: Agent
     message: Message
-    # False in a recipe, whose prompts may hold what a page or a note said.
-    from_owner: bool = True
+    # In a recipe, its own text. The message there may also hold what a page or a note said.
+    recipe_text: str | None = None
     read: list[Excerpt] = field(default_factory=list)
     results: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # What the model has seen that must not go into a web search, beside the private excerpts in `read`.
+    private: list[str] = field(default_factory=list)
+    # For each file that was read whole, the mark of the version that was read.
+    versions_read: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def from_owner(self) -> bool:
+        return self.recipe_text is None
+
+    @property
+    def owners_words(self) -> str:
+        return self.message.said if self.recipe_text is None else self.recipe_text
+
+    def has_read(self, excerpts: list[Excerpt], whole: str = "") -> str:
+        """Records excerpts, and returns them for the model. `whole` is the text that they were chosen from."""
+        self.read += [replace(excerpt, number=n) for n, excerpt in enumerate(excerpts, len(self.read) + 1)]
+        if whole and len(whole) <= WHOLE_CHARACTERS:
+            return f"# {excerpts[0].title}\n\n{whole}" if excerpts else whole
+        lines = [f"{e.title}{f' ({e.place})' * (e.kind == 'web')}: {e.text}" for e in excerpts]
+        return "\n".join(lines + ["(These are the parts nearest the question.)"] * bool(whole))
 
 
 @dataclass(frozen=True)

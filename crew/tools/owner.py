@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from crew.language import word_count
-from crew.library import Library
 from crew.notices import Notices
 from crew.reorganising import FORMS
+from crew.research.library import Library
 from crew.routing.intent import is_question
 from crew.tools import Arguments, RunCommand, Tool, Use
 from crew.tools.research import MAX_HITS, Query
@@ -41,9 +41,9 @@ class OwnerTools:
         ]
 
     def recall(self, use: Use, arguments: Query) -> str:
-        self.library.refresh("conversation")
-        hits = self.library.search(arguments.query, MAX_HITS, source="conversation")
-        return "\n".join(f"{hit.title}: {hit.text}" for hit in hits)
+        use.warnings += self.library.refresh(["conversation"])
+        hits = self.library.search(arguments.query, MAX_HITS, sources=["conversation"])
+        return use.has_read([hit.excerpt() for hit in hits])
 
     def remember(self, use: Use, arguments: Quote) -> str:
         # Only what the owner typed or said just now: not a page, a note, a file or a forward.

@@ -18,6 +18,10 @@ class Embedder:
     def __init__(self, name: str, notify: hub.Notify) -> None:
         self.name, self._notify = name, notify
 
+    @property
+    def is_downloaded(self) -> bool:
+        return hub.model_folder(self.name).exists()
+
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
         import onnxruntime

@@ -1,22 +1,55 @@
-"""The main text of a web page."""
+"""The main text of a web page or a PDF."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from integrations.documents import Document, from_html, from_markdown
-from integrations.errors import InputError
-from integrations.files import decode
+from integrations.documents import Document, from_bytes
+from integrations.errors import InputError, ServiceError
+from integrations.web.service import call_service
+
+ENDINGS = {"text/plain": ".txt", "text/markdown": ".md", "application/pdf": ".pdf"}
+# Less than this is what a page that needs a browser shows without one.
+SHELL_CHARACTERS = 200
 
 
+@dataclass(frozen=True)
+class Firecrawl:
+    key: str
+    url: str
+
+    def read(self, url: str) -> Document:
+        refusals = {
+            401: ServiceError("Firecrawl refused the key; correct FIRECRAWL_API_KEY in .env."),
+            402: ServiceError("Firecrawl is out of credit; raise the plan."),
+            403: ServiceError(f"Firecrawl does not read {url}; paste its text."),
+        }
+        body = {"url": url, "formats": ["markdown"], "onlyMainContent": True, "maxAge": 0}
+        answer = call_service("Firecrawl", "POST", f"{self.url}/v2/scrape", refusals, token=self.key, json=body)
+        data = answer.get("data") or {}
+        about = data.get("metadata") or {}
+        if not answer.get("success") or not data.get("markdown") or about.get("statusCode", 200) >= 400:
+            raise ServiceError(f"Firecrawl could not read {url} either; paste its text.")
+        return Document(str(about.get("title") or url), data["markdown"])
+
+
+@dataclass(frozen=True)
 class Pages:
-    def __init__(self, allowed_hosts: Sequence[str]) -> None:
-        self._allowed_hosts = allowed_hosts
+    allowed_hosts: Sequence[str]
+    browser: Firecrawl | None = None
 
     def read(self, url: str) -> Document:
         from integrations.web.fetcher import Fetcher
 
-        page = Fetcher(self._allowed_hosts).get(url)
-        if page.content_type in ("text/plain", "text/markdown"):
-            return from_markdown(decode(page.body, url), url)
-        if page.content_type and "html" not in page.content_type:
+        # Fetched here first in any case, so that the address guard has its say before Firecrawl is told of it.
+        page = Fetcher(self.allowed_hosts).get(url)
+        ending = ".pdf" if page.body.startswith(b"%PDF") else ENDINGS.get(page.content_type, ".html")
+        if ending == ".html" and page.content_type and "html" not in page.content_type:
             raise InputError(f"{url} is {page.content_type}, which I cannot read; paste its text.")
-        return from_html(page.body, url)
+        browser = self.browser if ending == ".html" else None
+        try:
+            document = from_bytes(page.body, url, ending)
+        except InputError:
+            if browser:
+                return browser.read(url)
+            raise
+        return browser.read(url) if browser and len(document.text) < SHELL_CHARACTERS else document

@@ -22,8 +22,8 @@ def pieces(home: Home, arguments: Namespace, output: Output) -> int:
 
 
 def show(home: Home, arguments: Namespace, output: Output) -> int:
+    from crew.checking.sentences import plain
     from crew.editorial.presentation import present
-    from crew.editorial.sentences import plain
 
     memory = Memory(home.data)
     with closing(memory.store):

@@ -1,5 +1,7 @@
-"""masthead route and masthead read."""
+"""masthead route, search and read."""
 
+import math
+import sys
 from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
@@ -33,14 +35,30 @@ def route(home: Home, arguments: Namespace, output: Output) -> int:
     return 0
 
 
+def search(home: Home, arguments: Namespace, output: Output) -> int:
+    with closing(App(home)) as app:
+        app.progress.watchers.append(output.progress)
+        library = app.team.library
+        for failure in library.refresh(seconds=math.inf):
+            print(failure, file=sys.stderr)
+        for query in inputs(arguments.query):
+            hits = library.search(
+                query, max(0, arguments.limit), sources=arguments.source, since=str(arguments.since or "")
+            )
+            lines = [f"{hit.source}/{hit.place} ({hit.date}): {hit.text}" for hit in hits]
+            output.result({"hits": hits}, "\n".join(lines) or "Nothing found.")
+    return 0
+
+
 def read(home: Home, arguments: Namespace, output: Output) -> int:
     failed = False
     with closing(App(home)) as app:
         for place in inputs(arguments.place):
             try:
                 document = _read(app, place)
+                about = {key: str(document.meta[key]) for key in ("author", "date") if document.meta.get(key)}
                 output.result(
-                    {"title": document.title, "text": document.text}, f"# {document.title}\n\n{document.text}"
+                    {"title": document.title, "text": document.text} | about, f"# {document.title}\n\n{document.text}"
                 )
             except MastheadError as error:
                 if arguments.place != "-":

@@ -26,25 +26,6 @@ def test_a_misspelt_command_gets_a_suggestion(owner):
     assert "did you mean 'drafts'" in owner.say("/darfts").text
 
 
-def test_research_answers_with_what_it_read_and_no_link_of_its_own(owner, models):
-    models.will(
-        calls("search_notes", query="sourdough"),
-        "Final Answer: 12 to 16 hours, see [this](https://made.up/x).",
-    )
-    reply = owner.say("search my notes for sourdough")
-    assert "12 to 16 hours tastes better" in models.prompt()
-    assert reply.text.startswith("Final Answer: 12 to 16 hours")
-    assert "notes/Bread.md" in reply.text
-    assert "made.up" not in reply.text
-
-
-def test_an_agent_reads_no_address_of_its_own_making(owner, models, site):
-    owner.configure(allowed_hosts=["127.0.0.1"])
-    models.will(calls("read_page", url=f"{site.url}/?secret=1"), "Sorry.")
-    owner.say("search for bees")
-    assert not site.received
-
-
 def test_a_turn_of_many_tool_calls_ends_and_keeps_its_thinking_valid(owner, models):
     both = Answer(calls=[("search_notes", {"query": "a"}), ("search_notes", {"query": "b"})])
     models.will(both, *[calls("search_notes", query=f"q{n}") for n in range(3)], "Nothing there.")
@@ -119,3 +100,8 @@ def test_broken_settings_are_reported_and_the_earlier_ones_kept(owner):
     owner.app.say(Message("terminal", "/cost"), shown.append)
     assert "line 1: 'daily_budjet' is not a known key; did you mean 'daily_budget'?" in shown[0].text
     assert "$3.00" in shown[1].text
+
+
+def test_an_answer_is_never_cut_at_crewais_own_phrases(owner, models):
+    models.will("Thought: none. Final Answer: yes.\nAction: none")
+    assert owner.say("hello").text == "Thought: none. Final Answer: yes.\nAction: none"

@@ -30,11 +30,12 @@ def calls(name, **arguments):
     return Answer(calls=[(name, arguments)])
 
 
-def reading(title="Cold dough", queries=("sourdough fridge",), instructions=(), asides=()):
+def reading(title="Cold dough", queries=("sourdough fridge",), instructions=(), asides=(), web=()):
     """The answer to the brief's call."""
     return {
         "title": title,
         "queries": list(queries),
+        "web_queries": list(web),
         "instructions": list(instructions),
         "asides": list(asides),
     }

@@ -47,7 +47,7 @@ def test_a_model_without_a_list_price_still_counts(owner, models):
 
 def test_an_openai_compatible_server_streams_tool_calls(small_model_owner, models):
     models.will(calls("search_notes", query="sourdough"), calls("reply", text="Twelve hours."))
-    assert small_model_owner.say("search for sourdough").text.startswith("Twelve hours.")
+    assert small_model_owner.say("@research open the sourdough one").text.startswith("Twelve hours.")
     assert models.requests[1]["messages"][-1]["role"] == "tool"
     assert small_model_owner.app.memory.trace.cost_since(0) == 0
 

@@ -2,7 +2,7 @@ import sqlite3
 
 import pytest
 
-from memory.index import Index
+from memory.index import Entry, Index, Passage
 from memory.pieces import Overtaken
 from memory.records import State
 from memory.store import Store
@@ -40,5 +40,5 @@ def test_versions_are_immutable(owner):
 @pytest.mark.parametrize("query", ['bees" OR', "NEAR(bees", "title:bees*", "-bees AND"])
 def test_a_query_is_words_and_never_syntax(tmp_path, query):
     index = Index(Store(tmp_path / "db"))
-    index.put("notes", "a.md", "1", "A", ["Bees swarm."], private=False)
-    assert [hit.text for hit in index.search(query, 5)] == ["Bees swarm."]
+    index.put(Entry("notes", "a.md", "1"), [Passage("", "Bees swarm.")])
+    assert [passage for passage, _ in index.matches([query, "swarm"], 5)] == [1]

@@ -1,6 +1,6 @@
 import pytest
 
-from crew.editorial.sentences import plain
+from crew.checking.sentences import plain
 from tests.fakes.models import reading
 from tests.owner import ARTICLE, NOTE
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crew.editorial.checks import check
-from crew.editorial.citing import cite
-from crew.editorial.sentences import plain, sentences
+from crew.checking.checks import check
+from crew.checking.citing import cite
+from crew.checking.sentences import plain, sentences
 from memory.records import Excerpt
 
 EXCERPTS = [

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from crew.editorial.sentences import Sentence, rewrite, sentences, with_marks
-from crew.editorial.specifics import specifics
+from crew.checking.sentences import Sentence, rewrite, sentences, with_marks
+from crew.checking.specifics import specifics
 from crew.language import content_roots, coverage
 from memory.records import Excerpt
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from crew.editorial.citing import evidence_of
-from crew.editorial.sentences import Sentence, plain, sentences
-from crew.editorial.specifics import QUOTATION, addresses, specifics
+from crew.checking.citing import evidence_of
+from crew.checking.sentences import Sentence, plain, sentences
+from crew.checking.specifics import QUOTATION, addresses, specifics
 from crew.language import content_roots, coverage, lemma, words
 from memory.records import Excerpt, Finding
 

@@ -1,0 +1,1 @@
+"""Finding things: in the owner's own material and on the web."""

@@ -1,0 +1,54 @@
+"""Sources that Masthead keeps itself: what the owner said in chat, and what they published."""
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from crew.checking.sentences import plain
+from crew.routing.intent import LEAD_IN, is_question
+from integrations.documents import Document
+from memory import Memory
+
+# A search would otherwise find the last time that it was asked for.
+A_SEARCH = re.compile(rf"(?i)(@\S+ )?{LEAD_IN}(search|find|look|check|recall)\b")
+
+
+@dataclass(frozen=True)
+class ConversationSource:
+    """The team's own replies are never a source."""
+
+    memory: Memory
+    name: str = "conversation"
+
+    def listing(self) -> dict[str, str]:
+        return self.memory.conversation.days()
+
+    def read(self, place: str) -> Document:
+        said = (
+            text
+            for text in self.memory.conversation.said_on(place)
+            if not is_question(text) and not A_SEARCH.match(text)
+        )
+        return Document(f"Chat on {place}", "\n\n".join(said), {"date": place})
+
+    def is_gone(self, place: str) -> bool:
+        return True
+
+
+@dataclass(frozen=True)
+class PublishedSource:
+    memory: Memory
+    name: str = "published"
+
+    def listing(self) -> dict[str, str]:
+        return {str(release.piece): str(release.id) for release in self.memory.releases.sent_to("blog")}
+
+    def read(self, place: str) -> Document:
+        piece = self.memory.pieces[int(place)]
+        release = self.memory.releases.last_sent(piece, "blog")
+        assert release
+        version = self.memory.pieces.version(piece, release.version)
+        return Document(version.title, plain(version.body), {"date": datetime.fromtimestamp(release.approved_at, UTC)})
+
+    def is_gone(self, place: str) -> bool:
+        return True

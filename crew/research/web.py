@@ -1,0 +1,77 @@
+"""The web as the team uses it: searches side by side, and pages that are stored and reused."""
+
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import TypeVar
+
+from crew.language import coverage
+from crew.research.passages import passages
+from integrations.documents import Document
+from integrations.errors import MastheadError
+from integrations.web.pages import Pages
+from integrations.web.search import Result, SearchEngine
+from memory.records import Excerpt
+from memory.store import Store
+
+FRESH_SECONDS = 86_400
+KEPT_SECONDS = 45 * 86_400
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Web:
+    pages: Pages
+    engine: SearchEngine | None
+    store: Store
+
+    def search(self, queries: Sequence[str], failures: list[str]) -> list[Result]:
+        """The best of each query first."""
+        assert self.engine
+        rankings = side_by_side(self.engine.search, queries, failures).values()
+        ranked = sorted(
+            ((rank, result) for results in rankings for rank, result in enumerate(results)), key=lambda r: r[0]
+        )
+        return list({result.url: result for _, result in ranked}.values())
+
+    def read(self, url: str, fresh_seconds: float = FRESH_SECONDS) -> Document:
+        sql = "SELECT title, text, meta FROM pages WHERE url = ? AND fetched_at > ?"
+        for row in self.store.rows(sql, url, time.time() - fresh_seconds):
+            return Document(**row)
+        page = self.pages.read(url)
+        with self.store.transaction():
+            self.store.rows("DELETE FROM pages WHERE url = ? OR fetched_at < ?", url, time.time() - KEPT_SECONDS)
+            self.store.insert(
+                "pages", url=url, title=page.title, text=page.text, meta=page.meta, fetched_at=time.time()
+            )
+        return page
+
+
+def side_by_side(work: Callable[[str], T], inputs: Sequence[str], failures: list[str]) -> dict[str, T]:
+    """One that fails is noted in `failures`, and the rest go on."""
+    results = {}
+    with ThreadPoolExecutor(8) as pool:
+        for given, future in [(given, pool.submit(work, given)) for given in dict.fromkeys(inputs)]:
+            try:
+                results[given] = future.result()
+            except MastheadError as error:
+                failures += [str(error)] * (str(error) not in failures)
+    return results
+
+
+def most_relevant(text: str, topic: str, characters: int) -> list[str]:
+    """The passages nearest the topic that fit, in their own order, the opening always among them."""
+    texts = [passage.text for passage in passages(text)]
+    chosen = set()
+    for number in sorted(range(len(texts)), key=lambda n: (n > 0, -coverage(topic, texts[n]))):
+        if characters > 0:
+            chosen.add(number)
+            characters -= len(texts[number])
+    return [texts[number] for number in sorted(chosen)]
+
+
+def page_excerpts(url: str, page: Document, topic: str, characters: int) -> list[Excerpt]:
+    return [
+        Excerpt("web", text, page.title, url) for text in most_relevant(page.text, f"{topic} {page.title}", characters)
+    ]

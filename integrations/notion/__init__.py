@@ -1,0 +1,1 @@
+"""Notion, through notion-client."""

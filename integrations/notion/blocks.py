@@ -1,0 +1,60 @@
+"""Notion's blocks and properties as Markdown, and text as blocks."""
+
+from typing import Any
+
+PREFIXES = {
+    "heading_1": "# ",
+    "heading_2": "## ",
+    "heading_3": "### ",
+    "bulleted_list_item": "- ",
+    "numbered_list_item": "1. ",
+    "to_do": "- ",
+    "quote": "> ",
+}
+TEXT_CHARACTERS = 1000  # Notion allows 2,000, counted in UTF-16 units
+TEXTS_A_BLOCK = 20
+
+
+def text_of(rich_text: list[dict[str, Any]]) -> str:
+    return "".join(part.get("plain_text", "") for part in rich_text)
+
+
+def as_markdown(block: dict[str, Any]) -> str:
+    kind, content = block["type"], block.get(block["type"]) or {}
+    if kind == "table_row":
+        return f"| {' | '.join(map(text_of, content['cells']))} |"
+    text = text_of(content.get("rich_text") or content.get("caption") or []) or content.get("expression", "")
+    if kind in ("child_page", "child_database"):
+        text = content["title"]
+    return f"```\n{text}\n```" if kind == "code" else PREFIXES.get(kind, "") * bool(text) + text
+
+
+def value_of(field: Any) -> str:
+    """Any property's value in words."""
+    if isinstance(field, list):
+        return text_of(field) or ", ".join(filter(None, map(value_of, field)))
+    if isinstance(field, dict):
+        if field.get("type") in field and "name" not in field:
+            return value_of(field[field["type"]])
+        return str(field.get("name") or " to ".join(filter(None, (field.get("start"), field.get("end")))))
+    return "" if field is None else str(field)
+
+
+def title_of(item: dict[str, Any]) -> str:
+    titles = (field["title"] for field in item.get("properties", {}).values() if field["type"] == "title")
+    return text_of(item.get("title") or next(titles, None) or []) or "Untitled"
+
+
+def fields_of(page: dict[str, Any]) -> list[str]:
+    values = {name: value_of(field) for name, field in page["properties"].items() if field["type"] != "title"}
+    return [f"{name}: {value}" for name, value in values.items() if value]
+
+
+def as_blocks(text: str) -> list[dict[str, Any]]:
+    blocks = []
+    for line in filter(str.strip, text.splitlines()):
+        kind = "bulleted_list_item" if line.startswith("- ") else "paragraph"
+        line = line.removeprefix("- ")
+        parts = [{"text": {"content": line[n : n + TEXT_CHARACTERS]}} for n in range(0, len(line), TEXT_CHARACTERS)]
+        blocks += [{kind: {"rich_text": parts[n : n + TEXTS_A_BLOCK]}} for n in range(0, len(parts), TEXTS_A_BLOCK)]
+    return blocks

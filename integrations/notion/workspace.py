@@ -1,0 +1,160 @@
+"""The pages and data sources that are shared with the owner's integration."""
+
+import json
+import logging
+import re
+import time
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any
+
+from integrations.documents import Document
+from integrations.errors import InputError, ServiceError
+from integrations.notion.blocks import as_blocks, as_markdown, fields_of, title_of
+
+TRIES = 4
+LONGEST_WAIT_SECONDS = 60
+MAX_BLOCKS = 20_000
+BLOCKS_A_WRITE = 100
+BYTES_A_WRITE = 400_000
+
+
+class Notion:
+    name = "notion"
+
+    def __init__(self, token: str, url: str | None) -> None:
+        self._token, self._url = token, url or "https://api.notion.com"
+        self._listed: set[str] = set()
+
+    def listing(self) -> dict[str, str]:
+        """A place is the titles down to the page, then its id, so that never_publish can name a parent."""
+        items = {item["id"]: item for item in self._all(self._client.search) if not _in_trash(item)}
+        # Rows name their data source, and inline pages their database.
+        parents = items | {
+            i["parent"]["database_id"]: i
+            for i in items.values()
+            if i["object"] == "data_source" and "database_id" in i["parent"]
+        }
+
+        def path(item: dict[str, Any], depth: int = 0) -> str:
+            link = item.get("database_parent") or item["parent"]
+            parent = parents.get(link.get(link["type"])) if depth < 20 else None
+            above = f"{path(parent, depth + 1)}/" if parent and parent is not item else ""
+            return above + title_of(item).replace("/", "-")
+
+        self._listed = set(items)
+        return {f"{path(i)}/{i['id']}": _stamp(i) for i in items.values() if i["object"] == "page"}
+
+    def is_gone(self, place: str) -> bool:
+        """Notion's search lags and can leave pages out. One that was listed under another place has moved."""
+        try:
+            return _id(place) in self._listed or _in_trash(self._call(self._client.pages.retrieve, page_id=_id(place)))
+        except InputError:
+            return True
+
+    def search(self, query: str) -> list[str]:
+        """By title, which is all that Notion searches."""
+        found = self._call(self._client.search, query=query, page_size=20)["results"]
+        return [f"{title_of(item)} ({item['object']} {item['id']})" for item in found if not _in_trash(item)]
+
+    def read(self, place: str) -> Document:
+        page = self._call(self._client.pages.retrieve, page_id=_id(place))
+        lines = fields_of(page)
+        for count, line in enumerate(self._lines(page["id"])):
+            if count == MAX_BLOCKS:
+                lines.append(f"(Cut off after {MAX_BLOCKS:,} blocks.)")
+                break
+            lines.append(line)
+        return Document(title_of(page), "\n\n".join(filter(None, lines)), {"date": page["last_edited_time"]})
+
+    def rows(self, data_source: str) -> list[str]:
+        cut_short: list[str] = []
+        found = self._all(self._client.data_sources.query, cut_short, data_source_id=_id(data_source))
+        return [*("; ".join([title_of(row), *fields_of(row)]) for row in found), *cut_short]
+
+    def create(self, parent: str, title: str, text: str) -> str:
+        properties = {"title": {"title": [{"text": {"content": title[:1000]}}]}}
+        page = self._call(self._client.pages.create, parent={"page_id": _id(parent)}, properties=properties)
+        self.append(page["id"], text)
+        return str(page["url"])
+
+    def append(self, page: str, text: str) -> None:
+        blocks = as_blocks(text)
+        while blocks:
+            count = BLOCKS_A_WRITE
+            while count > 1 and len(json.dumps(blocks[:count])) > BYTES_A_WRITE:
+                count //= 2
+            self._call(self._client.blocks.children.append, block_id=_id(page), children=blocks[:count])
+            blocks = blocks[count:]
+
+    def _lines(self, block_id: str, depth: int = 0) -> Iterator[str]:
+        for block in self._all(self._client.blocks.children.list, block_id=block_id):
+            yield as_markdown(block)
+            # A child page is a document of its own.
+            if block["has_children"] and not block["type"].startswith("child_"):
+                try:
+                    yield from self._lines(block["id"], depth + 1) if depth < 30 else ["(Nested too deeply to read.)"]
+                except InputError:
+                    yield "(A part of this page is not shared with Masthead.)"
+
+    def _all(self, endpoint: Callable[..., Any], notes: list[str] | None = None, **arguments: Any) -> Iterator[Any]:
+        while True:
+            answer = self._call(endpoint, page_size=100, **arguments)
+            yield from answer["results"]
+            if notes is not None and (answer.get("request_status") or {}).get("type") == "incomplete":
+                notes.append("(Notion stopped here; there are more rows.)")
+            if not answer["has_more"]:
+                return
+            arguments["start_cursor"] = answer["next_cursor"]
+
+    def _call(self, endpoint: Callable[..., Any], **arguments: Any) -> Any:
+        import httpx
+        from notion_client.errors import HTTPResponseError, RequestTimeoutError
+
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                return endpoint(**arguments)
+            except (httpx.HTTPError, RequestTimeoutError) as error:
+                raise ServiceError("Notion could not be reached; check the network.") from error
+            except HTTPResponseError as error:
+                # Both mean that nothing was done, so a write may be repeated too. The client does not retry a 529.
+                if error.status in (429, 529) and attempt < TRIES:
+                    wait = error.headers.get("retry-after", "")
+                    time.sleep(min(int(wait) if wait.isdecimal() else attempt, LONGEST_WAIT_SECONDS))
+                elif error.status in (400, 403, 404):
+                    raise InputError(f"Notion refused ({error}); share the page with your integration.") from error
+                else:
+                    fix = "correct NOTION_TOKEN in .env" if error.status == 401 else "try again later"
+                    raise ServiceError(f"Notion answered {error.status}; {fix}.") from error
+
+    @cached_property
+    def _client(self) -> Any:
+        from notion_client import Client
+
+        return Client(
+            auth=self._token,
+            base_url=self._url,
+            retry=False,
+            logger=logging.getLogger("notion"),
+            log_level=logging.ERROR,
+        )
+
+
+def _id(text: str) -> str:
+    found = re.findall(r"[0-9a-f]{8}-?(?:[0-9a-f]{4}-?){3}[0-9a-f]{12}(?![0-9a-f])", text.lower().partition("?v=")[0])
+    if not found:
+        raise InputError(f"'{text}' is not a Notion page's id or link; search for the page first.")
+    return str(found[-1])
+
+
+def _in_trash(item: dict[str, Any]) -> bool:
+    return bool(item.get("in_trash") or item.get("archived"))
+
+
+def _stamp(page: dict[str, Any]) -> str:
+    """Notion gives the minute only, so a page edited within the last two may change again under the same time."""
+    edited = str(page["last_edited_time"])
+    settled = edited < time.strftime("%Y-%m-%dT%H:%M", time.gmtime(time.time() - 120))
+    return edited if settled else f"{edited} seen {time.time()}"

@@ -1,0 +1,126 @@
+import threading
+
+import pytest
+from ddgs.exceptions import DDGSException
+
+from integrations.errors import ServiceError
+from integrations.web.pages import Firecrawl, Pages
+from integrations.web.search import Keyless, Searxng, Tavily
+from tests.crew.research.test_library import pdf_file
+from tests.fakes.loopback import Response
+from tests.fakes.models import calls, reading
+from tests.owner import ARTICLE, NOTE
+
+HIVES = "The survey counted 412 hives across the county in a single summer of fieldwork."
+
+
+@pytest.fixture
+def web(owner, site):
+    url = site.add_article("/bees", "Bees", HIVES)
+    site.pages["/search"] = Response({"results": [{"title": "Bees", "url": url, "content": HIVES}]})
+    site.searches = lambda: [request.path for request in site.received if request.path.startswith("/search")]
+    owner.configure(web_search="auto", searxng_url=site.url, allowed_hosts=["127.0.0.1"])
+    return site
+
+
+def test_an_internal_question_takes_one_call_and_stays_off_the_web(owner, models, web):
+    models.will("Sourdough proved for 12 to 16 hours tastes better. Harvard says 99% agree, at https://made.up/x.")
+    text = owner.say("what do my notes say about sourdough?").text
+    assert text.startswith("Sourdough proved for 12 to 16 hours tastes better. [1]\n\n- [1] notes/Bread.md")
+    assert "Harvard" not in text and "left out 1 sentence" in text
+    assert not web.received
+
+
+def test_an_external_question_goes_to_the_web(owner, models, web):
+    models.will(calls("read_page", url=f"{web.url}/bees"), "The survey counted 412 hives.")
+    assert f"- [1] Bees: <{web.url}/bees>" in owner.say("@research how many hives are in the county?").text
+    assert "12 to 16" not in models.prompt()
+
+
+def test_an_unclear_one_goes_back_to_the_owner(owner, models, web):
+    assert "notes" in owner.say("search for hives").text and not web.received
+    models.will("The survey counted 412 hives.")
+    assert "412" in owner.say("the web").text
+
+
+def test_not_found_is_an_answer_and_costs_a_small_model_no_call(small_model_owner):
+    assert small_model_owner.say("search my notes for zebras").text == "I found nothing on that."
+
+
+def test_private_words_and_made_up_addresses_never_leave(owner, models, web):
+    owner.write("notes/Deal.md", "The sourdough buyer is Zorblatt.")
+    models.will(
+        calls("search_web", query="sourdough Zorblatt"), calls("read_page", url=f"{web.url}/bees?x=Zorblatt"), "No."
+    )
+    owner.say("search my notes for sourdough")
+    assert [request.path for request in web.received] == ["/search?q=sourdough&format=json"]
+
+
+def test_a_piece_searches_side_by_side_without_its_asides_and_reuses_pages(owner, models, web):
+    both, results = threading.Barrier(2, timeout=10), web.pages["/search"]
+    web.pages["/search"] = lambda request: (both.wait(), results)[1]
+    for dropped in ("milk price", "bread by Gartner"):
+        models.will(reading(web=["sourdough fridge", "cold proof", dropped]), ARTICLE)
+        owner.say(f"{NOTE} It is {'good' if 'milk' in dropped else 'fine'}.")
+        assert "412 hives" in models.prompt()
+    assert len(web.searches()) == 4 and len(web.received) == 5
+
+
+def test_without_the_web_a_piece_goes_on_and_says_so(owner, models, web):
+    web.pages["/search"] = Response("", 429)
+    models.will(reading(web=["sourdough"]), ARTICLE)
+    assert "was blocked" in owner.say(NOTE).text
+
+
+def test_off_means_off(owner, models, web):
+    owner.configure(web_search=False)
+    models.will(reading(web=["sourdough"]), ARTICLE)
+    owner.say(NOTE)
+    assert not web.received
+
+
+@pytest.mark.parametrize(("status", "told"), [(401, "key"), (429, "blocked"), (432, "out of quota"), (200, None)])
+def test_tavily_tells_blocked_from_quota_from_nothing(site, status, told):
+    site.pages["/search"] = Response({"results": []}, status)
+    if told:
+        with pytest.raises(ServiceError, match=told):
+            Tavily("k", site.url).search("q")
+    else:
+        assert Tavily("k", site.url).search("q") == []
+    assert site.received[0].headers["Authorization"] == "Bearer k"
+
+
+def test_searxng_with_every_engine_down_is_not_no_results(site):
+    site.pages["/search"] = Response({"results": [], "unresponsive_engines": [["a", "CAPTCHA"]]})
+    with pytest.raises(ServiceError, match="blocked"):
+        Searxng(site.url).search("q")
+
+
+def test_ddgs_tells_a_block_from_no_results(monkeypatch):
+    known = {"weather"}
+
+    class Engines:
+        def __init__(self, timeout):
+            pass
+
+        def text(self, query, max_results):
+            if query not in known:
+                raise DDGSException("No results found.")
+            return [{"title": "T", "href": "https://example.org", "body": "B"}]
+
+    monkeypatch.setattr("ddgs.DDGS", Engines)
+    assert Keyless().search("zzqx") == []
+    known.clear()
+    with pytest.raises(ServiceError, match="blocked"):
+        Keyless().search("zzqx")
+
+
+def test_pdfs_are_read_and_firecrawl_gets_only_pages_that_need_a_browser(site):
+    site.pages["/a"] = Response(pdf_file("Otters in print."), headers={"Content-Type": "application/octet-stream"})
+    site.pages["/app"] = Response("<html><body><div id=app></div></body></html>")
+    site.pages["/v2/scrape"] = Response(
+        {"success": True, "data": {"markdown": "Rendered.", "metadata": {"statusCode": 200}}}
+    )
+    pages = Pages(["127.0.0.1"], Firecrawl("k", site.url))
+    assert [pages.read(site.url + path).text for path in ("/a", "/app")] == ["Otters in print.", "Rendered."]
+    assert [request.path for request in site.received] == ["/a", "/app", "/v2/scrape"]

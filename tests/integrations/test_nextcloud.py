@@ -1,0 +1,99 @@
+import threading
+
+import pytest
+from cheroot import wsgi
+from wsgidav.wsgidav_app import WsgiDAVApp
+
+from integrations.errors import InputError, ServiceError
+from integrations.nextcloud import Nextcloud
+from tests.fakes.loopback import Response
+from tests.fakes.models import Answer, calls
+
+NAMES = ["a b", "a#b", "a%22b", "a+b", "a&c;d", "Gr\u00fc\u00dfe", "Mu\u0308ll"]
+
+
+@pytest.fixture
+def cloud(owner, tmp_path):
+    """A real WebDAV server. Its files are in `cloud.disk`, and its requests in `cloud.methods`."""
+    (disk := tmp_path / "dav").mkdir()
+    dav = WsgiDAVApp(
+        {
+            "provider_mapping": {"/remote.php/dav/files/alice": str(disk)},
+            "simple_dc": {"user_mapping": {"*": {"alice": {"password": "test"}}}},
+            "http_authenticator": {"accept_basic": True, "accept_digest": False, "default_to_digest": False},
+            "logging": {"enable": False},
+        }
+    )
+    methods = []
+    server = wsgi.Server(
+        ("127.0.0.1", 0), lambda request, start: methods.append(request["REQUEST_METHOD"]) or dav(request, start)
+    )
+    server.expiration_interval = 0.02
+    server.prepare()
+    threading.Thread(target=server.serve, daemon=True).start()
+    client = Nextcloud(f"http://127.0.0.1:{server.bind_addr[1]}", "alice", "test")
+    client.disk, client.methods = disk, methods
+    owner.add_secrets(NEXTCLOUD_URL=client.url, NEXTCLOUD_USER="alice", NEXTCLOUD_PASSWORD="test")
+    yield client
+    server.stop()
+
+
+def test_awkward_names_survive_every_operation(cloud):
+    for name in NAMES:
+        cloud.upload(f"{name}/{name}.md", f"In {name}", None)
+        cloud.move(f"{name}/{name}.md", f"{name}/{name} 2.md")
+        assert cloud.read(f"{name}/{name} 2.md").text == f"In {name}"
+        assert (cloud.disk / name / f"{name} 2.md").exists()
+    assert set(cloud.listing()) == {f"{name}/{name} 2.md" for name in NAMES}
+    for name in NAMES:
+        cloud.delete(name)
+    assert not list(cloud.disk.iterdir())
+
+
+def test_nothing_is_overwritten_unread_or_after_a_change(owner, models, cloud):
+    for name in ("a.md", "b.md"):
+        (cloud.disk / name).write_text("Theirs.")
+    for attempt in (lambda: cloud.upload("a.md", "x", None), lambda: cloud.move("b.md", "a.md")):
+        with pytest.raises(InputError, match="Nothing was overwritten"):
+            attempt()
+
+    def edited_meanwhile(request):
+        (cloud.disk / "a.md").write_text("Theirs, edited.")
+        return Answer(calls=[("upload_file", {"path": "a.md", "text": "Mine."})])
+
+    models.will(calls("read_file", path="a.md"), edited_meanwhile, "Sorry.")
+    assert "Nothing was overwritten" in owner.say("@research save my text").text
+    models.will(calls("read_file", path="a.md"), calls("upload_file", path="a.md", text="Mine."), "Saved.")
+    owner.say("@research save my text")
+    assert (cloud.disk / "a.md").read_text() == "Mine."
+
+
+def test_delete_waits_for_the_owners_yes(owner, models, cloud):
+    (file := cloud.disk / "a.md").write_text("x")
+    models.will(calls("delete_file", path="a.md"))
+    owner.say("@research delete a.md")
+    assert file.exists()
+    owner.say("yes")
+    assert not file.exists()
+
+
+def test_an_idle_refresh_downloads_nothing_and_a_deleted_file_goes(owner, cloud):
+    library = owner.app.team.library
+    (cloud.disk / "a.md").write_text("Otters float.")
+    library.refresh(library.sources)
+    cloud.methods.clear()
+    library.refresh(library.sources)
+    assert "GET" not in cloud.methods and library.search("otters", 5)[0].source == "nextcloud"
+    (cloud.disk / "a.md").unlink()
+    library.refresh(library.sources)
+    assert not library.search("otters", 5)
+
+
+def test_an_answer_that_is_not_webdav_does_not_mean_that_files_are_gone(site):
+    site.pages["/remote.php/dav/files/alice/a.md"] = Response("<html>Maintenance")
+    assert not Nextcloud(site.url, "alice", "test").is_gone("a.md")
+
+
+def test_a_wrong_password_is_named(cloud):
+    with pytest.raises(ServiceError, match="NEXTCLOUD_PASSWORD"):
+        Nextcloud(cloud.url, "alice", "wrong").listing()
