@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
+from crew.checking.checker import Checker
 from crew.checking.specifics import MARKDOWN_LINK
 from crew.language import URL, shorten
-from crew.prompting import Prompt, prompt
+from crew.prompting import Prompt
 from crew.research.questions import NOT_FOUND, checked_answer, first_lookups
 from crew.roster import Agent, RosterFile
 from crew.staff import Job, Staff
@@ -49,6 +50,7 @@ class AgentTurns:
     memory: Memory
     roster: RosterFile
     staff: Staff
+    checker: Checker
     tools: Mapping[str, Tool]
 
     def answer(self, job: Job, use: Use, *, may_hand_over: bool = False) -> Reply:
@@ -66,10 +68,10 @@ class AgentTurns:
             return _reply_with(NOT_FOUND * (not use.failures), use)
         # With what it needs in front of it, a small model does best with no tool to be tempted by.
         functions = {} if small and researches and lookups else self._functions(usable, use, job, may_hand_over)
-        guidance = prompt(
+        guidance = self.staff.prompts(
             "chat", agent=agent, colleagues=self._colleagues(agent) if "hand_over" in functions else [], facts=facts
         )
-        task = Prompt(prompt("message", message=message, known=known).text, guidance.version)
+        task = Prompt(self.staff.prompts("message", message=message, known=known).text, guidance.version)
         try:
             text = self.staff.ask(job, task, ANSWER_TOKENS, history=history, tools=functions, guidance=guidance.text)
         except _Answered as answered:
@@ -77,7 +79,7 @@ class AgentTurns:
         text = _without_made_up_links(text, " ".join([task.text, *use.results]))
         if researches:
             others = [result for result in use.results if not any(excerpt.text in result for excerpt in use.read)]
-            text = checked_answer(text, use.read, [message.said, message.forwarded, *facts, *others])
+            text = checked_answer(self.checker, text, use.read, [message.said, message.forwarded, *facts, *others])
         return _reply_with(text, use)
 
     def _functions(self, tools: Mapping[str, Tool], use: Use, job: Job, may_hand_over: bool) -> dict[str, "Function"]:

@@ -36,6 +36,10 @@ class Command:
     run: Callable[[Call], list[Reply]]
     # Knows the command in plain words, and gives its argument. A pattern gives its first group.
     hears: re.Pattern[str] | Callable[[str], str | None] | None = None
+    # It calls a model or the network, so it runs before the transaction that stores its replies.
+    slow: bool = False
+    # It may be heard in a message with an attachment.
+    takes_files: bool = False
 
     def heard_in(self, text: str) -> str | None:
         if isinstance(self.hears, re.Pattern):

@@ -118,4 +118,5 @@ class Coordinator:
         if call.name not in self.commands:
             known = ["help", *(name for name, command in self.commands.items() if command.help)]
             raise InputError(f"There is no command /{call.name}; {suggestion(call.name, known)}")
-        return partial(self.commands[call.name].run, call)
+        command = self.commands[call.name]
+        return partial(list, command.run(call)) if command.slow else partial(command.run, call)

@@ -35,7 +35,7 @@ def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> 
             raise InputError("Nothing was published. Send the file on its own, and approve the version that it makes.")
         return call
     if message.attached or message.forwarded:
-        return None
+        return _heard(message, (command for command in commands if command.takes_files))
     last = replied_to(memory, message) or memory.conversation.last_seen(message)
     assent = phrases.yes_or_no(message.text)
     call = parse_command(phrases.as_command(message.text), message)
@@ -45,10 +45,8 @@ def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> 
         return replace(call, piece=last.piece, version=call.version or last.version) if last and asked else call
     if last and last.kind == "draft" and last.version != 1 and phrases.normal(message.text) == "undo":
         return Call(message, "back", piece=last.piece)
-    plain = re.sub(f"(?i)^{intent.LEAD_IN}", "", message.text.strip())
-    for command in commands if len(plain) <= LONGEST_PHRASE else ():
-        if (argument := command.heard_in(plain)) is not None:
-            return Call(message, command.name, argument)
+    if call := _heard(message, commands):
+        return call
     if last is None or last.version is None:
         return None
     if assent and last.kind != "draft":
@@ -59,4 +57,12 @@ def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> 
     elsewhere = MENTION.match(message.text) or intent.asks_for_a_piece(message.text) or intent.is_question(message.text)
     if addressed and not elsewhere and last.piece and memory.pieces[last.piece].state != State.ASKING:
         return Call(message, "revise", message.text, last.piece, last.version)
+    return None
+
+
+def _heard(message: Message, commands: Iterable[Command]) -> Call | None:
+    plain = re.sub(f"(?i)^{intent.LEAD_IN}", "", message.text.strip())
+    for command in commands if len(plain) <= LONGEST_PHRASE else ():
+        if (argument := command.heard_in(plain)) is not None:
+            return Call(message, command.name, argument)
     return None

@@ -6,6 +6,14 @@ from functools import lru_cache
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 # Brackets belong to an address only in pairs, as in Wikipedia's.
 URL = re.compile(r"(?:https?://|www\.)(?:[^\s<>()\[\]\"“”`]|\([^\s<>()]*\))+(?<![.,;:!?'’*_])", re.I)
+LANGUAGES = dict(
+    pair.split(":")
+    for pair in """en:English de:German fr:French es:Spanish it:Italian pt:Portuguese nl:Dutch sv:Swedish da:Danish
+    fi:Finnish pl:Polish cs:Czech ro:Romanian hu:Hungarian el:Greek tr:Turkish ru:Russian uk:Ukrainian no:Norwegian
+    ca:Catalan ar:Arabic he:Hebrew hi:Hindi id:Indonesian vi:Vietnamese th:Thai
+    ko:Korean ja:Japanese zh:Chinese""".split()  # noqa: SIM905
+)
+LEMMATISED = list(LANGUAGES)[:18]
 ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
 COMMON = frozenset(
     """a about after again all also an and any as at be because before both but by can could do down each even
@@ -41,10 +49,21 @@ def root(word: str) -> str:
     return str(snowballstemmer.stemmer("english").stemWord(lemma(word).lower()))
 
 
-def is_word(word: str) -> bool:
+def is_word(word: str, language: str = "en") -> bool:
     import simplemma
 
-    return simplemma.is_known(word.lower() or "a", lang="en")
+    return simplemma.is_known(word.lower() or "a", lang=language if language in LEMMATISED else "en")
+
+
+def detect_language(text: str, usual: str = "en") -> str:
+    """`usual`, unless the text is long enough to be sure of another."""
+    tokens = [word.lower() for word in words(text)[:200]]
+    if word_count(text) < 8 or (usual == "en" and sum(word in COMMON for word in tokens) > len(tokens) / 4):
+        return usual
+    import py3langid
+
+    (best, score), *others = py3langid.rank(text[:2000])
+    return str(best) if best in LANGUAGES and score - dict(others).get(usual, score) > 15 else usual
 
 
 def content_words(text: str) -> list[str]:

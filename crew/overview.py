@@ -1,9 +1,11 @@
 """Commands that only tell the owner how things stand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from crew.budget import Budget
 from crew.commands import Call, Command
+from crew.editorial.angles import present_angles
+from crew.editorial.brief import Brief
 from crew.editorial.presentation import present
 from crew.editorial.targets import find_target
 from crew.language import plural
@@ -31,6 +33,9 @@ class Overview:
 
     def show(self, call: Call) -> list[Reply]:
         piece = find_target(self.memory, call, OPEN, guess=True, numbered=True).piece
+        if piece.state == State.CHOOSING:
+            angles = present_angles(piece, Brief(**piece.brief).angles, self.memory.pieces.excerpts(piece))
+            return [replace(angles, piece=piece.id)]
         if not piece.version:
             raise InputError(f"{piece.label} has no draft yet; it is {piece.state}.")
         return [present(self.memory, piece)]
@@ -45,12 +50,20 @@ class Overview:
         return [Reply("\n\n".join(["\n".join(lines), *roster.notes]))]
 
     def cost(self, call: Call) -> list[Reply]:
-        lines = [f"Today: ${self.budget.spent_today():.3f} of ${self.budget.per_day:.2f}."]
-        lines += [
-            f"- {piece.label}: ${self.memory.trace.cost_of_piece(piece.id):.3f} of ${self.budget.per_piece:.2f}"
-            for piece in self.memory.pieces.in_state(*OPEN)
-        ]
-        return [Reply("\n".join([*lines, "", f"In all: ${self.memory.trace.cost_since(0):.3f}."]))]
+        trace, budget = self.memory.trace, self.budget
+        starts = [budget.midnight(days_ago) for days_ago in range(7)]
+        totals = [0.0, *(trace.cost_since(start.timestamp()) for start in starts)]
+        week = starts[-1].timestamp()
+        groups = {
+            "day": {f"{start:%a %d %b}": totals[n + 1] - totals[n] for n, start in enumerate(starts)},
+            "agent": trace.costs_by("agent", week),
+            "piece": {self.memory.pieces[piece].label: cost for piece, cost in trace.costs_by("piece", week).items()},
+        }
+        parts = [f"Today: ${budget.spent_today():.3f} of ${budget.per_day:.2f}. In all: ${trace.cost_since(0):.3f}."]
+        for name, costs in groups.items():
+            if lines := [f"- {label}: ${cost:.3f}" for label, cost in costs.items() if cost > 1e-9]:
+                parts.append("\n".join([f"**The last week by {name}**", "", *lines]))
+        return [Reply("\n\n".join(parts))]
 
     def new(self, call: Call) -> list[Reply]:
         self.memory.conversation.start_afresh(call.message)

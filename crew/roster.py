@@ -36,6 +36,8 @@ class Agent(BaseModel):
     intent_keywords: Lowered = []
     examples: Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] = []
     tools: Lowered = []
+    # Markdown files in the home's skills folder, by name.
+    skills: Names = []
     # A tier or a model's name. Without one, the work decides the tier.
     model: str = ""
     enabled: bool = True

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from crew.budget import Budget
 from crew.learning.knowledge import Knowledge
-from crew.prompting import Prompt, prompt
+from crew.prompting import Prompt, Prompts
 from crew.roster import Agent
 from integrations.models import interface
 from integrations.models.interface import Completion, Model, ModelError, Request, Turn, Usage
@@ -19,6 +19,8 @@ from memory.trace import Entry, Trace
 if TYPE_CHECKING:
     from crew.crewai_runner import Function
 
+# The coordinator chats on the fast tier, and still edits on the editor's.
+TIERS = ("fast", "writer")
 M = TypeVar("M", bound=BaseModel)
 
 
@@ -32,11 +34,14 @@ class Job:
     tier: str = "fast"
     # Told of each piece of streamed text. It raises to call the work off.
     on_text: Callable[[str], None] = lambda text: None
+    # Set for writing and editing, which are done in the owner's voice in that language.
+    language: str = ""
 
 
 @dataclass(frozen=True)
 class Staff:
     models: Callable[[str], Model]
+    prompts: Prompts
     knowledge: Knowledge
     budget: Budget
     trace: Trace
@@ -44,7 +49,9 @@ class Staff:
     redact: Callable[[str], str]
 
     def model(self, job: Job) -> Model:
-        return self.models(job.agent.model or job.tier)
+        return self.models(
+            "editor" if job.tier == "editor" and job.agent.model in TIERS else job.agent.model or job.tier
+        )
 
     def ask(
         self,
@@ -65,7 +72,13 @@ class Staff:
 
         earlier = [(role, text) for pair in history for role, text in zip(("user", "assistant"), pair, strict=True)]
         turns = [{"role": role, "content": text} for role, text in [*earlier, ("user", task.text)]]
-        backstory = prompt("backstory", agent=job.agent, rules=self.knowledge.rules(), guidance=guidance)
+        backstory = self.prompts(
+            "backstory",
+            agent=job.agent,
+            voice=self.knowledge.voice(job.agent, job.language),
+            rules=self.knowledge.rules(),
+            guidance=guidance,
+        )
         answer = crewai_runner.run(job.agent, backstory.text, turns, tools or {}, complete)
         if not answer:
             raise ModelError(f"{self.model(job).name} gave no answer; try again, or use a larger model.")

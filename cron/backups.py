@@ -16,7 +16,7 @@ from memory.store import Store
 KEPT = 7
 STORE = "data/masthead.db"
 # Not .env: a backup gets copied to places where secrets should not be.
-FILES = (ROSTER, SETTINGS, PERSONA, FACTS, f"{RECIPES}/*")
+FILES = (ROSTER, SETTINGS, PERSONA, FACTS, f"{RECIPES}/*", "voice/*", "skills/*", "prompts/*")
 
 
 @dataclass(frozen=True)

@@ -59,7 +59,7 @@ class Integrity:
         report = Report()
         try:
             report.roster = roster = parse_roster(files.read(ROSTER), self.tools)
-            report.issues += self._roster_issues(roster)
+            report.issues += self._roster_issues(roster, files)
         except MastheadError as error:
             report.issues.append(_unreadable(ROSTER, error))
             roster = self.last_good_roster()
@@ -74,7 +74,7 @@ class Integrity:
                 report.issues += self._recipe_issues(recipe, roster) if recipe.definition.enabled else []
         return report
 
-    def _roster_issues(self, roster: Roster) -> Iterator[Issue]:
+    def _roster_issues(self, roster: Roster, files: HomeFiles) -> Iterator[Issue]:
         holders = defaultdict(list)
         for agent in roster.agents:
             if problem := agent.model and self.model_problem(agent.model):
@@ -82,6 +82,12 @@ class Integrity:
             for lacks in dict.fromkeys(self.tools[name].lacks for name in agent.tools if self.tools[name].lacks):
                 idle = ", ".join(name for name in agent.tools if self.tools[name].lacks == lacks)
                 yield _at(roster.file, (agent.name, "tools"), f"not usable without {lacks}: {idle}.", "note")
+            for skill in (skill for skill in agent.skills if not files.read(f"skills/{skill}.md")):
+                yield _at(
+                    roster.file,
+                    (agent.name, "skills"),
+                    f"there is no file skills/{skill}.md; write it, or remove the skill.",
+                )
             for keyword in agent.intent_keywords:
                 holders[tuple(map(root, words(keyword)))].append((agent.name, keyword))
         for (first, keyword), *others in holders.values():

@@ -9,14 +9,14 @@ from integrations.errors import InputError
 MAX_TEXT_BYTES = 5_000_000
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, limit: int = MAX_TEXT_BYTES) -> str:
     """Text from bytes in any common encoding, with Unix line ends."""
     import chardet
 
-    if len(data) > MAX_TEXT_BYTES:
-        raise InputError(f"{name} is over the limit of {MAX_TEXT_BYTES // 10**6} MB for text; split it.")
+    if len(data) > limit:
+        raise InputError(f"{name} is over the limit of {limit // 10**6} MB for text; split it.")
     era = chardet.EncodingEra.MODERN_WEB
-    encoding = chardet.detect(data, encoding_era=era, max_bytes=MAX_TEXT_BYTES)["encoding"]
+    encoding = chardet.detect(data, encoding_era=era, max_bytes=limit)["encoding"]
     if encoding is None:
         raise InputError(f"{name} is not text; save it as UTF-8 text or Markdown.")
     return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")

@@ -66,11 +66,15 @@ class App:
 
     def finish_pieces(self, chat: str, cause: int | None = None, after_each: Callable[[], None] = lambda: None) -> None:
         """Waits for another process's work only if it is on a piece that message `cause` set going."""
-        for states in ([State.RELEASING], WRITING):
-            for piece in self.memory.pieces.in_state(*states):
-                if piece.chat == chat:
-                    self.team.pipeline.run(piece.id, wait=cause is not None and piece.cause == cause)
-                    after_each()
+        tried: set[int] = set()
+        # Looked for again each time, since a piece in several languages makes more of them.
+        while pieces := [
+            p for p in self.memory.pieces.in_state(State.RELEASING, *WRITING) if p.chat == chat and p.id not in tried
+        ]:
+            piece = min(pieces, key=lambda piece: piece.state != State.RELEASING)
+            tried.add(piece.id)
+            self.team.pipeline.run(piece.id, wait=cause is not None and piece.cause == cause)
+            after_each()
 
     def schedule(self) -> Schedule:
         self._follow_settings(self.team.schedule.notices.chat())

@@ -22,6 +22,7 @@ SUBCOMMANDS = {
     "route": ("lookups", "say who would get a message, and why"),
     "search": ("lookups", "search your notes, Notion, Nextcloud, chats and posts"),
     "read": ("lookups", "print what Masthead reads from a page, document or recording"),
+    "verify": ("checking", "check an article against its links, or claims against their evidence"),
     "check": ("upkeep", "check the roster, recipes, tools and settings"),
     "jobs": ("upkeep", "list the schedule and its history"),
     "run": ("upkeep", "run one recipe now, or all that are due"),
@@ -52,6 +53,8 @@ def build_parser() -> argparse.ArgumentParser:
     takes["search"]("--limit", type=int, default=10, metavar="N")
     takes["search"]("--source", action="append", default=[], choices=SOURCES, help="only this source")
     takes["search"]("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help="only from this date on")
+    takes["verify"]("file", metavar="FILE")
+    takes["verify"]("--pairs", action="store_true", help="FILE holds JSON Lines of id, claim and evidence")
     takes["read"]("place", metavar="URL|FILE")
     which = subparsers.choices["run"].add_mutually_exclusive_group(required=True)
     which.add_argument("recipe", nargs="?", metavar="RECIPE")

@@ -39,6 +39,16 @@ class Models:
             self._built[name] = self._build(name)
         return self._built[name]
 
+    def estimate(self, words: int) -> float:
+        """What a clean piece from so many words of material costs on Claude: written once, and edited once."""
+        if self.uses_embedded or self._settings.model_url:
+            return 0.0
+        from integrations.models.prices import list_price
+
+        article, material = min(1400, max(400, 2 * words)), 1500 + 2 * words
+        uses = {"writer": Usage(material, article + 500), "editor": Usage(material + article, 700)}
+        return sum(list_price(usage, self._name(tier), provider_id="anthropic") or 0 for tier, usage in uses.items())
+
     def problem_with(self, choice: str) -> str:
         """Why an agent's `model` cannot work. Only Claude's names can be known without asking a server."""
         if choice.lower() in Tiers.model_fields:

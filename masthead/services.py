@@ -1,8 +1,10 @@
 """Builds the outside services from the settings and the environment."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from crew.checking.meaning import Judges
 from crew.yaml_files import ConfigError
+from integrations.models.hub import Notify
 from integrations.nextcloud import Nextcloud
 from integrations.notion.workspace import Notion
 from integrations.web.pages import Firecrawl, Pages
@@ -38,3 +40,12 @@ def notion(environment: Environment) -> Notion:
 def nextcloud(settings: Settings, environment: Environment) -> Nextcloud:
     url, user, password = (environment.get(f"NEXTCLOUD_{name}", "") for name in ("URL", "USER", "PASSWORD"))
     return Nextcloud(url, user, password, settings.nextcloud_folder)
+
+
+def claim_model(settings: Settings, notify: Notify) -> Callable[[], Judges] | None:
+    def load() -> Judges:
+        from integrations.models.entailment import Entailment
+
+        return Entailment(settings.claim_model, notify)
+
+    return None if settings.claim_model.lower() == "off" else load

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from crew.language import LANGUAGES
 from crew.yaml_files import ConfigError, Names, YamlFile
 from integrations.files import read_text
 from masthead.home import Home
@@ -17,6 +18,13 @@ def _known_zone(name: str) -> str:
         return name and ZoneInfo(name).key
     except (KeyError, ValueError, OSError):
         raise ValueError(f"there is no time zone '{name}'; use a name such as Europe/Berlin.") from None
+
+
+def _language_codes(names: list[str]) -> list[str]:
+    codes = {spelling.lower(): code for code, name in LANGUAGES.items() for spelling in (code, name)}
+    if unknown := [name for name in names if name.lower() not in codes]:
+        raise ValueError(f"I do not know the language '{unknown[0]}'; use one of: {', '.join(LANGUAGES)}.")
+    return list(dict.fromkeys(codes[name.lower()] for name in names))
 
 
 def _web_address(url: str) -> str:
@@ -72,6 +80,16 @@ class Settings(BaseModel):
     known_names: Names = Field([], description="Spellings for the transcriber to prefer.")
     embedding_model: str = Field(
         "Xenova/all-MiniLM-L6-v2", description="An ONNX model on the hub, or `off` to go by words alone."
+    )
+    claim_model: str = Field(
+        "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+        description="The DeBERTa-v3 model that checks meaning, or `off`.",
+    )
+    angles: Annotated[Literal["auto", "always", "never"], Lower] = Field(
+        "auto", description="When to offer three angles first; `auto` is for a bare idea or a link."
+    )
+    languages: Annotated[Names, AfterValidator(_language_codes)] = Field(
+        [], description="The languages that each piece is written in; the one that you used, if empty."
     )
     web_search: Annotated[Literal["auto", "off", "ddgs", "tavily", "searxng"], Switch] = Field(
         "auto", description="`auto` takes SearXNG or Tavily if one is set up, else ddgs. `off` searches nowhere."

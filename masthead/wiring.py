@@ -7,12 +7,16 @@ from crew.agent_turn import AgentTurns
 from crew.attachments import Attachments
 from crew.budget import Budget
 from crew.changes import Changes
+from crew.checking.checker import Checker
+from crew.checking.meaning import Meaning
 from crew.coordinator import Coordinator
+from crew.editorial.angles import AngleChoice
 from crew.editorial.approval import Verdicts
 from crew.editorial.assignments import Assignments
 from crew.editorial.dispatch import Dispatch
 from crew.editorial.editing import Editing
 from crew.editorial.pipeline import Pipeline
+from crew.editorial.polishing import Polisher
 from crew.editorial.release import Releaser
 from crew.editorial.research import Researcher
 from crew.editorial.versions import Versions
@@ -21,9 +25,11 @@ from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
 from crew.learning.knowledge import Knowledge
 from crew.learning.nightly import NightlyLearning
+from crew.learning.style_samples import StyleSamples
 from crew.notices import Notices
 from crew.overview import Overview
 from crew.progress import Progress
+from crew.prompting import Prompts
 from crew.reorganising import Reorganising
 from crew.research.library import Library, Source
 from crew.research.own_sources import ConversationSource, PublishedSource
@@ -48,7 +54,6 @@ from integrations.models.hub import Notify
 from integrations.notes_folder import NotesFolder
 from integrations.publishers.markdown_folder import MarkdownFolder
 from integrations.speech.transcriber import Transcriber
-from integrations.web.pages import Pages
 from masthead import services
 from masthead.environment import Redactor
 from masthead.home import Home, shipped
@@ -63,7 +68,8 @@ from memory.index import Index
 class Team:
     settings: Settings
     environment: Mapping[str, str]
-    pages: Pages
+    web: Web
+    checker: Checker
     library: Library
     coordinator: Coordinator
     pipeline: Pipeline
@@ -100,15 +106,19 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     roster = RosterFile(lambda: files.path(ROSTER), tools, memory.store)
     roster.current()
     knowledge, changes = Knowledge(files, memory.store), Changes(memory, files, zone)
-    budget = Budget(memory.trace, settings.piece_budget, settings.daily_budget, zone)
-    staff = Staff(models, knowledge, budget, memory.trace, memory.store, redact)
-    router, turns = Router(embedder), AgentTurns(memory, roster, staff, tools)
+    budget = Budget(memory, settings.piece_budget, settings.daily_budget, zone)
+    staff = Staff(models, Prompts(home.path / "prompts"), knowledge, budget, memory.trace, memory.store, redact)
+    checker = Checker(Meaning(memory.store, settings.claim_model, services.claim_model(settings, notify)))
+    router, turns = Router(embedder), AgentTurns(memory, roster, staff, checker, tools)
 
     # A piece's life.
-    versions = Versions(memory, roster, knowledge)
-    assignments, editing = Assignments(memory, roster, versions), Editing(memory, versions)
+    versions = Versions(memory, roster, knowledge, checker, staff)
+    assignments, editing = Assignments(memory, roster, versions, budget, models.estimate), Editing(memory, versions)
     researcher = Researcher(library, web, memory.trace)
-    pipeline = Pipeline(memory, roster, staff, researcher, versions, Releaser(memory, blog, versions, zone), progress)
+    polisher, releaser = Polisher(staff, versions), Releaser(memory, blog, versions, zone)
+    pipeline = Pipeline(
+        memory, roster, staff, researcher, versions, polisher, releaser, progress, settings.angles, settings.languages
+    )
 
     # The schedule. The integrity check is itself a chore, so it is given the table before that is filled.
     chores: dict[str, Chore] = {}
@@ -122,12 +132,14 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         Overview(memory, roster, budget),
         Verdicts(memory),
         assignments,
+        AngleChoice(memory),
         editing,
         Reorganising(roster, changes),
         SettingChanges(changes, environment),
         ScheduleChat(schedule, router),
         Corrections(knowledge, changes, roster),
         Forgetting(knowledge, changes, index),
+        StyleSamples(changes, roster, staff, web),
         changes,
         watch,
         files_kit,
@@ -144,4 +156,4 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         redact,
         progress,
     )
-    return Team(settings, environment, web.pages, library, coordinator, pipeline, schedule)
+    return Team(settings, environment, web, checker, library, coordinator, pipeline, schedule)

@@ -29,6 +29,10 @@ class Pieces:
     def in_state(self, *states: State) -> list[Piece]:
         return self._pieces(f"state IN ({', '.join('?' * len(states))}) ORDER BY id", *states)
 
+    def family(self, piece: Piece) -> list[Piece]:
+        """The same piece in each of its languages."""
+        return self._pieces("? IN (id, parent) ORDER BY id", piece.parent or piece.id)
+
     def listing(self) -> list[dict[str, Any]]:
         return self._store.rows("SELECT id, title, state, version FROM pieces ORDER BY id")
 
@@ -48,13 +52,13 @@ class Pieces:
         self._store.update("pieces", {"id": piece.id}, **columns)
 
     def excerpts(self, piece: Piece) -> list[Excerpt]:
-        sql = "SELECT kind, text, title, place, number FROM excerpts WHERE piece = ? ORDER BY number"
+        sql = "SELECT kind, text, title, place, number, original, caveat FROM excerpts WHERE piece = ? ORDER BY number"
         return [Excerpt(**row) for row in self._store.rows(sql, piece.id)]
 
     def save_excerpts(self, piece: Piece, excerpts: Iterable[Excerpt]) -> None:
         """Adds the new ones. A known number takes the new text, as when a misheard name is corrected."""
-        sql = """INSERT INTO excerpts (piece, kind, text, title, place, number, read_at)
-                 VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text"""
+        sql = """INSERT INTO excerpts (piece, kind, text, title, place, number, original, caveat, read_at)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text"""
         for excerpt in excerpts:
             self._store.rows(sql, piece.id, *asdict(excerpt).values(), time.time())
 
@@ -70,7 +74,7 @@ class Pieces:
     def versions(self, piece: Piece) -> list[Version]:
         """Oldest first, less the findings that the owner has since settled."""
         settled = {excerpt.text for excerpt in self.excerpts(piece) if excerpt.kind == "confirmed"}
-        sql = """SELECT title, body, description, image, findings, origin, number
+        sql = """SELECT title, body, description, image, findings, origin, report, other_titles, number
                  FROM versions WHERE piece = ? ORDER BY number"""
         rows = self._store.rows(sql, piece.id)
         for row in rows:

@@ -15,6 +15,7 @@ class State(StrEnum):
     CHECKING = "checking"
     REVISING = "revising"
     ASKING = "asking"  # there was nothing to go on
+    CHOOSING = "choosing"  # an angle
     WAITING = "waiting"  # for the owner's approval
     PAUSED = "paused"  # a stage failed
     RELEASING = "releasing"
@@ -24,7 +25,9 @@ class State(StrEnum):
 
 
 WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.REVISING)
-OPEN = (*WRITING, State.ASKING, State.WAITING, State.PAUSED)
+# The title of an excerpt that the owner added later. It outranks what they said first.
+CORRECTION = "Your correction"
+OPEN = (*WRITING, State.ASKING, State.CHOOSING, State.WAITING, State.PAUSED)
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,9 @@ class Piece:
     slug: str
     tags: list[str]
     updated_at: float
+    own_draft: str
+    language: str
+    parent: int | None
 
     @property
     def label(self) -> str:
@@ -63,6 +69,10 @@ class Excerpt:
     title: str = ""
     place: str = ""
     number: int = 0
+    # The text as it was read, if `text` is a translation.
+    original: str = ""
+    # Why a claim that rests on this alone is weakly sourced.
+    caveat: str = ""
 
     @property
     def is_owners(self) -> bool:
@@ -75,6 +85,7 @@ class Finding:
     severity: Literal["problem", "doubt"]
     sentence: str
     reason: str
+    excerpt: str = ""
 
 
 @dataclass(frozen=True)
@@ -85,6 +96,9 @@ class Version:
     image: str = ""
     findings: Sequence[Finding] = ()
     origin: str = ""
+    # What the checker and the editor have to say beyond their findings.
+    report: Sequence[str] = ()
+    other_titles: Sequence[str] = ()
     number: int = 0
 
     @property

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal
 
 from memory.store import Store
 
@@ -36,6 +37,10 @@ class Trace:
 
     def cost_of_piece(self, piece: int) -> float:
         return float(self._store.value("SELECT total(cost) FROM trace WHERE piece = ?", piece))
+
+    def costs_by(self, column: Literal["agent", "piece"], since: float) -> dict[Any, float]:
+        sql = f"SELECT {column} AS name, total(cost) AS cost FROM trace WHERE at >= ? AND cost > 0 GROUP BY name"
+        return {row["name"]: row["cost"] for row in self._store.rows(sql, since) if row["name"]}
 
     def cost_since(self, moment: float) -> float:
         return float(self._store.value("SELECT total(cost) FROM trace WHERE at >= ?", moment))

@@ -45,7 +45,13 @@ class Owner:
         self.home, self.models = Home(folder), models
         self._app = None
         self.write(".env", f"ANTHROPIC_API_KEY={KEY}\nANTHROPIC_BASE_URL={models.url}\n")
-        self._settings = {"embedding_model": "off", "web_search": "off", "timezone": "Europe/Berlin"}
+        self._settings = {
+            "embedding_model": "off",
+            "claim_model": "off",
+            "angles": "never",
+            "web_search": "off",
+            "timezone": "Europe/Berlin",
+        }
         self.configure()
         self.write("notes/Bread.md", BREAD_NOTE)
 

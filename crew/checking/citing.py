@@ -11,9 +11,10 @@ MIN_COVERAGE = 0.3
 MIN_SHARED_WORDS = 2
 
 
-def evidence_of(excerpt: Excerpt) -> str:
+def evidence_of(excerpt: Excerpt, *, with_address: bool = True) -> str:
     """A page's title and address back up "according to…". A private note's name backs up nothing."""
-    return f"{excerpt.title}. {excerpt.place}. {excerpt.text}" if excerpt.kind == "web" else excerpt.text
+    about = [f"{excerpt.title}.", excerpt.place * with_address] if excerpt.kind == "web" else []
+    return "\n".join(filter(None, [*about, excerpt.text, excerpt.original * with_address]))
 
 
 def cite(body: str, excerpts: Sequence[Excerpt]) -> str:
@@ -47,3 +48,13 @@ def _cites(sentence: Sentence, excerpts: Sequence[Excerpt]) -> list[int]:
         if specific.kind != "figure" or subject & content_roots(holders[0].text):
             cites.append(holders[0].number)
     return cites
+
+
+def weak_sources(body: str, excerpts: Sequence[Excerpt]) -> dict[str, str]:
+    """For each weak page that is some sentence's only source, the note that readers get."""
+    notes = {}
+    for sentence in sentences(body):
+        cited = [excerpt for excerpt in excerpts if excerpt.number in sentence.cites]
+        if len({excerpt.place for excerpt in cited}) == 1 and cited[0].caveat:
+            notes[cited[0].place] = f"The only source found for this is {cited[0].caveat}."
+    return notes

@@ -13,19 +13,19 @@ LONGEST_SENTENCE = 60
 
 
 def evidence_sentences(texts: Sequence[str]) -> list[str]:
-    found = (sentence.text for text in texts for sentence in sentences(text))
+    found = dict.fromkeys(sentence.text for text in texts for sentence in sentences(text))
     return [part.strip() for text in found for part in re.findall(rf"(?:\S+\s*){{1,{LONGEST_SENTENCE}}}", text)]
 
 
-def best_evidence(claim: str, candidates: Sequence[str]) -> str:
+def best_evidence(claim: str, candidates: Sequence[str], most_words: int = MOST_WORDS) -> str:
     """Each next sentence is the one that explains most of what the others left unexplained. They keep their order."""
-    if sum(map(word_count, candidates)) <= MOST_WORDS:
+    if sum(map(word_count, candidates)) <= most_words:
         return " ".join(candidates)
     shared = [content_roots(claim) & content_roots(text) for text in candidates]
     frequency = Counter(root for roots in shared for root in roots)
     worth = {root: math.log(1 + len(candidates) / count) for root, count in frequency.items()}
     chosen: set[int] = set()
-    left, room = {number for number, roots in enumerate(shared) if roots}, MOST_WORDS
+    left, room = {number for number, roots in enumerate(shared) if roots}, most_words
     while left and room > 15 and len(chosen) < 6:
         best = max(left, key=lambda number: (sum(worth[root] for root in shared[number]), -number))
         left.remove(best)

@@ -1,55 +1,94 @@
-"""The parts of a sentence that can be checked exactly: figures, names, quotations and links."""
+"""The parts of a sentence that can be checked exactly: figures, dates, names, quotations and links."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-from text_to_num import alpha2digit
+from crew.checking.figures import MONTHS, Figure, figures
+from crew.language import COMMON, URL, WORD, content_roots, is_word, lemma, root, words
 
-from crew.language import COMMON, URL, WORD, is_word, lemma, root, words
-
-SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
-FIGURE = re.compile(
-    r"(?<![\w.])(\d{1,3}(?:,\d{3})+|\d+)(\.\d+)?"
-    r"(?:(k|bn|(?-i:M))\b|[ -](thousand|million|billion)\b)?( ?%| per ?cent)?",
-    re.I,
-)
-QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,}?)[\'’](?!\w)')
+QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,300}?)[\'’](?!\w)')
 MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s>]|\([^()]*\))*)[^)]*\)")
 BARE_DOMAIN = re.compile(r"(?<![\w.+@-])[\w.+@-]{1,100}\.(?:com|org|net|io|gov|edu|dev|app|co\.uk)\b(?:/[\w/-]*)?")
 HTML_TAG = re.compile(r"<[a-z][^<>=]{0,200}=[^<>]{0,2000}>|</?(?:script|style)>", re.I)
-REPORTS = re.compile(r"\s+(?:found|said|says|reported|estimated|estimates|argued|argues|wrote|claims|announced)\b")
+ACTS = re.compile(
+    r"\s+(?:found|said|says|reported|estimated|estimates|argued|argues|wrote|claims|announced|bought|acquired|launched)\b"
+)
 # A capital here starts a clause, and so says nothing about the word.
-CLAUSE_START = re.compile(r"(?:^|[.!?:;|—–(\"“‘]|\s['-])[\W_]*$")
+CLAUSE_START = re.compile(r"(?:^|[.!?:;|—–(\"“‘]|\s['-])[\W_]{0,8}$")
+CLAUSE_BREAK = re.compile(
+    r"[;\n]|[.,] |\b(?:while|whereas|but|and|compared (?:with|to)|versus|against)\b(?! \d+(?:\W|$))"
+)
 
 
 @dataclass(frozen=True)
 class Specific:
     kind: Literal["figure", "name", "quotation"]
     text: str
+    figure: Figure | None = None
 
     def occurs_in(self, evidence: str) -> bool:
-        if self.kind == "figure":
-            return self.text in _figures(evidence, smallest_word=0)
-        if self.kind == "name":
-            return root(self.text) in _roots(evidence) or (
-                len(self.text) > 5 and _squash(self.text) in _squash(evidence)
-            )
-        return all(_squash(part) in _squash(evidence) for part in re.split(r"…|\.\.\.", self.text))
+        if self.figure:
+            return any(map(self.figure.reports, figures(evidence)))
+        if self.kind == "quotation":
+            return all(_squash(part) in _squash(evidence) for part in re.split(r"…|\.\.\.|\[.*?\]", self.text))
+        if root(self.text) in _roots(evidence) or (len(self.text) > 4 and _squash(self.text) in _squash(evidence)):
+            return True
+        month = self.text.lower() in MONTHS and (
+            self.text[:3].lower() in _roots(evidence) or any(f.unit == self.text.lower() for f in figures(evidence))
+        )
+        return month or _is_akin(self.text, evidence)
 
 
-def specifics(sentence: str, *, title_case: bool = False) -> list[Specific]:
+def specifics(sentence: str, *, title_case: bool = False, language: str = "en") -> list[Specific]:
     text = URL.sub("", MARKDOWN_LINK.sub(r"\1", re.sub(r"`[^`]*`", "", sentence)))
     # Quotation marks around a word or two are emphasis, not a quotation.
     quotations = [quote for groups in QUOTATION.findall(text) if len(words(quote := "".join(groups))) > 2]
     return [
-        # "One" and "two" are mostly grammar.
-        *(Specific("figure", figure) for figure in _figures(re.sub(r"(?i)\bthird(ly)?\b", "", text), smallest_word=3)),
-        *(Specific("name", name) for name in _names(text, title_case)),
+        *(Specific("figure", figure.text, figure) for figure in figures(text) if not _is_grammar(figure, text)),
+        *(Specific("name", name) for name in _names(text, title_case, language)),
         *(Specific("quotation", quotation) for quotation in quotations),
     ]
+
+
+def mix_ups(sentence: str, evidence: str) -> list[str]:
+    """Where every part is in the evidence, but put together otherwise."""
+    found = []
+    clauses = [(content_roots(clause), figures(clause)) for clause in CLAUSE_BREAK.split(evidence)]
+    for clause in CLAUSE_BREAK.split(sentence):
+        subject = {word for word in content_roots(clause) if word.isalpha()}
+        for figure in figures(clause):
+            holders = [len(subject & roots) for roots, theirs in clauses if any(map(figure.reports, theirs))]
+            rivals = [
+                (len(subject & roots), other) for roots, theirs in clauses for other in theirs if figure.rivals(other)
+            ]
+            if _is_grammar(figure, clause):
+                rival = next((other for _, other in rivals if figure.noun and other.noun == figure.noun), None)
+                found += [f"the source has “{rival.text}”, not “{figure.text}”"] if rival and not holders else []
+            elif holders and len(figures(clause)) == 1 and not figure.is_a_date:
+                closer = [
+                    other
+                    for shared, other in rivals
+                    if shared > max(holders) and (figure.unit or other.noun == figure.noun)
+                ]
+                found += [
+                    f"the source gives “{figure.text}” for something else, and “{other.text}” for this"
+                    for other in closer[:1]
+                ]
+    for first, last in re.findall(r"\b(?=([A-Z][a-z]+) ([A-Z][a-z]+)\b)", sentence):
+        apart = not re.search(
+            rf"\b{first} (?:\S+ ){{0,2}}{last}\b(?<!and {last})", evidence.replace(" and ", " and the other ")
+        )
+        if (
+            apart
+            and _is_a_name(first)
+            and re.search(rf"\b{first} [A-Z]", evidence)
+            and re.search(rf"[A-Z][a-z]+ {last}\b", evidence)
+        ):
+            found.append(f"the name “{first} {last}” is put together from two others")
+    return found
 
 
 def addresses(markdown: str) -> list[str]:
@@ -60,38 +99,41 @@ def addresses(markdown: str) -> list[str]:
     return list(dict.fromkeys([*targets, *URL.findall(rest), *BARE_DOMAIN.findall(URL.sub("", rest))]))
 
 
-@lru_cache(maxsize=2_000)
-def _figures(text: str, smallest_word: int) -> tuple[str, ...]:
-    """Each figure in one spelling, so that "2.5 million" and "2,500,000" are the same."""
-    text = re.sub(r"(?i)\b(hundreds|thousands|millions|billions)\b", "", text)
-    # The scale of a figure in digits is kept from alpha2digit, which would make it a second figure.
-    parts = re.split(r"(?i)(\d[ -](?:thousand|million|billion))", text)
-    text = "".join(part if n % 2 else alpha2digit(part, "en", smallest_word) for n, part in enumerate(parts))
-    figures = []
-    for whole, fraction, letter, scale, percent in FIGURE.findall(text):
-        value = Decimal(whole.replace(",", "") + fraction) * SCALES.get((letter or scale).lower(), 1)
-        figures.append(f"{value.normalize():f}{'%' if percent else ''}")
-    return tuple(dict.fromkeys(figures))
+def _is_grammar(figure: Figure, text: str) -> bool:
+    """ "One" and "two" in words are seldom counts, so they fail only against a rival."""
+    return figure.value in (1, 2) and not re.search(rf"(?<![\d.]){figure.value}(?![\d.]\d)", text)
 
 
-def _names(text: str, title_case: bool) -> list[str]:
+def _names(text: str, title_case: bool, language: str) -> list[str]:
     names = []
     for match in WORD.finditer(text):
         word = re.sub(r"['’]s$", "", match[0])
         if word.islower() or not word[0].isalpha() or word.upper() == word.lower() or len(word) < 2:
             continue
-        if lemma(word).lower() in COMMON - {"may", "us", "who"} or word in ("OK", "AM", "PM"):
+        if lemma(word).lower() in COMMON - {"may", "us", "who"} or word in ("OK", "AM", "PM", "Mr", "Mrs", "Ms", "Dr"):
             continue
-        ambiguous = (title_case or CLAUSE_START.search(text[: match.start()])) and word[1:].islower()
-        if not ambiguous or _is_a_name(word) or (REPORTS.match(text, match.end()) and not word.endswith("s")):
+        # German gives every noun a capital.
+        unsure = title_case or language == "de" or CLAUSE_START.search(text, max(0, match.start() - 12), match.start())
+        acts = ACTS.match(text, match.end()) and not word.endswith("s")
+        if not (unsure and word[1:].islower()) or acts or _is_a_name(word, language):
             names.append(word)
     return list(dict.fromkeys(names))
 
 
-def _is_a_name(word: str) -> bool:
+def _is_a_name(word: str, language: str = "en") -> bool:
+    if language != "en":
+        return is_word(word) and lemma(word)[0].isupper() and not is_word(word, language)
     if is_word(word):
         return lemma(word)[0].isupper()
     return not re.search(r"(ing|ly|ed|ness|ful|less|able|tion)s?$|['’]", word)
+
+
+def _is_akin(name: str, evidence: str) -> bool:
+    """Such as "German" for Germany, or "UN" for United Nations."""
+    if name.isupper():
+        return bool(re.search(r"\b" + r"(?:\.|[a-z]+ (?:[a-z]+ )?)".join(map(re.escape, name)), evidence))
+    stem = re.sub(r"(ians?|ans?|ish|ese|ia|[aeiy])$", "", name)
+    return len(stem) > 3 and bool(re.search(rf"\b{re.escape(stem)}(ians?|ans?|ish|ese|ia|[aeiy]|any)?\b", evidence))
 
 
 @lru_cache(maxsize=2_000)
@@ -101,4 +143,4 @@ def _roots(text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=2_000)
 def _squash(text: str) -> str:
-    return re.sub(r"[\W_]", "", text.casefold())
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))

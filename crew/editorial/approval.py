@@ -1,11 +1,11 @@
 """The owner's verdict on a draft. This is the only place where an approval is made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from crew.commands import Call, Command
 from crew.editorial.presentation import present
 from crew.editorial.release import BLOG
-from crew.editorial.targets import find_target
+from crew.editorial.targets import find_target, replied_to
 from crew.language import plural
 from integrations.errors import InputError
 from memory import Memory
@@ -27,6 +27,8 @@ class Verdicts:
 
     def approve(self, call: Call) -> list[Reply]:
         words = call.argument.lower().split()
+        if "all" in words:
+            return self._approve_all(call, "anyway" * ("anyway" in words))
         if any(word != "anyway" and not word.isdigit() for word in words):
             raise InputError("Approve takes only a draft's number and “anyway”; send any changes first.")
         # A draft that is being revised counts, or its "approve" would fall on another one.
@@ -56,6 +58,21 @@ class Verdicts:
         self.memory.releases.approve(piece, version, BLOG, call.message.id)
         self.memory.pieces.move(piece, State.RELEASING, chat=call.message.chat, cause=call.message.id, feedback=[])
         return []
+
+    def _approve_all(self, call: Call, argument: str) -> list[Reply]:
+        """All the languages of one piece. Each still has to pass on its own."""
+        waiting = self.memory.pieces.in_state(State.WAITING)
+        one_family = len({piece.parent or piece.id for piece in waiting}) == 1 and not (
+            call.piece or call.message.reply_to
+        )
+        piece = waiting[0] if one_family else find_target(self.memory, call, [State.WAITING], guess=False).piece
+        family = [member for member in self.memory.pieces.family(piece) if member.state in OPEN] or [piece]
+        seen = replied_to(self.memory, call.message)
+        versions = {piece.id: call.version or (seen.version if seen else None)}
+        calls = (
+            replace(call, argument=argument, piece=member.id, version=versions.get(member.id)) for member in family
+        )
+        return [reply for each in calls for reply in self.approve(each)]
 
     def check_approval(self, call: Call) -> list[Reply]:
         """For a reply that may or may not have been meant as approval."""

@@ -1,14 +1,17 @@
 """Setting work going and stopping it: new pieces, feedback, retry and cancel."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from crew.budget import Budget
 from crew.commands import Call, Command
+from crew.editorial.own_draft import is_a_draft
 from crew.editorial.presentation import present
 from crew.editorial.targets import find_target
 from crew.editorial.tidying import Draft
 from crew.editorial.versions import Versions
-from crew.language import plural, shorten
+from crew.language import plural, shorten, word_count
 from crew.roster import RosterFile
 from integrations.documents import from_markdown
 from integrations.errors import InputError
@@ -24,6 +27,9 @@ class Assignments:
     memory: Memory
     roster: RosterFile
     versions: Versions
+    budget: Budget
+    # What a piece from so many words of material is likely to cost.
+    estimate: Callable[[int], float]
 
     def commands(self) -> list[Command]:
         return [
@@ -44,13 +50,17 @@ class Assignments:
         return self.start(message, call.agent)
 
     def start(self, message: Message, writer: str = "") -> list[Reply]:
-        said = f"{message.text}\n\n{_without_front_matter(message.attached)}".strip()
+        own_draft = message.attached * is_a_draft(message.attached, message.text)
+        said = message.text if own_draft else f"{message.text}\n\n{_without_front_matter(message.attached)}".strip()
+        inputs = {"said": said, "forwarded": message.forwarded, "own_draft": own_draft}
         for piece in self.memory.pieces.in_state(*OPEN):
-            if (piece.said, piece.forwarded) == (said, message.forwarded):
+            if all(getattr(piece, name) == text for name, text in inputs.items()):
                 return self._again(piece, message)
-        title = shorten(said or message.forwarded, 50)
-        piece = self._create(message, State.BRIEFING, writer, title=title, said=said, forwarded=message.forwarded)
-        return [Reply(f"Writing this up as draft #{piece.id}.", "notice", piece.writer, piece.id)]
+        title = shorten(own_draft or said or message.forwarded, 50)
+        piece = self._create(message, State.BRIEFING, writer, title=title, **inputs)
+        cost = self.estimate(word_count(" ".join(inputs.values())))
+        text = f"Writing this up as draft #{piece.id}{f', for an estimated ${cost:.2f}' * (cost > 0)}."
+        return [Reply(text, "notice", piece.writer, piece.id)]
 
     def add(self, call: Call) -> list[Reply]:
         """Starts a piece that has no draft yet again, with more to go on."""
@@ -125,7 +135,7 @@ class Assignments:
         piece = self._create(
             call.message, State.WAITING, "", title=article.title, said="", forwarded="", tags=tags, slug=slug
         )
-        description = str(article.meta.get("description") or Draft(article.title, article.text).description)
+        description = str(article.meta.get("description") or Draft(article.title, article.text).opening)
         words = Excerpt("owner", f"{article.title}\n\n{description}\n\n{article.text}", number=1)
         self.versions.offer(
             piece,
@@ -135,14 +145,17 @@ class Assignments:
         return []
 
     def retry(self, call: Call) -> list[Reply]:
-        return self._again(
-            find_target(self.memory, call, [State.PAUSED], guess=True, numbered=True).piece, call.message
-        )
+        piece = find_target(self.memory, call, [State.PAUSED], guess=True, numbered=True).piece
+        if call.argument == "spend more" and piece.state == State.PAUSED:
+            self.budget.allow_more(piece.id)
+        return self._again(piece, call.message)
 
     def cancel(self, call: Call) -> list[Reply]:
-        if not self.memory.pieces.in_state(*WRITING, State.ASKING, State.PAUSED):
+        if not self.memory.pieces.in_state(*WRITING, State.ASKING, State.CHOOSING, State.PAUSED):
             return [Reply("Nothing is being written. To give up a waiting draft, say **reject**.")]
-        piece = find_target(self.memory, call, (*WRITING, State.ASKING, State.PAUSED), guess=True, numbered=True).piece
+        piece = find_target(
+            self.memory, call, (*WRITING, State.ASKING, State.CHOOSING, State.PAUSED), guess=True, numbered=True
+        ).piece
         if editable(piece).version:
             self.memory.pieces.move(piece, State.WAITING, feedback=[], paused_in="")
             return [Reply(f"Stopped. {piece.label} stays at version {piece.version}.", piece=piece.id)]
@@ -151,7 +164,7 @@ class Assignments:
 
     def _again(self, piece: Piece, message: Message) -> list[Reply]:
         """Goes on from where the piece stands, and pays for nothing twice."""
-        if piece.state in (*WRITING, State.RELEASING, State.PUBLISHED):
+        if piece.state in (*WRITING, State.CHOOSING, State.RELEASING, State.PUBLISHED):
             return [Reply(f"{piece.label} is already {piece.state}.", "notice", piece=piece.id)]
         if piece.state != State.PAUSED and piece.version:
             return [present(self.memory, self.memory.pieces.move(piece, State.WAITING))]

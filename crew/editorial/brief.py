@@ -9,7 +9,6 @@ from text_to_num import alpha2digit
 from crew.checking.specifics import specifics
 from crew.editorial.dictation import sort_sentences
 from crew.language import content_roots, coverage, word_count
-from crew.prompting import examples, prompt
 from crew.routing.intent import LEAD_IN, PIECE
 from crew.staff import Job, Staff
 
@@ -28,6 +27,12 @@ SHORTEST_STORY = 40
 INFORMAL = "keep tone friendly warm casual informal personal light conversational chatty nice fairly"
 
 
+class Angle(BaseModel):
+    headline: str
+    outline: list[str] = Field(max_length=4)
+    sources: list[int] = Field(max_length=8)
+
+
 class Brief(BaseModel):
     title: str = ""
     # What the owner said that it should be about, if they did.
@@ -38,6 +43,11 @@ class Brief(BaseModel):
     asides: list[str] = []
     queries: list[str] = []
     web_queries: list[str] = []
+    # Each a name with its intended sense, as in "Mercury planet".
+    entities: list[str] = []
+    languages: list[str] = []
+    angles: list[Angle] = []
+    outline: list[str] = []
 
     @property
     def words(self) -> int | None:
@@ -73,6 +83,7 @@ class Brief(BaseModel):
 class Reading(BaseModel):
     title: str
     queries: list[str] = Field(max_length=3)
+    entities: list[str] = Field([], max_length=3)
     web_queries: list[str] = Field([], max_length=3)
     instructions: list[int] = Field(max_length=12)
     asides: list[int] = Field(max_length=12)
@@ -83,7 +94,9 @@ def make_brief(said: str, staff: Staff, job: Job) -> Brief:
     brief = Brief(**asdict(sort_sentences(said)))
     if not brief.points and not brief.subject:
         return brief
-    reading = staff.ask_for(Reading, job, prompt("brief", brief=brief), max_tokens=250, history=examples("brief"))
+    reading = staff.ask_for(
+        Reading, job, staff.prompts("brief", brief=brief), max_tokens=250, history=staff.prompts.examples("brief")
+    )
     points = []
     for number, point in enumerate(brief.points, 1):
         marked = number in reading.asides + reading.instructions
@@ -97,10 +110,12 @@ def make_brief(said: str, staff: Staff, job: Job) -> Brief:
             (brief.instructions if number in reading.instructions else brief.asides).append(point)
     title = reading.title.strip(' "“”#.')
     brief = brief.model_copy(update={"title": title, "points": points or brief.points, "queries": reading.queries})
-    return brief.model_copy(update={"web_queries": _for_the_web(reading, brief, staff.model(job).small)})
+    wanted = {"web_queries": reading.web_queries or [brief.subject] * (not brief.points), "entities": reading.entities}
+    small = staff.model(job).small
+    return brief.model_copy(update={name: _for_the_web(queries, brief, small) for name, queries in wanted.items()})
 
 
-def _for_the_web(reading: Reading, brief: Brief, small: bool) -> list[str]:
+def _for_the_web(queries: list[str], brief: Brief, small: bool) -> list[str]:
     """These leave the machine: nothing from an aside, and no name that the material never mentions."""
     material = " ".join([brief.subject, *brief.points])
     personal = sum(bool(re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", point)) for point in brief.points)
@@ -111,7 +126,7 @@ def _for_the_web(reading: Reading, brief: Brief, small: bool) -> list[str]:
     withheld |= content_roots(" ".join(brief.unmentionable))
     return [
         query
-        for query in reading.web_queries or [brief.subject] * (not brief.points)
+        for query in queries
         if not content_roots(query) & withheld
         and all(
             found.occurs_in(material) for found in specifics(query, title_case=query.istitle()) if found.kind == "name"

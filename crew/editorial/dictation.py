@@ -51,7 +51,7 @@ INSTRUCTION = re.compile(
       | (?:tone|audience|length): | the\ (?:tone|audience)\ (?:for\ this\ )?(?:should|is\ (?=\w+\W*$))
       | (?:this|it)(?:\ one)?(?:\ is|['’]s)\ (?:for\ (?:people|readers|anyone|beginners)|aimed\ at)\b
       | (?:use|check|pull\ from|draw\ on)\ my\ notes | (?:don['’]t|do\ not)\ (?:mention|name)\b
-      | no\ (?:jargon|headings|bullet) | just\ write\ it
+      | no\ (?:jargon|headings|bullet) | just\ write\ it | (?:write\ (?:it|this)\ |also\ )(?:also\ )?in\ (?-i:[A-Z])
       | (?:aim\ for\ |it\ should\ be\ )?(?:about|around|under|roughly|max\w*|no\ more\ than)?\ ?[\d,]+\ words\b
             (?=\W*$|,|\ (?:max|or|please|and))
     )""",

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 from crew.checking.sentences import plain
 from crew.commands import Ask, Call
+from crew.editorial.angles import JUST_WRITE, NUMBER
 from crew.editorial.editing import Editing
 from crew.editorial.targets import in_focus
 from crew.language import content_words, coverage
 from crew.routing import intent
+from crew.routing.router import MENTION
 from memory import Memory
 from memory.messages import Button, Message, Reply
 from memory.records import WRITING, Piece, State
@@ -31,10 +33,24 @@ class Dispatch:
         """For what belongs to a piece that exists, whichever agent its words would suggest."""
         if message.attached and (edited := self.editing.draft_edited_in(message.attached)):
             return Call(message, "edit", message.text, edited.id)
-        if intent.asks_for_a_piece(message.text) or intent.is_question(message.text):
+        asks = intent.asks_for_a_piece(message.text) and not JUST_WRITE.match(message.text)
+        if asks or intent.is_question(message.text):
             return None
         piece, last = in_focus(self.memory, message), self.memory.conversation.last_seen(message)
-        if piece and piece.state == State.ASKING and (message.reply_to or (last and last.piece == piece.id)):
+        just_asked = piece and (message.reply_to or (last and last.piece == piece.id))
+        if (
+            piece
+            and just_asked
+            and piece.state == State.CHOOSING
+            and not intent.is_material(message.said + message.forwarded)
+        ):
+            chosen = (
+                len(content_words(message.text)) > 1 or NUMBER.match(message.text) or JUST_WRITE.search(message.text)
+            )
+            return (
+                Call(message, "angle", message.text, piece.id) if chosen and not MENTION.match(message.text) else None
+            )
+        if piece and piece.state == State.ASKING and just_asked:
             substantial = len(content_words(message.said + message.forwarded)) > 3
             return Call(message, "add", piece=piece.id) if substantial else None
         if message.forwarded or (message.spoken and intent.is_material(message.text, spoken=True)):

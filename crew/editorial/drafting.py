@@ -1,16 +1,19 @@
 """Writes the first draft: all of it in one call, or a section a call for a small model."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import BaseModel, Field
+
 from crew.checking.citing import cite
+from crew.checking.sentences import plain, sentences
 from crew.editorial.brief import Brief
 from crew.editorial.research import SUBJECT
 from crew.editorial.tidying import Draft, parse_article, tidy_section, without_reference_list, without_repeats
-from crew.language import word_count
-from crew.prompting import examples, prompt
+from crew.language import LANGUAGES, coverage, shorten, word_count
 from crew.staff import Job, Staff
 from memory.records import Excerpt
 
@@ -18,6 +21,12 @@ SECTION_WORDS = 80
 # Given more than this at once, a small model loses most of it.
 MOST_SECTION_WORDS = 150
 SHORTEST_SECTION = 40
+EXTRAS = re.compile(r"(?im)^\W*(other titles|description)\W*:\**(.*)\n?")
+
+
+class Headline(BaseModel):
+    titles: list[str] = Field(min_length=1, max_length=3)
+    description: str
 
 
 @dataclass(frozen=True)
@@ -41,19 +50,33 @@ def write_draft(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Jo
     length = brief.words or _natural_length(excerpts, small)
     units = _sections(excerpts, length) if small else [Unit("article", excerpts, length)]
     title = brief.title or excerpts[0].title
-    parts = []
+    parts, language = [], LANGUAGES.get(job.language, "English")
+    extras: dict[str, str] = {}
     for unit in units:
-        task = prompt(unit.kind, brief=brief, title=title, unit=unit)
-        answer = staff.ask(job, task, tokens_for(unit.words), history=examples(unit.kind) if small else ())
+        task = staff.prompts(unit.kind, brief=brief, title=title, unit=unit, language=language)
+        answer = staff.ask(
+            job, task, tokens_for(unit.words), history=staff.prompts.examples(unit.kind) if small else ()
+        )
         if small:
             answer = tidy_section(
                 answer, unit.material, unit.words, headed=len(units) > 1, advice=unit.kind == "advice"
             )
         else:
-            title, answer = parse_article(answer, title)
+            extras = {name.lower(): plain(text).strip() for name, text in EXTRAS.findall(answer)}
+            title, answer = parse_article(EXTRAS.sub("", answer), title)
         parts.append(cite(answer, unit.excerpts))
     title, body = parse_article(without_reference_list("\n\n".join(parts)), title)
-    return Draft(title, cite(without_repeats(body) if small else body, excerpts))
+    body = cite(without_repeats(body) if small else body, excerpts)
+    if not small:
+        return Draft(
+            title, body, extras.get("description", ""), re.findall(r"[^|\s][^|]*(?<! )", extras.get("other titles", ""))
+        )
+    text = shorten(" ".join(sentence.text for sentence in sentences(body) if not sentence.is_heading), 700)
+    headline = staff.ask_for(Headline, job, staff.prompts("headline", text=text, language=language), 250)
+    # An angle's headline was chosen by the owner. Otherwise the plainest title wins: the one most in the text's words.
+    titles = [title, *(candidate.strip(' "“”.') for candidate in headline.titles)][language != "English" :]
+    titles.sort(key=lambda candidate: 0 if brief.outline else (":" in candidate) - coverage(candidate, body))
+    return Draft(titles[0], body, headline.description, titles[1:3])
 
 
 def tokens_for(words: int) -> int:

@@ -22,7 +22,7 @@ from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Reply
-from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
+from memory.records import CORRECTION, OPEN, WRITING, Excerpt, Piece, State, Version
 
 KNOWN_NAMES = "known names"
 SAME_ARTICLE = 0.6
@@ -38,6 +38,8 @@ class Editing:
             Command("edit", "edit a draft by hand, or take an attached file as its new text", self.edit),
             Command("replace", 'as in: replace "this" with "that"', self.replace),
             Command("back", "return to an earlier version, as in /back 1", self.back),
+            Command("title", "", self.title, re.compile(r"(?:use |take )?(?:title|headline) (\d)")),
+            Command("link", "", self.link, re.compile(r"link to #?(\d{1,9})")),
             Command("said", "", self.said),
             Command("confirm", "", self.confirm),
         ]
@@ -75,6 +77,22 @@ class Editing:
         for old, new in pairs:
             draft = replace_text(draft, old[1:-1], new[1:-1])
         return self._save(call, piece, version, draft)
+
+    def title(self, call: Call) -> list[Reply]:
+        piece, version = self._draft(call)
+        titles = [version.title, *version.other_titles]
+        if call.argument not in map(str, range(1, len(titles) + 1)):
+            raise InputError(f"Choose a title from 1 to {len(titles)}.")
+        return self._save(call, piece, version, Draft(titles[int(call.argument) - 1], plain(version.body)))
+
+    def link(self, call: Call) -> list[Reply]:
+        piece, version = self._draft(call)
+        earlier = self.memory.pieces.find(int(call.argument)) if call.argument.isdecimal() else None
+        release = self.memory.releases.last_sent(earlier, "blog") if earlier else None
+        if not earlier or not release or not release.address.startswith("http"):
+            raise InputError("That piece has no web address to link to; publish it with blog_url set.")
+        body = f"{plain(version.body)}\n\nSee also: [{earlier.title}]({release.address})"
+        return self._save(call, piece, version, Draft(version.title, body))
 
     def back(self, call: Call) -> list[Reply]:
         piece, current = self._draft(replace(call, version=None))
@@ -152,18 +170,20 @@ class Editing:
     ) -> list[Reply]:
         excerpts = self.memory.pieces.excerpts(piece)
         draft, own_words = carry_citations(Draft(base.title, base.body), edited, len(excerpts) + 1)
-        added = [Excerpt("owner", own_words, number=len(excerpts) + 1)] if own_words else []
+        added = [Excerpt("owner", own_words, CORRECTION, number=len(excerpts) + 1)] if own_words else []
         if base.origin == "submitted":
             # Still nothing but the owner's words.
-            theirs = base.description != Draft(base.title, base.body).description
+            theirs = base.description != Draft(base.title, base.body).opening
             version = replace(
                 base,
                 title=edited.title,
                 body=edited.body,
-                description=base.description if theirs else edited.description,
+                description=base.description if theirs else edited.opening,
             )
         else:
-            version = self.versions.checked(piece, draft, excerpts + added, "edited by hand")
+            version = self.versions.checked(
+                piece, replace(Draft.of(base), title=draft.title, body=draft.body), excerpts + added, "edited by hand"
+            )
         piece = self.memory.pieces.move(
             piece, State.WAITING, chat=call.message.chat, cause=call.message.id, feedback=feedback, paused_in=""
         )

@@ -10,9 +10,9 @@ from crew.checking.citing import cite
 from crew.checking.sentences import plain, sections, split_heading
 from crew.editorial.brief import asked_length
 from crew.editorial.drafting import tokens_for
+from crew.editorial.own_draft import lost
 from crew.editorial.tidying import Draft, parse_article, tidy_section, without_empty_sections, without_repeats
 from crew.language import ORDINALS, content_roots, coverage, plural, word_count
-from crew.prompting import prompt
 from crew.routing.intent import LEAD_IN
 from crew.staff import Job, Staff
 from integrations.errors import InputError
@@ -77,37 +77,46 @@ def apply_feedback(
     if staff.model(job).small:
         return _by_section(draft, rest, excerpts, staff, job)
     words = _wanted_length(rest, word_count(plain(draft.body))) if not _targets(draft.body, rest) else None
-    task = prompt(
-        "revise_article",
-        draft=draft,
-        feedback=rest,
-        instructions=instructions,
-        excerpts=excerpts,
-        words=words,
+    revised = rewrite_article(draft, rest, instructions, excerpts, staff, job, words)
+    return replace(revised, title=draft.title) if retitle else revised
+
+
+def rewrite_article(
+    draft: Draft,
+    feedback: str,
+    instructions: Sequence[str],
+    excerpts: Sequence[Excerpt],
+    staff: Staff,
+    job: Job,
+    words: int | None = None,
+) -> Draft:
+    task = staff.prompts(
+        "revise_article", draft=draft, feedback=feedback, instructions=instructions, excerpts=excerpts, words=words
     )
-    title, body = parse_article(staff.ask(job, task, tokens_for(words or word_count(draft.body))), draft.title)
-    return Draft(draft.title if retitle else title, cite(body, excerpts))
+    title, body = parse_article(staff.ask(job, task, tokens_for(max(words or 0, word_count(draft.body)))), draft.title)
+    return replace(draft, title=title, body=cite(body, excerpts))
 
 
 def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Draft:
     title = draft.title
     if on_title := ABOUT_THE_TITLE.search(feedback):
-        task = prompt("revise_title", draft=draft, feedback=on_title[0].strip())
+        task = staff.prompts("revise_title", draft=draft, feedback=on_title[0].strip())
         title = staff.ask_for(Title, job, task, max_tokens=80).title.strip(' "“”.') or title
         feedback = feedback.replace(on_title[0], "").strip(" ,.;")
         if not content_roots(feedback):
-            return Draft(title, draft.body)
+            return replace(draft, title=title)
     chosen = _targets(draft.body, feedback) or sections(draft.body)
     before = sum(word_count(split_heading(plain(part))[1]) for part in chosen)
     growth = (_wanted_length(feedback, before) or before + 20 * bool(ADDS.search(feedback))) / before
     body = draft.body
     for part in chosen:
         old = split_heading(part)[1]
-        if words := int(word_count(plain(old)) * growth):
-            task = prompt("revise_section", text=plain(old), feedback=feedback, words=words)
+        if (words := int(word_count(plain(old)) * growth)) and "```" not in old:
+            task = staff.prompts("revise_section", text=plain(old), feedback=feedback, words=words)
             new = tidy_section(staff.ask(job, task, tokens_for(words)), f"{old} {feedback}", words, headed=False)
-            body = body.replace(old, new, 1)
-    return Draft(title, cite(without_repeats(body), excerpts))
+            # A passage stays as it was, rather than lose a quotation or a link.
+            body = body.replace(old, old if lost(plain(old), new) else new, 1)
+    return replace(draft, title=title, body=cite(without_repeats(body), excerpts))
 
 
 def _wanted_length(feedback: str, words: int) -> int | None:

@@ -76,7 +76,8 @@ def as_command(text: str) -> str:
     around = f"{ASSENT}|{ACKNOWLEDGEMENT}|{POLITE}|anyway"
     if approval := _only(words, EXPLICIT, around):
         # "Anyway, publish it" is only a way of talking.
-        return f"/approve {_target(approval)}{' anyway' * ('anyway' in words[approval.start('needed') :])}"
+        after = words[approval.start("needed") :].split()
+        return " ".join(["/approve", _target(approval), *(word for word in ("all", "anyway") if word in after)])
     if _only(words.removesuffix("?"), EXPLICIT, around):
         return "/check_approval"
     agrees_but = AGREES_BUT.fullmatch(text.strip())

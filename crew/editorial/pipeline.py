@@ -1,32 +1,39 @@
 """A piece's stages. Each stores its output before the next begins, so a crash repeats only the one it hit."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from typing import Any
 
+from crew.budget import OverBudget
+from crew.checking.citing import cite
+from crew.editorial.angles import present_angles, propose_angles, wants_angles
 from crew.editorial.brief import Brief, make_brief
 from crew.editorial.drafting import write_draft
 from crew.editorial.feedback import apply_feedback, statements
+from crew.editorial.languages import languages_of, translated
+from crew.editorial.polishing import Polisher
 from crew.editorial.release import Releaser
-from crew.editorial.repair import repair
 from crew.editorial.research import Researcher
 from crew.editorial.styling import in_house_style, with_closing
 from crew.editorial.tidying import Draft
 from crew.editorial.versions import Versions
 from crew.failures import explain
-from crew.language import plural, word_count
+from crew.language import detect_language, plural, word_count
 from crew.learning.house_style import CLOSING, code_holds
 from crew.leases import lease
 from crew.progress import Progress
 from crew.roster import RosterFile
 from crew.staff import Job, Staff
+from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Button, Reply
 from memory.pieces import Overtaken
-from memory.records import Excerpt, Piece, State
+from memory.records import CORRECTION, Excerpt, Piece, State, Version
 
-MAX_REPAIRS = 2
+COPY_EDIT = "Copy-edit it lightly"
 MIN_MATERIAL_WORDS = 15
 
 
@@ -37,8 +44,12 @@ class Pipeline:
     staff: Staff
     researcher: Researcher
     versions: Versions
+    polisher: Polisher
     releaser: Releaser
     progress: Progress
+    # The settings of the same names.
+    angles: str
+    languages: Sequence[str]
 
     def run(self, piece_id: int, *, wait: bool = False) -> bool:
         """Works until the piece needs its owner or is done. False if someone else is working on it."""
@@ -63,55 +74,87 @@ class Pipeline:
             return granted
 
     def _brief(self, piece: Piece) -> None:
-        brief = make_brief(piece.said, self.staff, self._job(piece, "Reading your note", "research"))
-        self.memory.pieces.move(piece, State.RESEARCHING, brief=brief.model_dump(), title=brief.title or piece.title)
+        job = self._job(piece, "Reading your note", "research")
+        # With a draft of the owner's, everything that they said is instructions.
+        brief = (
+            Brief(instructions=[piece.said] * bool(piece.said))
+            if piece.own_draft
+            else make_brief(piece.said, self.staff, job)
+        )
+        brief.languages = languages_of(piece.own_draft or piece.said, " ".join(brief.instructions), self.languages)
+        columns = {"brief": brief.model_dump(), "title": brief.title or piece.title, "language": brief.languages[0]}
+        self.memory.pieces.move(piece, State.RESEARCHING, **columns)
 
     def _research(self, piece: Piece) -> None:
-        brief = Brief(**piece.brief)
-        small = self.staff.model(self._job(piece, "")).small
-        found = self.researcher.research(piece, brief, self._job(piece, "Researching", "research"), small=small)
+        brief, job = Brief(**piece.brief), self._job(piece, "Researching", "research")
+        found = self.researcher.research(piece, brief, job, small=self.staff.model(self._job(piece, "")).small)
         remarks = found.remarks + [f"Left out as an aside: “{aside}”" for aside in brief.asides]
         remarks += [f"Taken as an instruction: “{text}”" for text in brief.instructions if "…" not in text]
-        if all(excerpt.is_owners for excerpt in found.excerpts):
+        if all(excerpt.is_owners for excerpt in found.excerpts) and not piece.own_draft:
             if word_count(" ".join(brief.points)) < MIN_MATERIAL_WORDS:
                 ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
                 return self._finish(piece, State.ASKING, Reply(" ".join([*found.remarks, ask]), "question"))
             remarks.append("I found nothing to add, so it is written from your words alone.")
+        excerpts = translated(found.excerpts, piece.language, self.staff, job)
         with self.memory.store.transaction():
             self.memory.pieces.move(piece, State.DRAFTING, remarks=remarks)
             self.memory.pieces.forget_excerpts(piece)
-            self.memory.pieces.save_excerpts(piece, found.excerpts)
+            self.memory.pieces.save_excerpts(piece, excerpts)
         return None
 
     def _draft(self, piece: Piece) -> None:
-        excerpts = self.memory.pieces.excerpts(piece)
+        brief, excerpts = Brief(**piece.brief), self.memory.pieces.excerpts(piece)
+        if not brief.angles and wants_angles(self.angles, piece, brief):
+            brief.angles = propose_angles(brief, excerpts, self.staff, self._job(piece, "Looking for angles"))
+            return self._finish(
+                piece, State.CHOOSING, present_angles(piece, brief.angles, excerpts), brief=brief.model_dump()
+            )
+        if brief.languages[1:]:
+            return self._branch(piece, brief, excerpts)
         job = self._job(piece, "Writing")
-        draft = write_draft(Brief(**piece.brief), excerpts, self.staff, job)
+        if piece.own_draft and piece.language == detect_language(piece.own_draft):
+            own = from_markdown(piece.own_draft, "Untitled")
+            draft = apply_feedback(
+                Draft(own.title, cite(own.text, excerpts)), piece.said or COPY_EDIT, [], excerpts, self.staff, job
+            )
+        else:
+            draft = write_draft(brief, excerpts, self.staff, job)
         draft = with_closing(draft, self.versions.style(), self.staff, job)
-        self.memory.pieces.move(piece, State.CHECKING, draft=asdict(draft) | {"repairs": 0})
+        self.memory.pieces.move(piece, State.CHECKING, draft={"draft": asdict(draft), "revisions": 0})
+        return None
+
+    def _branch(self, piece: Piece, brief: Brief, excerpts: list[Excerpt]) -> None:
+        """Each further language is a piece of its own, written from the same research."""
+        others, brief.languages = brief.languages[1:], brief.languages[:1]
+        shared = {
+            name: getattr(piece, name)
+            for name in ("chat", "cause", "writer", "title", "said", "forwarded", "own_draft")
+        }
+        with self.memory.store.transaction():
+            self.memory.pieces.move(piece, State.DRAFTING, brief=brief.model_dump())
+            for language in others:
+                sibling = self.memory.pieces.create(
+                    state=State.DRAFTING, brief=brief.model_dump(), language=language, parent=piece.id, **shared
+                )
+                self.memory.pieces.save_excerpts(sibling, excerpts)
 
     def _check(self, piece: Piece) -> None:
-        self.progress(piece.chat, "Checking", piece.id)
-        draft, repairs = Draft(piece.draft["title"], piece.draft["body"]), piece.draft["repairs"]
-        excerpts = self.memory.pieces.excerpts(piece)
-        draft = in_house_style(draft, self.versions.style(), piece.said)
-        version = self.versions.checked(piece, draft, excerpts, "written")
-        if version.problems and repairs < MAX_REPAIRS:
-            job = self._job(piece, f"Correcting {plural(len(version.problems), 'sentence')}")
-            draft = repair(draft, version.problems, excerpts, self.staff, job)
-            self.memory.pieces.move(piece, State.CHECKING, draft=asdict(draft) | {"repairs": repairs + 1})
+        outcome = self.polisher.round(piece, self.memory.pieces.excerpts(piece), partial(self._job, piece))
+        if isinstance(outcome, Version):
+            self.versions.offer(piece, outcome)
         else:
-            self.versions.offer(piece, version)
+            self.memory.pieces.move(piece, State.CHECKING, draft=outcome)
 
     def _revise(self, piece: Piece) -> None:
         """The owner's feedback gets one pass: what they asked for is not then argued with."""
         feedback, excerpts = piece.feedback[0], self.memory.pieces.excerpts(piece)
         base = self.memory.pieces.version(piece, feedback["version"])
         added = [
-            Excerpt("owner", text, number=len(excerpts) + n) for n, text in enumerate(statements(feedback["text"]), 1)
+            Excerpt("owner", text, CORRECTION, number=len(excerpts) + n)
+            for n, text in enumerate(statements(feedback["text"]), 1)
         ]
         job, instructions = self._job(piece, "Revising"), piece.brief.get("instructions", [])
-        draft, style = Draft(base.title, base.body), self.versions.style()
+        draft, style = Draft.of(base), self.versions.style()
         try:
             if feedback.get("rule") and self.staff.model(job).small and code_holds(feedback["text"]):
                 draft = with_closing(draft, style, self.staff, job) if CLOSING.search(feedback["text"]) else draft
@@ -119,7 +162,13 @@ class Pipeline:
                 draft = apply_feedback(draft, feedback["text"], instructions, excerpts + added, self.staff, job)
         except InputError as error:
             return self._finish(piece, State.WAITING, Reply(str(error), "error"), feedback=[])
-        version = self.versions.checked(piece, in_house_style(draft, style), excerpts + added, feedback["text"])
+        version = self.versions.checked(
+            piece,
+            in_house_style(draft, style),
+            excerpts + added,
+            feedback["text"],
+            self._job(piece, "Checking", "edit"),
+        )
         return self.versions.offer(piece, version, base, added, feedback_done=1)
 
     def _release(self, piece: Piece) -> None:
@@ -130,6 +179,14 @@ class Pipeline:
         cause = self.staff.redact(explain(error))
         text = f"{piece.label} stopped while {piece.state}. {cause} Say **retry** to go on from there."
         reply = Reply(text, "error", buttons=[Button("Retry", f"/retry #{piece.id}")])
+        if isinstance(error, OverBudget):
+            buttons = [
+                Button("Go on", f"/retry #{piece.id} -- spend more", ["yes"]),
+                Button("Not now", "/decline", ["no"]),
+            ]
+            reply = Reply(
+                f"{piece.label} is paused. {cause} Or shall I go on past it, this once?", "question", buttons=buttons
+            )
         try:
             self._finish(piece, State.PAUSED, reply, paused_in=piece.state)
         except Overtaken:
@@ -156,6 +213,6 @@ class Pipeline:
 
         if doing:
             on_text("")
-        if duty == "write":
-            return Job(roster.find(piece.writer) or roster.holder(duty), piece.state, piece.id, "writer", on_text)
-        return Job(roster.holder(duty), piece.state, piece.id, "fast", on_text)
+        agent = (roster.find(piece.writer) if duty == "write" else None) or roster.holder(duty)
+        tier = {"write": "writer", "edit": "editor"}.get(duty)
+        return Job(agent, piece.state, piece.id, tier or "fast", on_text, piece.language if tier else "")

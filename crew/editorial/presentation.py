@@ -3,8 +3,10 @@
 import difflib
 from collections.abc import Sequence
 
+from crew.checking.citing import weak_sources
 from crew.checking.sentences import cited, plain, relabel, sentences
-from crew.language import plural, shorten, word_count
+from crew.editorial.tidying import Draft
+from crew.language import LANGUAGES, plural, shorten, word_count
 from memory import Memory
 from memory.messages import Button, Reply
 from memory.records import Excerpt, Piece, State, Version
@@ -21,6 +23,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"**Draft #{piece.id}, version {version.number}**",
         plural(word_count(plain(version.body)), "word"),
     ]
+    facts += [LANGUAGES.get(piece.language, piece.language)] * (piece.language != "en")
     facts.append(f"${memory.trace.cost_of_piece(piece.id):.3f}")
     target = f"#{piece.id}.{version.number}"
     approve = "Approve anyway" if version.problems else "Approve"
@@ -35,9 +38,10 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"# {version.title}",
         relabel(version.body, labels),
         "---",
-        f"**Description:** {version.description}" if version.origin == "submitted" else "",
+        f"**Description:** {version.description}" * (version.description != Draft("", version.body).opening),
+        _listed("Other titles", [f"{title} (say **title {n}**)" for n, title in enumerate(version.other_titles, 2)]),
         _listed("Changed", _changes(since, version)) if since else "",
-        _listed("Sources", _sources(used, labels)),
+        _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),
         _listed("Notes", piece.remarks),
         _findings(version),
         _how_to_reply(version) if open_to_reply else f"This piece is {piece.state}.",
@@ -56,11 +60,13 @@ def _listed(heading: str, items: Sequence[str]) -> str:
     return f"**{heading}**\n\n" + "\n".join(f"- {item}" for item in items) if items else ""
 
 
-def _sources(used: Sequence[Excerpt], labels: dict[int, str]) -> list[str]:
+def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str, str]) -> list[str]:
     lines = ["Your own words"] if any(excerpt.is_owners for excerpt in used) else []
     for excerpt in used:
         if excerpt.kind == "web":
-            lines.append(f"{labels[excerpt.number]} {excerpt.title}: <{excerpt.place}>")
+            caveat = f" (readers are told: {caveats[excerpt.place]})" if excerpt.place in caveats else ""
+            caveat += " (translated)" * bool(excerpt.original)
+            lines.append(f"{labels[excerpt.number]} {excerpt.title}: <{excerpt.place}>{caveat}")
         elif not excerpt.is_owners:
             label = labels[excerpt.number]
             lines.append(
@@ -73,14 +79,13 @@ def _sources(used: Sequence[Excerpt], labels: dict[int, str]) -> list[str]:
 def _findings(version: Version) -> str:
     if version.origin == "submitted":
         return "These are your own words, so they were not checked or changed."
-    if not version.findings:
-        return "**Checks:** every figure, name and quotation is in the sources. Meaning is not checked."
     lines = [
         f"{number}. {finding.severity.capitalize()}: {finding.reason}."
         + f" “{finding.sentence}”" * bool(finding.sentence)
+        + f" Source: *{finding.excerpt}*" * bool(finding.excerpt)
         for number, finding in enumerate(version.findings, 1)
     ]
-    return "**Findings**\n\n" + "\n".join(lines)
+    return "\n\n".join(filter(None, [f"**Checks:** {' '.join(version.report)}", "\n".join(lines)]))
 
 
 def _how_to_reply(version: Version) -> str:

@@ -7,7 +7,8 @@ from datetime import datetime, tzinfo
 
 from slugify import slugify
 
-from crew.checking.checks import foreign_addresses
+from crew.checking.citing import weak_sources
+from crew.checking.exact import foreign_addresses, private_names
 from crew.checking.sentences import cited, relabel
 from crew.checking.specifics import MARKDOWN_LINK
 from crew.editorial.versions import Versions
@@ -69,10 +70,7 @@ def _for_readers(markdown: str, excerpts: Sequence[Excerpt]) -> str:
     """Even "approve anyway" lets out no link of the model's, and no private note's name."""
     foreign = foreign_addresses(markdown, excerpts)
     markdown = MARKDOWN_LINK.sub(lambda link: link[1] if link[2] in foreign else link[0], markdown)
-    owners = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners)
-    notes = [name for e in excerpts if e.kind == "note" for name in (e.place, e.place.rsplit("/", 1)[-1])]
-    unwanted = [name for name in notes + re.findall(r"\[\[.*?\]\]", markdown) if name not in owners]
-    for text in sorted(filter(None, foreign + unwanted), key=len, reverse=True):
+    for text in sorted(filter(None, foreign + private_names(markdown, excerpts)), key=len, reverse=True):
         markdown = re.sub(rf" ?<?{re.escape(text)}>?", "", markdown)
     return markdown
 
@@ -82,7 +80,11 @@ def _with_references(body: str, excerpts: Sequence[Excerpt]) -> str:
     pages = {public[number].place: public[number].title for number in cited(body) if number in public}
     labels = {n: f"[^s{list(pages).index(e.place) + 1}]" for n, e in public.items() if e.place in pages}
     text = relabel(_for_readers(body, excerpts), labels).replace(" [^s", "[^s")
-    notes = [f"[^s{n}]: [{_as_text(title)}](<{url}>)" for n, (url, title) in enumerate(pages.items(), 1)]
+    caveats = {url: f". {caveat}" for url, caveat in weak_sources(body, excerpts).items()}
+    notes = [
+        f"[^s{n}]: [{_as_text(title)}](<{url}>){caveats.get(url, '')}"
+        for n, (url, title) in enumerate(pages.items(), 1)
+    ]
     return "\n\n".join([text, "\n".join(notes)]).strip()
 
 

@@ -1,6 +1,7 @@
 """Has the writer correct the sentences that failed their checks, and only those."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel
 
@@ -9,7 +10,6 @@ from crew.checking.sentences import plain, rewrite, sentences
 from crew.editorial.drafting import tokens_for
 from crew.editorial.tidying import Draft, is_meta, without_empty_sections, without_repeats
 from crew.language import coverage, word_count
-from crew.prompting import prompt
 from crew.staff import Job, Staff
 from memory.records import Excerpt, Finding
 
@@ -30,7 +30,7 @@ def repair(draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt
     small = staff.model(job).small
     closest = {e.number for problem in problems for e in nearest(problem.sentence, excerpts)[:1]}
     shown = [excerpt for excerpt in excerpts if excerpt.number in closest or not small]
-    task = prompt("repair", problems=problems, excerpts=shown)
+    task = staff.prompts("repair", problems=problems, excerpts=shown)
     room = tokens_for(sum(word_count(problem.sentence) for problem in problems))
     answer = staff.ask_for(Corrections, job, task, room)
     corrected = {
@@ -43,7 +43,7 @@ def repair(draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt
     changes = {sentence: corrected[sentence.text] for sentence in sentences(draft.body) if sentence.text in corrected}
     body = (without_repeats if small else without_empty_sections)(rewrite(draft.body, changes))
     # A draft that fails from end to end is shown with its findings, not emptied.
-    return Draft(corrected.get(draft.title) or draft.title, cite(body, excerpts) or draft.body)
+    return replace(draft, title=corrected.get(draft.title) or draft.title, body=cite(body, excerpts) or draft.body)
 
 
 def _believable(old: str, new: str, draft: Draft, excerpts: Sequence[Excerpt]) -> str:

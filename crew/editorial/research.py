@@ -17,6 +17,7 @@ from memory.trace import Entry, Trace
 SUBJECT = "The subject"
 OWNER_EXCERPT_WORDS = 20
 CONTINUES = re.compile(r"(?i)(it|they|he|she|that|this|those|these|there|so|and|but|because|which|the next|most of)\b")
+SNIPPET_ONLY = "a search engine's summary of a page that could not be read"
 MAX_LINKS = 5
 RESULTS_READ = 3
 CANDIDATES = 15
@@ -40,6 +41,10 @@ class Researcher:
     trace: Trace
 
     def research(self, piece: Piece, brief: Brief, job: Job, *, small: bool) -> Findings:
+        own = [Excerpt("owner", text) for text in piece.own_draft.split("\n\n") if text.strip()]
+        if own:
+            # A written draft is edited as it stands.
+            return Findings([replace(excerpt, number=n) for n, excerpt in enumerate(own, 1)])
         found, room = Findings(owner_excerpts(brief.points)), CHARACTERS[small]
         topic = " ".join([brief.title, brief.subject, *brief.points])
         given = [link for link in links(f"{piece.said} {piece.forwarded}") if link not in " ".join(brief.asides)]
@@ -50,8 +55,8 @@ class Researcher:
         ]
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
-        if brief.web_queries and self.web.engine:
-            self._search_web(brief.web_queries, topic, room, job, found)
+        if (brief.web_queries or brief.entities) and self.web.engine:
+            self._search_web(brief, topic, room, job, found)
         found.excerpts += [Excerpt("confirmed", link, SUBJECT) for link in videos]
         found.remarks += ["A video's link on a line of its own becomes a player in the post."] * bool(videos)
         if brief.subject:
@@ -73,12 +78,14 @@ class Researcher:
                 found.excerpts += page_excerpts(url, page, topic, room // len(urls))
         found.remarks += [f"I read only the first {MAX_LINKS} links."] * bool(given[MAX_LINKS:])
 
-    def _search_web(self, queries: list[str], topic: str, room: int, job: Job, found: Findings) -> None:
-        if not self._may(job, "search_web", queries, found):
+    def _search_web(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
+        if not self._may(job, "search_web", brief.web_queries + brief.entities, found):
             return
         failures: list[str] = []
         read = {excerpt.place for excerpt in found.excerpts}
-        results = [result for result in self.web.search(queries, failures) if result.url not in read][:RESULTS_READ]
+        results = [
+            result for result in self.web.search(brief.web_queries, failures, brief.entities) if result.url not in read
+        ][:RESULTS_READ]
         found.remarks += [f"{failure} I went on without {'that' if results else 'the web'}." for failure in failures]
         urls = [result.url for result in results]
         may_read = urls and self._may(job, "read_page", urls, found)
@@ -87,7 +94,7 @@ class Researcher:
             if result.url in pages:
                 found.excerpts += page_excerpts(result.url, pages[result.url], topic, room // len(results))
             elif result.snippet:
-                found.excerpts.append(Excerpt("web", result.snippet, result.title, result.url))
+                found.excerpts.append(Excerpt("web", result.snippet, result.title, result.url, caveat=SNIPPET_ONLY))
 
     def _search_notes(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
         queries = list(filter(None, [brief.subject, *brief.queries, brief.title]))
@@ -97,6 +104,11 @@ class Researcher:
         rankings = [self.library.search(query, CANDIDATES, sources=FEED_DRAFTS, for_a_draft=True) for query in queries]
         hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
         relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title])
+        earlier = self.library.search(brief.subject or brief.title, 3, sources=["published"])
+        for hit in self._relevant(earlier, queries, [topic])[:1]:
+            found.remarks.append(
+                f"You wrote on this in “{hit.title}”. Say **link to #{hit.place}** to point readers to it."
+            )
         sizes = itertools.accumulate(len(hit.text) for hit in relevant)
         chosen = [hit for hit, size in zip(relevant, sizes, strict=True) if size - len(hit.text) < room]
         # Passages of one note stay together.

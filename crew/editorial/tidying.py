@@ -1,11 +1,13 @@
 """Turns what a model wrote into a clean draft."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from crew.checking.sentences import Sentence, plain, rewrite, sections, sentences, split_heading
 from crew.language import content_roots, coverage, shorten, word_count
 from integrations.models.interface import ModelError
+from memory.records import Version
 
 CHATTER = re.compile(
     r"^\W*(?:(?:Sure|Certainly|Here(?:['’]s| is))\b.*:\s*$|Word count\b.*|\d+ words\W*$|-{3,}$)", re.M | re.I
@@ -25,12 +27,20 @@ PARAGRAPH_WORDS = 90
 class Draft:
     title: str
     body: str
+    # The writer's own description, if it gave one.
+    summary: str = ""
+    other_titles: Sequence[str] = ()
 
     @property
-    def description(self) -> str:
-        """The opening sentence, which has been checked like any other."""
+    def opening(self) -> str:
+        """The first sentence, which makes a description that has been checked like any other."""
         opening = next((s.text for s in sentences(self.body) if not s.is_heading), "")
         return shorten(re.sub(r"[*`]|\[|\]\([^)]*\)|\]", "", opening), 300)
+
+    @classmethod
+    def of(cls, version: Version) -> "Draft":
+        draft = cls(version.title, version.body, other_titles=version.other_titles)
+        return replace(draft, summary=version.description * (version.description != draft.opening))
 
 
 def parse_article(answer: str, title: str) -> tuple[str, str]:

@@ -1,17 +1,22 @@
 """A draft becomes a version: checked, stored and shown to the owner."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
-from crew.checking.checks import check
+from crew.checking.checker import Checker
+from crew.checking.citing import cite
 from crew.checking.sentences import plain
 from crew.editorial.brief import Brief
+from crew.editorial.own_draft import losses
 from crew.editorial.presentation import present
 from crew.editorial.tidying import Draft
-from crew.language import shorten, word_count
+from crew.language import coverage, plural, shorten, word_count
 from crew.learning.house_style import HouseStyle
 from crew.learning.knowledge import Knowledge
 from crew.roster import RosterFile
+from crew.staff import Job, Staff
 from memory import Memory
 from memory.records import Excerpt, Finding, Piece, State, Version
 
@@ -21,20 +26,52 @@ class Versions:
     memory: Memory
     roster: RosterFile
     knowledge: Knowledge
+    checker: Checker
+    staff: Staff
 
     def style(self) -> HouseStyle:
         return self.knowledge.style(self.roster.current())
 
-    def checked(self, piece: Piece, draft: Draft, excerpts: Sequence[Excerpt], origin: str) -> Version:
+    def checked(
+        self, piece: Piece, draft: Draft, excerpts: Sequence[Excerpt], origin: str, job: Job | None = None
+    ) -> Version:
+        """Without a `job` it is the owner's own edit, and no model is asked about their sentences."""
         brief, style = Brief(**piece.brief), self.style()
+        review = partial(
+            self.checker.review,
+            excerpts=excerpts,
+            banned=[*brief.unmentionable, *style.banned],
+            language=piece.language,
+            judge_new=job is not None,
+        )
+        hosted = job and not self.staff.model(job).small
         # The closing block is the owner's own text, links and all.
         body = draft.body.removesuffix(style.closing_text)
-        findings = check(draft.title, body, excerpts, [*brief.unmentionable, *style.banned])
+        result = review(
+            draft.title,
+            body,
+            second_opinion=(self.staff, replace(job, tier="fast", language="")) if job and hosted else None,
+        )
+        cuts = job is None or bool(
+            piece.version and re.search(r"(?i)\b(drop|remove|cut|delete|lose|take out)\b", origin)
+        )
+        findings = [*losses(piece.own_draft, draft.body, meant=cuts), *result.findings]
         # Later versions are as long as the owner's feedback makes them.
         asked, words = None if piece.version else brief.words, word_count(plain(draft.body))
         if asked and not 0.6 * asked <= words <= 1.4 * asked:
             findings.append(Finding("doubt", "", f"you asked for about {asked} words, and it has {words}"))
-        return Version(draft.title, draft.body, draft.description, findings=findings, origin=shorten(origin, 200))
+        # What fails its checks here is simply not offered.
+        titles = [title for title in draft.other_titles if title != draft.title and not review(title, "").findings]
+        fits = (
+            draft.summary
+            and coverage(draft.summary, draft.body) >= 0.5
+            and not review("", cite(draft.summary, excerpts)).findings
+        )
+        report = [
+            f"{result.traced} of {plural(result.facts, 'factual sentence')} traced to a source. {result.gap}".strip()
+        ]
+        description = shorten(draft.summary, 300) if fits else draft.opening
+        return Version(draft.title, draft.body, description, "", findings, shorten(origin, 200), report, titles[:2])
 
     def offer(
         self,

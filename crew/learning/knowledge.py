@@ -8,12 +8,13 @@ from crew.home_files import FACTS, PERSONA, HomeFiles
 from crew.language import content_roots
 from crew.learning.house_style import HouseStyle, house_style
 from crew.learning.lines import read_lines
-from crew.roster import Roster
+from crew.roster import Agent, Roster
 from memory.store import Store
 
 PERSONA_CHARACTERS = 3000
 FACTS_CHARACTERS = 500
 FORGOTTEN = "forgotten"
+STYLE = "voice/style.md"
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Knowledge:
 
     def rules(self) -> list[str]:
         return read_lines(self.files.read(PERSONA))
+
+    def voice(self, agent: Agent, language: str) -> list[str]:
+        """The agent's skills and, for work in a language, the profile, the style guide and that language's notes."""
+        names = [f"skills/{skill}.md" for skill in agent.skills]
+        names += ["voice/profile.md", STYLE, f"voice/{language}.md"] if language else []
+        return [text for name in names if (text := self.files.read(name).strip())]
 
     def facts(self) -> list[str]:
         return read_lines(self.files.read(FACTS))

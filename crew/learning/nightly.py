@@ -11,7 +11,6 @@ from crew.home_files import FACTS, PERSONA
 from crew.language import word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge
 from crew.learning.lines import as_line, read_lines, supersedes, with_line
-from crew.prompting import examples, prompt
 from crew.routing.router import without_mention
 from crew.staff import Job, Staff
 from memory.messages import Message
@@ -55,8 +54,12 @@ class NightlyLearning:
                 if len(batch) == MESSAGES_A_CALL:
                     break
             name = "learn_rules" if file == PERSONA else "learn_facts"
-            task = prompt("learn", messages=batch)
-            found = self.staff.ask_for(Lessons, job, task, 400, history=examples(name)).lessons if batch else []
+            task = self.staff.prompts("learn", messages=batch)
+            found = (
+                self.staff.ask_for(Lessons, job, task, 400, history=self.staff.prompts.examples(name)).lessons
+                if batch
+                else []
+            )
             with store.transaction():
                 for lesson, line in _quoted(found, batch, CUES[file]):
                     learned += self._add(file, line, lesson.message)

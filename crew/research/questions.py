@@ -3,11 +3,11 @@
 import re
 from collections.abc import Collection, Sequence
 
-from crew.checking.checks import check
+from crew.checking.checker import Checker
 from crew.checking.citing import cite
 from crew.checking.sentences import cited, relabel, rewrite, sentences
 from crew.commands import Ask
-from crew.language import URL, content_words, links, plural
+from crew.language import URL, content_words, detect_language, links, plural
 from crew.routing.intent import LEAD_IN, is_question
 from crew.tools import Use
 from memory.messages import Button, Reply
@@ -57,13 +57,15 @@ def first_lookups(use: Use, usable: Collection[str]) -> list[tuple[str, dict[str
     return [(tool, {"query": query}) for tool in tools if tool in usable]
 
 
-def checked_answer(answer: str, read: Sequence[Excerpt], also_known: Sequence[str]) -> str:
+def checked_answer(checker: Checker, answer: str, read: Sequence[Excerpt], also_known: Sequence[str]) -> str:
     """The same checks as a draft. What fails them is left out, and the sources are listed by code."""
     excerpts = [*read, *(Excerpt("owner", text, number=len(read) + n) for n, text in enumerate(also_known, 1))]
     body = cite(answer, excerpts)
     # In chat a note may be named, and a page that was read may be linked.
     allowed = [Excerpt("owner", " ".join(f"{e.place} {' '.join(URL.findall(e.text))} {e.title}" for e in read))]
-    failed = {finding.sentence for finding in check("", body, [*excerpts, *allowed]) if finding.severity == "problem"}
+    findings = checker.review("", body, [*excerpts, *allowed], language=detect_language(answer)).findings
+    failed = {finding.sentence for finding in findings if finding.severity == "problem"}
+    doubts = [f"Doubt: {finding.reason}. “{finding.sentence}”" for finding in findings if finding.severity == "doubt"]
     body = rewrite(body, {sentence: "" for sentence in sentences(body) if sentence.text in failed})
     used = [excerpt for excerpt in read if excerpt.number in cited(body)]
     places = {excerpt.place: excerpt for excerpt in used}
@@ -72,4 +74,4 @@ def checked_answer(answer: str, read: Sequence[Excerpt], also_known: Sequence[st
         f"- {labels[e.number]} " + (f"{e.title}: <{e.place}>" if e.kind == "web" else e.place) for e in places.values()
     ]
     left_out = f"I left out {plural(len(failed), 'sentence')} that nothing I read supports." * bool(failed)
-    return "\n\n".join(filter(None, [relabel(body, labels) or NOT_FOUND, "\n".join(sources), left_out]))
+    return "\n\n".join(filter(None, [relabel(body, labels) or NOT_FOUND, "\n".join(sources), *doubts, left_out]))

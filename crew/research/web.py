@@ -1,9 +1,10 @@
 """The web as the team uses it: searches side by side, and pages that are stored and reused."""
 
+import re
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import TypeVar
 
 from crew.language import coverage
@@ -17,6 +18,9 @@ from memory.store import Store
 
 FRESH_SECONDS = 86_400
 KEPT_SECONDS = 45 * 86_400
+ANYONE_CAN_POST = re.compile(
+    r"https?://([\w-]+\.)*(reddit|quora|x|twitter|facebook|tiktok|instagram|medium|substack|blogspot|ycombinator)\.com\b"
+)
 T = TypeVar("T")
 
 
@@ -26,20 +30,35 @@ class Web:
     engine: SearchEngine | None
     store: Store
 
-    def search(self, queries: Sequence[str], failures: list[str]) -> list[Result]:
-        """The best of each query first."""
-        assert self.engine
-        rankings = side_by_side(self.engine.search, queries, failures).values()
+    def search(self, queries: Sequence[str], failures: list[str], entities: Sequence[str] = ()) -> list[Result]:
+        """The best of each query first. What is found on an entity changes slowly, so it is kept."""
+
+        def look_up(query: str) -> list[Result]:
+            assert self.engine
+            if query not in entities:
+                return self.engine.search(query)
+            engine = self.engine
+            stored = self._stored(
+                f"entity:{query.lower()}",
+                KEPT_SECONDS,
+                lambda: Document(query, "", {"results": [asdict(result) for result in engine.search(query)]}),
+            )
+            return [Result(**result) for result in stored.meta["results"]]
+
+        rankings = side_by_side(look_up, [*queries, *entities], failures).values()
         ranked = sorted(
             ((rank, result) for results in rankings for rank, result in enumerate(results)), key=lambda r: r[0]
         )
         return list({result.url: result for _, result in ranked}.values())
 
     def read(self, url: str, fresh_seconds: float = FRESH_SECONDS) -> Document:
+        return self._stored(url, fresh_seconds, lambda: self.pages.read(url))
+
+    def _stored(self, url: str, fresh_seconds: float, fetch: Callable[[], Document]) -> Document:
         sql = "SELECT title, text, meta FROM pages WHERE url = ? AND fetched_at > ?"
         for row in self.store.rows(sql, url, time.time() - fresh_seconds):
             return Document(**row)
-        page = self.pages.read(url)
+        page = fetch()
         with self.store.transaction():
             self.store.rows("DELETE FROM pages WHERE url = ? OR fetched_at < ?", url, time.time() - KEPT_SECONDS)
             self.store.insert(
@@ -72,6 +91,6 @@ def most_relevant(text: str, topic: str, characters: int) -> list[str]:
 
 
 def page_excerpts(url: str, page: Document, topic: str, characters: int) -> list[Excerpt]:
-    return [
-        Excerpt("web", text, page.title, url) for text in most_relevant(page.text, f"{topic} {page.title}", characters)
-    ]
+    caveat = "a post on a site where anyone can publish" * bool(ANYONE_CAN_POST.match(url))
+    texts = most_relevant(page.text, f"{topic} {page.title}", characters)
+    return [Excerpt("web", text, page.title, url, caveat=caveat) for text in texts]

@@ -70,7 +70,7 @@ def read(home: Home, arguments: Namespace, output: Output) -> int:
 
 def _read(app: App, place: str) -> Document:
     if "://" in place:
-        return app.team.pages.read(place)
+        return app.team.web.pages.read(place)
     path = Path(place).expanduser()
     if is_recording(path):
         return Document(path.stem, app.team.coordinator.attachments.transcribe(path))

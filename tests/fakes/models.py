@@ -16,6 +16,7 @@ ANTHROPIC_KEYS = {
     "output_config",
     "cache_control",
 }
+ROUTINE = {"grade": {"issues": [], "grade": "A"}, "titles": {"titles": ["Zzz"], "description": ""}}
 
 
 @dataclass
@@ -48,7 +49,7 @@ def corrections(*sentences):
 class FakeModels(Loopback):
     def __init__(self):
         super().__init__()
-        self.script = []
+        self.script, self.routine = [], []
         # Answers once the script has run out.
         self.otherwise = None
         self._ids = itertools.count(1)
@@ -70,6 +71,10 @@ class FakeModels(Loopback):
         return [tool.get("name") or tool["function"]["name"] for tool in self.requests[number].get("tools", [])]
 
     def respond(self, request):
+        if routine := self._routine(request.body):
+            self.received.remove(request)
+            self.routine.append(request)
+            self.script.insert(0, routine)
         assert self.script or self.otherwise, f"unexpected model call: {request.body[-300:]}"
         answer = self.script.pop(0) if self.script else self.otherwise
         answer = answer(request.json) if callable(answer) else answer
@@ -80,6 +85,14 @@ class FakeModels(Loopback):
         assert request.json["stream"]
         stream = self._anthropic if request.path.startswith("/v1/messages") else self._openai
         return Response("".join(stream(request.json, answer)), headers={"Content-Type": "text/event-stream"})
+
+    def _routine(self, body):
+        """The editor and the headline come in every piece, so a test scripts them only when it is about them."""
+        scripted = self.script[0] if self.script and isinstance(self.script[0], dict) else {}
+        for key, answer in ROUTINE.items():
+            if f'"{key}":'.encode() in body and key not in scripted:
+                return answer
+        return None
 
     def _anthropic(self, body, answer):
         self._hold_to_anthropics_rules(body)

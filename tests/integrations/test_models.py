@@ -32,7 +32,7 @@ def test_tiers_caching_structure_and_the_ledger(owner, models):
     assert (brief["model"], article["model"]) == ("claude-haiku-5-5", "claude-sonnet-5-6")
     assert brief["output_config"]["format"]["type"] == "json_schema"
     assert article["system"][0]["cache_control"] == {"type": "ephemeral"}
-    entry = owner.app.memory.trace.of_piece(1)[-1]
+    entry = owner.app.memory.trace.of_piece(1)[-2]
     assert entry.action.startswith("article@")
     assert entry.cost == pytest.approx((entry.input_tokens * 2 + entry.output_tokens * 10) / 1e6)
 

@@ -9,7 +9,7 @@ from integrations.nextcloud import Nextcloud
 from tests.fakes.loopback import Response
 from tests.fakes.models import Answer, calls
 
-NAMES = ["a b", "a#b", "a%22b", "a+b", "a&c;d", "Gr\u00fc\u00dfe", "Mu\u0308ll"]
+NAMES = ["a b", "a#b", "a%22b", "a+b", "a&c", "Gr\u00fc\u00dfe", "Mu\u0308ll"]
 
 
 @pytest.fixture

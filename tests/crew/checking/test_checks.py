@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crew.checking.checks import check
+from crew.checking.checker import Checker
 from crew.checking.citing import cite
+from crew.checking.meaning import Meaning
 from crew.checking.sentences import plain, sentences
 from memory.records import Excerpt
 
@@ -18,6 +19,10 @@ EXCERPTS = [
     ),
     Excerpt("note", "Hives need 1,200 bees.", "Bees", "notes/Bees.md", 3),
 ]
+
+
+def check(title, body, excerpts):
+    return Checker(Meaning(None, "off", None)).review(title, body, excerpts).findings
 
 
 @pytest.mark.parametrize(
@@ -45,7 +50,7 @@ def test_faithful_sentences_pass(sentence):
         ("We moved to Leeds in 2018. [e1]", "figure “2018”"),
         ("We moved with thirty boxes. [e1]", "figure “30”"),
         ("Sales rose 40 percent. [e1]", "figure “40%”"),
-        ("Sales rose to 2.5 billion. [e2]", "figure “2500000000”"),
+        ("Sales rose to 2.5 billion. [e2]", "figure “2.5 billion”"),
         ("We moved to York. [e1]", "name “York”"),
         ("Harvard agrees.", "name “Harvard”"),
         ("Gartner found that it helps.", "name “Gartner”"),
@@ -95,3 +100,41 @@ def test_citing_and_checking_never_change_the_words(text):
     cited = cite(text, EXCERPTS)
     check("T", cited, EXCERPTS)
     assert plain(cited).split() == plain(text).split()
+
+
+@pytest.mark.parametrize(
+    ("source", "sentence", "passes"),
+    [
+        ("We get three loaves.", "We get two loaves.", False),
+        ("It took five years.", "It took one year.", False),
+        ("It costs £5.", "It costs $5.", False),
+        ("It was -5 degrees.", "It was 5 degrees.", False),
+        ("It takes 15 minutes.", "It takes 15 hours.", False),
+        ("It runs on 3.11.4 now.", "It runs on 3.11.9 now.", False),
+        ("It opens on 3 May and shuts on 9 June.", "It opens on 9 May.", False),
+        ("We met John Smith and Mary Jones.", "We met John Jones.", False),
+        ("Exports rose 12%, while imports rose 4%.", "Imports rose 12%.", False),
+        ("There are 412 hives.", "There are 400 hives.", False),
+        ("There are 412 hives.", "There are nearly 400 hives.", False),
+        ("It began in 2019.", "It began in about 2020.", False),
+        ("It is a bakery.", "Apple bought the bakery.", False),
+        ("It began in twenty nineteen.", "It began in 2019.", True),
+        ("We bought a dozen eggs.", "We bought 12 eggs.", True),
+        ("It took two and a half hours.", "It took 2.5 hours.", True),
+        ("It is between 10 and 20 percent.", "It is 10% to 20%.", True),
+        ("There are 412 hives.", "There are about 400 hives.", True),
+        ("There are 412 hives.", "There are over 400 hives.", True),
+        ("It sold 2,470,000 copies.", "It sold 2.5 million copies.", True),
+        ("It is 5 km long.", "It is five kilometres long.", True),
+        ("It opens on 2026-05-03.", "It opens on May 3, 2026.", True),
+        ("The United Nations met in Germany.", "The UN met on German soil.", True),
+        ("Exports rose 12%, while imports rose 4%.", "Imports rose 4%.", True),
+    ],
+)
+def test_figures_units_dates_and_names(source, sentence, passes):
+    assert bool(check("T", f"{sentence} [e1]", [Excerpt("owner", source, number=1)])) != passes
+
+
+def test_a_fact_with_no_source_is_a_problem_and_an_opinion_is_not():
+    findings = check("Honey cures colds", "Sourdough prevents diabetes. It is a lovely thing to make.", EXCERPTS)
+    assert [finding.sentence for finding in findings] == ["Honey cures colds", "Sourdough prevents diabetes."]

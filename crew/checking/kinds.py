@@ -1,0 +1,39 @@
+"""What kind of sentence this is: a claim of fact, an experience, or opinion and connective text."""
+
+import re
+
+from crew.checking.specifics import QUOTATION
+from crew.language import content_roots, lemma, words
+
+FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)(?:['’](?:ve|d))?((?: \w+){1,3})")
+NOT_A_CLAIM = re.compile(
+    r"(?i)\?\W*$|\b(?:you|your|should|might|perhaps|maybe|imagine|let['’]s|if"
+    r"|I (?:think|believe|suspect|feel|doubt)|to me)\b"
+)
+CLAIMS = re.compile(
+    r"""\b(?:stud(?:y|ies)|research(?:ers)?|scientists|experts|doctors|surveys?|statistics|according\ to|evidence|proven
+        |cures?|prevents?|causes|reduces|increases|lowers|raises|boosts|doubles|contains|kills
+        |(?:is|are)\ (?:linked|known|made)
+        |(?:was|were)\ (?:\w+ly\ )?(?:founded|invented|built|born|discovered|banned|introduced|developed|named)
+        |originat\w+|dates\ (?:back|from)|the\ (?:world['’]s|largest|oldest|biggest|fastest|leading)|the\ majority
+        |(?:rose|fell|grew|dropped|doubled|tripled|halved|declined)|millions|billions)\b""",
+    re.I | re.X,
+)
+
+
+def is_an_experience(text: str) -> bool:
+    """ "I" or "we" with a verb in the past."""
+    following = words(" ".join(FIRST_PERSON.findall(QUOTATION.sub("", text))))
+    inflected = (w for w in following if w.islower() and lemma(w) != w and w not in ("am", "are", "could", "would"))
+    past = (w == "was" or not w.endswith(("s", "ing", "er", "n't", "n’t", "don")) for w in inflected)
+    return len(content_roots(text)) > 2 and any(past)
+
+
+def asserts_a_fact(text: str) -> bool:
+    """Without a figure or a name, only the wording can tell, so this finds the plain cases."""
+    return bool(CLAIMS.search(text)) and not NOT_A_CLAIM.search(text)
+
+
+def is_a_statement(text: str) -> bool:
+    """Advice and questions can be neither true nor false."""
+    return not NOT_A_CLAIM.search(text) and len(content_roots(text)) > 2
