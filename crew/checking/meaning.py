@@ -13,8 +13,8 @@ from crew.staff import Job, Staff
 from memory.store import Store
 
 Verdict = Literal["supported", "unsupported", "contradicted"]
-# A logistic regression, fitted on half of the public claims: see benchmarks/claims.py.
-ENTAILMENT_WEIGHT, COVERAGE_WEIGHT, BIAS = 0.2, 3.77, -1.55
+# A logistic regression, fitted on half of the public claims: see docs/performance.md.
+ENTAILMENT_WEIGHT, COVERAGE_WEIGHT, BIAS = 0.2, 3.77, -1.34
 SURE_CONTRADICTION = 0.9
 BORDERLINE = (0.25, 0.6)
 
