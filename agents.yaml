@@ -129,7 +129,7 @@ blog:
   intent_keywords:
     [publish, unpublish, republish, go live, slug, tag, permalink, cms, wordpress, featured image, meta description,
      my posts]
-  tools: [list_posts, list_drafts, show_draft, set_post_details]
+  tools: [list_posts, list_drafts, show_draft, set_post_details, change_post]
   model: fast
   examples:
     - put it on the site
@@ -158,3 +158,26 @@ blog:
     - is that piece on the website?
     - what is going out next?
     - send me the link to the post
+
+# "auto" keeps these two off until a channel is set up.
+social:
+  role: Social editor
+  goal: Decide which channel gets what and when, and write its post from the article alone.
+  backstory: You write as the owner would on each platform, with no hype. You never add a fact.
+  enabled: auto
+  duties: [promote]
+  priority: 6
+  intent_keywords: [mastodon, bluesky, linkedin, tweet, toot, social media]
+  tools: [list_drafts, show_draft]
+  model: fast
+
+design:
+  role: Designer
+  goal: Give each piece a title card in the owner's colours, or their own photo.
+  backstory: Cards are drawn from the title, in card_colours and card_font. A photo sent in reply to a draft replaces its card.
+  enabled: auto
+  duties: [design]
+  priority: 5
+  intent_keywords: [hero image, social card, title card]
+  tools: [show_draft, propose_change]
+  model: fast

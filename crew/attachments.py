@@ -10,6 +10,7 @@ from crew.progress import Progress
 from integrations.documents import CONVERTED, read_document
 from integrations.errors import InputError
 from integrations.files import read_text
+from integrations.images import Images
 from integrations.speech.transcriber import is_recording
 from memory import Memory
 from memory.messages import Message, Reply
@@ -23,6 +24,7 @@ class Transcribes(Protocol):
 class Attachments:
     memory: Memory
     transcriber: Transcribes
+    images: Images
     known_names: Sequence[str]
     progress: Progress
 
@@ -30,7 +32,9 @@ class Attachments:
         """The message with its files' text in their place, and the transcripts to echo."""
         echoes = []
         for path in map(Path, message.attachments):
-            if is_recording(path):
+            if photo := self.images.keep_photo(path):
+                message = replace(message, photo=photo)
+            elif is_recording(path):
                 self.progress(message.chat, "Transcribing")
                 heard = self.transcribe(path)
                 message = _adding(message, "text", heard)

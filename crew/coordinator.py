@@ -81,7 +81,7 @@ class Coordinator:
                 conversation.mark_answered(message)
 
     def _decide(self, message: Message) -> Act:
-        size = len(message.said) + len(message.forwarded)
+        size = len(message.said) + len(message.forwarded) + bool(message.photo)
         if not 0 < size <= MAX_MESSAGE_CHARACTERS:
             raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
         message = with_choice(self.memory, message)

@@ -30,6 +30,12 @@ def with_choice(memory: Memory, message: Message) -> Message:
 
 
 def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> Call | None:
+    if (
+        message.photo
+        and not intent.is_material(message.said, spoken=True)
+        and not intent.asks_for_a_piece(message.text)
+    ):
+        return Call(message, "photo", message.text)
     if call := parse_command(message.text, message):
         if call.name == "approve" and (message.attachments or message.attached or message.forwarded):
             raise InputError("Nothing was published. Send the file on its own, and approve the version that it makes.")

@@ -29,7 +29,7 @@ def _agent(group: str) -> str:
 TOOL = r"(?:the )?(?:tool )?(?P<tool>[a-z]+_\w+)(?: tool)?"
 REQUESTS = [
     ("add", r"(?:add|create|hire) (?:an? )?(?:new )?(?:agent (?:called |named )?(?P<new>[\w-]+)|(?P<new2>[\w-]+) agent)"
-            r"(?:[:,]? (?:that |who |to |for )?(?P<does>.+))?"),
+            r"(?:(?:[:,]| that| who| to| for) (?P<does>.+))?"),
     ("remove", rf"(?:remove|delete|fire) {_agent('agent')}(?: from the (?:team|roster))?"),
     ("merge", rf"merge (?P<sources>.+?) into {_agent('agent')}"),
     ("rename", rf"rename {_agent('agent')} (?:to|as) (?P<new>[\w-]+)"),
@@ -167,7 +167,8 @@ class _Editor:
         written = entry.get(key_of(entry, field))
         if items == old:
             return
-        if not isinstance(written, list):
+        # A list under an anchor is shared, so this agent gets one of its own.
+        if not isinstance(written, list) or written.anchor.value:  # type: ignore[attr-defined]
             self._set(agent, field, _inline(items))
             return
         # In place, so that comments on the other items stay.

@@ -67,13 +67,15 @@ class Roster:
         return duty in agent.duties or self.holder(duty).name == agent.name
 
 
-def parse_roster(text: str, tools: Collection[str]) -> Roster:
+def parse_roster(text: str, tools: Collection[str], has_channels: bool = False) -> Roster:
     file = YamlFile("agents.yaml", text)
     roster = Roster({}, file)
     for name, entry in file.data.items():
         if not isinstance(entry, dict):
             raise file.error((name,), f"'{name}' needs indented 'role:' and 'goal:' lines under it.")
         ours = {key: value for key, value in entry.items() if key not in CREWAI_KEYS}
+        if str(ours.get("enabled")).lower() == "auto":
+            ours["enabled"] = has_channels
         agent = file.read(Agent, _usable_llm(entry) | ours | {"name": name}, (name,))
         for key, noun, known in (("duties", "duty", DUTIES), ("tools", "tool", tools)):
             for number, value in enumerate(getattr(agent, key)):
@@ -104,7 +106,8 @@ def _usable_llm(entry: dict[str, Any]) -> dict[str, str]:
 class RosterFile:
     """Follows the file as it is edited. A broken edit never replaces the last good roster."""
 
-    def __init__(self, locate: Callable[[], Path], tools: Collection[str], store: Store) -> None:
+    def __init__(self, locate: Callable[[], Path], tools: Collection[str], store: Store, has_channels: bool) -> None:
+        self.has_channels = has_channels
         self.locate, self.tools, self._store = locate, tools, store
         self._stamp: object = None
         self._roster: Roster | None = None
@@ -121,12 +124,12 @@ class RosterFile:
         last_good = self._store.kept("last good roster")
         try:
             text = read_text(path)
-            roster = parse_roster(text, self.tools)
+            roster = parse_roster(text, self.tools, self.has_channels)
         except MastheadError as error:
             if last_good is None:
                 raise
             self.problem = str(error)
-            return parse_roster(last_good, self.tools)
+            return parse_roster(last_good, self.tools, self.has_channels)
         self.problem = ""
         if text != last_good:
             self._store.keep("last good roster", text)

@@ -3,58 +3,64 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from text_to_num import alpha2digit
+
 from integrations.errors import InputError
 
 DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 DAY = "|".join(DAYS)
-MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|ember|ober)?\b"
+NTH = r"\d\d?(?:st|nd|rd|th)"
 PARTS_OF_DAY = {"morning": 9, "noon": 12, "midday": 12, "afternoon": 15, "evening": 19, "night": 21, "midnight": 0}
 CLOCK = re.compile(
     r"\b(?:at |(?=\d\d?(?::\d\d|(?:[:.]\d\d)? ?[ap]m)))(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))?(?!\d)"
     r" ?(?P<half>[ap]m\b|[ap]\.m\.)?(?:o['’]clock)?",
     re.I,
 )
-PART_OF_DAY = re.compile(rf"\b(?:in the |at |this )?({'|'.join(PARTS_OF_DAY)})\b|\bto(night)\b", re.I)
-DATE = re.compile(
-    rf"\b(?:(?:on |for )?(?:next |this )?(?P<weekday>{DAY})|(?P<near>today|tomorrow)|(?P<week>next week)"
-    rf"|(?:on )?(?:the )?(?P<date>\d{{4}}-\d\d-\d\d|\d\d?(?:st|nd|rd|th)? (?:of )?{MONTH}(?: \d{{4}})?"
-    rf"|{MONTH} \d\d?(?:st|nd|rd|th)?(?:,? \d{{4}})?))\b",
-    re.I,
+# Not in "the morning newsletter".
+PART_OF_DAY = re.compile(
+    rf"\b(?:in the |at |this |(?<!the )(?<!my )(?<!a ))({'|'.join(PARTS_OF_DAY)})\b|\bto(night)\b", re.I
 )
-DELAY = re.compile(r"\bin (\d{1,3}|an?) (minute|hour|day|week)s?\b", re.I)
+# In order of strength: "tomorrow" outranks the Monday in "move the Monday meeting tomorrow".
+DATES = [
+    r"(?:the )?(?P<near>day after tomorrow|tomorrow|today)",
+    rf"(?:on )?(?:the )?(?P<date>\d{{4}}-\d\d-\d\d|(?:{NTH}|\d\d?) (?:of )?{MONTH}(?: \d{{4}})?"
+    rf"|{MONTH} (?:{NTH}|\d\d?)(?:,? \d{{4}})?)",
+    rf"(?P<week>next week,? )?(?:on |for )?(?:next |this )?(?<!the )(?P<weekday>{DAY})(?P<week_after> next week)?",
+    rf"on the (?P<nth>{NTH})",
+    r"(?P<near>next week)",
+]
+SPAN = r"(\d{1,3}|an?|half an) (minute|hour|day|week)s?"
+DELAY = re.compile(rf"\bin {SPAN}(?:(?: and)? {SPAN})?\b", re.I)
 REPEAT = re.compile(
-    rf"\b(?:every|each) (?P<unit>weekday|weekend|day|hour|week|month|(?=morning|evening|night)"
-    rf"|(?:(?:{DAY})(?:,? and |, )?)+)",
+    r"\b(?:(?:every|each) (?P<unit>weekday|weekend|day|hour|month|(?=morning|evening|night)"
+    rf"|(?:week on )?(?:(?:{DAY})(?:,? and |, )?)+|week)|on (?P<days>(?:(?:{DAY})s(?:,? and |, )?)+))",
     re.I,
 )
 
 
 def take_moment(text: str, now: datetime) -> tuple[datetime | None, str]:
     """The next moment that the text names, and the text without it."""
+    if re.search(r"(?i)\bevery other\b", text):
+        raise InputError("I cannot repeat something every other week or day; give a date, or a weekly time.")
+    text = _in_digits(text)
     if delay := DELAY.search(text):
-        span = timedelta(**{f"{delay[2].lower()}s": int(delay[1]) if delay[1].isdigit() else 1})
-        exact = delay[2].lower() in ("minute", "hour")
-        return (now.astimezone(UTC) + span).astimezone(now.tzinfo) if exact else now + span, _without(delay, text)
-    date = DATE.search(text)
+        spans = re.findall(SPAN, delay[0].lower())
+        span = sum(
+            (timedelta(**{f"{unit}s": float({"a": 1, "an": 1, "half an": 0.5}.get(n, n))}) for n, unit in spans),
+            timedelta(),
+        )
+        if spans[0][1] in ("minute", "hour"):
+            return (now.astimezone(UTC) + span).astimezone(now.tzinfo), _without(delay, text)
+        clock, text = _take_clock(_without(delay, text))
+        return (now + span).replace(hour=clock[0], minute=clock[1], second=0) if clock else now + span, text
+    date = next(filter(None, (re.search(rf"(?i)\b{pattern}\b", text) for pattern in DATES)), None)
     clock, text = _take_clock(_without(date, text))
     if not date and not clock:
         return None, text
     hour, minute = clock or (9, 0)
     moment = now.replace(hour=hour, minute=minute, second=0, microsecond=0)
-    if date and date["date"]:
-        import dateparser
-
-        settings = {"PREFER_DATES_FROM": "future", "RELATIVE_BASE": now.replace(tzinfo=None) - timedelta(days=1)}
-        if not (day := dateparser.parse(date["date"], languages=["en"], settings=settings)):
-            raise InputError(f"There is no such date as {date['date']}; give another.")
-        moment = moment.replace(year=day.year, month=day.month, day=day.day)
-    elif date and date["weekday"]:
-        ahead = (DAYS.index(date["weekday"].lower()) - now.weekday()) % 7
-        moment += timedelta(days=ahead or 7 * (moment <= now or "next" in date[0].lower()))
-    elif date:
-        moment += timedelta(days=7 if date["week"] else date["near"].lower() == "tomorrow")
-    else:
-        moment += timedelta(days=moment <= now)
+    moment = _on(date, moment, now) if date else moment + timedelta(days=moment <= now)
     if moment <= now:
         raise InputError(f"{spoken(moment)} has passed; give a time still to come.")
     return moment, text
@@ -62,20 +68,42 @@ def take_moment(text: str, now: datetime) -> tuple[datetime | None, str]:
 
 def take_schedule(text: str) -> tuple[str | None, str]:
     """The cron expression that the text describes, and the text without it."""
-    repeat = REPEAT.search(text)
+    repeat = REPEAT.search(text := _in_digits(text))
     if not repeat:
         return None, text
     clock, text = _take_clock(_without(repeat, text))
-    hour, minute = clock or (9, 0)
-    named = ",".join(str((DAYS.index(day) + 1) % 7) for day in re.findall(DAY, repeat["unit"].lower()))
-    days = {"weekday": "* * 1-5", "weekend": "* * 6,0", "week": "* * 1", "month": "1 * *"}.get(repeat["unit"].lower())
-    return "0 * * * *" if repeat[
-        "unit"
-    ].lower() == "hour" else f"{minute} {hour} {days or '* * ' + (named or '*')}", text
+    (hour, minute), unit = clock or (9, 0), (repeat["unit"] or repeat["days"] or "").lower()
+    nth = re.search(r"(?i)\bon the (\d\d?)(?:st|nd|rd|th)", text) if unit == "month" else None
+    named = ",".join(str((DAYS.index(day) + 1) % 7) for day in re.findall(DAY, unit))
+    usual = {"weekday": "* * 1-5", "weekend": "* * 6,0", "week": "* * 1", "month": f"{nth[1] if nth else 1} * *"}
+    days = usual.get(unit, f"* * {named or '*'}")
+    return "0 * * * *" if unit == "hour" else f"{minute} {hour} {days}", _without(nth, text)
 
 
 def spoken(moment: datetime) -> str:
     return f"{moment:%A} {moment.day} {moment:%B %Y, %H:%M %Z}"
+
+
+def _on(date: re.Match[str], moment: datetime, now: datetime) -> datetime:
+    parts = {name: value.lower() for name, value in date.groupdict().items() if value}
+    if "near" in parts:
+        return moment + timedelta(days={"today": 0, "tomorrow": 1, "next week": 7}.get(parts["near"], 2))
+    if "weekday" in parts:
+        ahead = DAYS.index(parts["weekday"]) - now.weekday()
+        if parts.keys() & {"week", "week_after"}:
+            return moment + timedelta(days=ahead + 7)
+        return moment + timedelta(days=ahead % 7 or 7 * (moment <= now or "next" in date[0].lower()))
+    if "nth" in parts:
+        days = (moment + timedelta(days=ahead) for ahead in range(63))
+        found = next((day for day in days if day.day == int(parts["nth"][:-2]) and day > now), None)
+    else:
+        import dateparser
+
+        settings = {"PREFER_DATES_FROM": "future", "RELATIVE_BASE": now.replace(tzinfo=None) - timedelta(days=1)}
+        found = dateparser.parse(parts["date"], languages=["en"], settings=settings)
+    if found is None:
+        raise InputError(f"There is no such date as {date[0]}; give another.")
+    return moment.replace(year=found.year, month=found.month, day=found.day)
 
 
 def _take_clock(text: str) -> tuple[tuple[int, int] | None, str]:
@@ -85,16 +113,23 @@ def _take_clock(text: str) -> tuple[tuple[int, int] | None, str]:
     text = _without(part, text)
     if not clock:
         return (None if usual is None else (usual, 0)), text
-    written = clock["hour"]
-    hour, minute = int(written), int(clock["minute"] or 0)
+    hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
     if hour > 23 or minute > 59:
         raise InputError(f"There is no such time as {clock[0].strip()}; give another.")
     if clock["half"]:
         hour = hour % 12 + 12 * (clock["half"][0].lower() == "p")
-    elif 0 < hour < 12 and (usual > 12 if usual else hour < 7 and not written.startswith("0")):
+    elif hour == 12 and usual in (0, 21):
+        hour = 0
+    elif 0 < hour < 12 and (usual > 12 if usual else hour < 7 and not clock["hour"].startswith("0")):
         # Nobody means three in the morning by "at 3".
         hour += 12
     return (hour, minute), text
+
+
+def _in_digits(text: str) -> str:
+    """Only where a number is part of a time, so that the rest stays in the owner's words."""
+    spelled = r"(?i)\bat [a-z]+\b|\bin [a-z-]+(?= (?:minute|hour|day|week))"
+    return re.sub(spelled, lambda words: alpha2digit(words[0], "en", 0), text)
 
 
 def _without(match: re.Match[str] | None, text: str) -> str:

@@ -40,8 +40,8 @@ def suggestion(name: str, known: Iterable[str]) -> str:
 class YamlFile:
     """Every scalar is kept as text for the model to convert, so `no` and `22:30` mean what they say."""
 
-    def __init__(self, name: str, text: str) -> None:
-        self.name = name
+    def __init__(self, name: str, text: str, keep_case_under: str = "") -> None:
+        self.name, self._keep_case_under = name, keep_case_under
         self._lines: dict[Place, int] = {}
         try:
             # Only the structure is built here: no tag in the file is acted on.
@@ -108,7 +108,8 @@ class YamlFile:
     def _mapping(self, node: yaml.MappingNode, place: Place) -> dict[str, Any]:
         values: dict[str, Any] = {}
         for key_node, value_node in node.value:
-            key = str(key_node.value).strip().lower()
+            key = str(key_node.value).strip()
+            key = key if self._keep_case_under in place else key.lower()
             first = self._lines.get((*place, key))
             self._lines[*place, key] = key_node.start_mark.line + 1
             if key in values:

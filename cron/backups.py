@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 import tempfile
+import time
 import zipfile
 from contextlib import closing
 from dataclasses import dataclass
@@ -16,7 +17,18 @@ from memory.store import Store
 KEPT = 7
 STORE = "data/masthead.db"
 # Not .env: a backup gets copied to places where secrets should not be.
-FILES = (ROSTER, SETTINGS, PERSONA, FACTS, f"{RECIPES}/*", "voice/*", "skills/*", "prompts/*")
+FILES = (
+    ROSTER,
+    SETTINGS,
+    PERSONA,
+    FACTS,
+    f"{RECIPES}/*",
+    "voice/*",
+    "skills/*",
+    "prompts/*",
+    "plugins/*",
+    "data/images/*",
+)
 
 
 @dataclass(frozen=True)
@@ -53,11 +65,14 @@ class Backups:
             except (zipfile.BadZipFile, KeyError) as error:
                 raise InputError(f"{backup} is not a whole Masthead backup; choose another.") from error
             restored = Store(Path(scratch, STORE))
-            # What was under way then has since been done. A send is looked for before it is made again.
+            # What was under way then has since been done. Whether a send that was due went out is the owner's to say.
             restored.rows("UPDATE inbox SET answered_at = sent_at WHERE answered_at IS NULL")
             restored.rows("UPDATE outbox SET delivered_at = created_at WHERE delivered_at IS NULL")
             restored.rows("UPDATE telegram_updates SET content = NULL")
-            restored.rows("UPDATE releases SET state = 'reserved' WHERE state = 'approved'")
+            restored.rows(
+                "UPDATE releases SET state = 'uncertain' WHERE state IN ('approved', 'reserved') AND due_at < ?",
+                time.time(),
+            )
             restored.close()
             previous = self.make(rotate=False)
             with closing(sqlite3.connect(restored.path)) as source, closing(sqlite3.connect(self.store.path)) as live:

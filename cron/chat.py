@@ -11,7 +11,7 @@ from slugify import slugify
 
 from crew.commands import Call, Command
 from crew.home_files import RECIPES, ROSTER
-from crew.language import word_count
+from crew.language import content_roots, word_count
 from crew.roster import Roster
 from crew.routing.intent import asks_for_a_piece
 from crew.routing.router import Router, without_mention
@@ -39,7 +39,7 @@ class ScheduleChat:
                 "every", "make a recipe, as in: every Monday at 8 list my open drafts", self.every, _hears_a_recipe
             ),
             Command("remind", "as in: remind me on Friday to call the printer", self.remind, _hears_a_reminder),
-            Command("unremind", "", self.unremind),
+            Command("unremind", "", self.unremind, re.compile(r"(?i)(?:cancel|delete) (?:my|the) reminder\b(.*)")),
         ]
 
     def jobs(self, call: Call) -> list[Reply]:
@@ -79,10 +79,17 @@ class ScheduleChat:
         ]
 
     def unremind(self, call: Call) -> list[Reply]:
-        dropped = re.fullmatch(r"\d{1,9}", call.argument) and self.schedule.memory.runs.drop_reminder(
-            int(call.argument)
-        )
-        return [Reply("Cancelled." if dropped else "There is no such reminder; /jobs lists them.")]
+        runs = self.schedule.memory.runs
+        by_number, words = call.argument.isdecimal(), content_roots(call.argument)
+        found = [
+            r
+            for r in runs.reminders()
+            if (str(r["id"]) == call.argument if by_number else words <= content_roots(r["text"]))
+        ]
+        if len(found) != 1:
+            raise InputError("Say which reminder, as in /unremind 3; /jobs lists them.")
+        runs.drop_reminder(found[0]["id"])
+        return [Reply(f"Cancelled the reminder: {found[0]['text']}.")]
 
     def _steps(self, task: str, roster: Roster) -> list[dict[str, Any]]:
         def tool(name: str, arguments: dict[str, str]) -> dict[str, Any]:
@@ -111,17 +118,14 @@ def describe(job: Listed) -> str:
 
 
 def _hears_a_recipe(text: str) -> str | None:
-    """ "Every morning I walk the dog" is a note, not a request."""
-    if word_count(text) > LONGEST_REQUEST_WORDS or not (
-        REPEAT.match(text) or (ASKS.match(text) and REPEAT.search(text))
-    ):
+    """ "Every morning I walk the dog" is a note, and "find what I bake every Sunday" is a search."""
+    repeat = REPEAT.search(text) if word_count(text) <= LONGEST_REQUEST_WORDS else None
+    if not repeat or re.search(r"(?i)\b(about|why|how|who|that|where|I|we)\b", text[: repeat.start()]):
         return None
-    about_habits = re.search(
-        r"(?i)\b(about|on|why|how|who|that)\b.*\b(every|each) ", text
-    ) and not text.lower().startswith("remind")
-    return text if ASKS.match(take_schedule(text)[1].removeprefix("please ")) and not about_habits else None
+    return text if ASKS.match(take_schedule(text)[1].removeprefix("please ")) else None
 
 
 def _hears_a_reminder(text: str) -> str | None:
-    match = re.fullmatch(r"(?is)remind me (?!of\b|what\b|why\b|how\b|who\b|where\b|when\b)(.+)", text)
-    return match[1] if match and word_count(text) <= LONGEST_REQUEST_WORDS else None
+    opening = r"(?:remind me|set a reminder)(?! (?:of|what|why|how|who|where|when)\b)"
+    match = re.fullmatch(rf"(?is)((?:tomorrow|today|tonight|on|at|in|next)\b[\w :]{{0,25}}?,? )?{opening} (.+)", text)
+    return f"{match[1] or ''}{match[2]}" if match and word_count(text) <= LONGEST_REQUEST_WORDS else None

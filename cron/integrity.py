@@ -54,11 +54,12 @@ class Integrity:
     last_good_roster: Callable[[], Roster]
     # Why a model's name cannot be used, or nothing.
     model_problem: Callable[[str], str]
+    has_channels: bool
 
     def check(self, files: HomeFiles) -> Report:
         report = Report()
         try:
-            report.roster = roster = parse_roster(files.read(ROSTER), self.tools)
+            report.roster = roster = parse_roster(files.read(ROSTER), self.tools, self.has_channels)
             report.issues += self._roster_issues(roster, files)
         except MastheadError as error:
             report.issues.append(_unreadable(ROSTER, error))

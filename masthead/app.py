@@ -13,7 +13,7 @@ from masthead.environment import load_environment
 from masthead.home import Home
 from masthead.wiring import Team, build_team
 from memory import Memory
-from memory.records import WRITING, State
+from memory.records import WRITING
 
 
 class App:
@@ -66,12 +66,12 @@ class App:
 
     def finish_pieces(self, chat: str, cause: int | None = None, after_each: Callable[[], None] = lambda: None) -> None:
         """Waits for another process's work only if it is on a piece that message `cause` set going."""
+        self.team.releaser.run_due(wait=True)
+        after_each()
         tried: set[int] = set()
         # Looked for again each time, since a piece in several languages makes more of them.
-        while pieces := [
-            p for p in self.memory.pieces.in_state(State.RELEASING, *WRITING) if p.chat == chat and p.id not in tried
-        ]:
-            piece = min(pieces, key=lambda piece: piece.state != State.RELEASING)
+        while pieces := [p for p in self.memory.pieces.in_state(*WRITING) if p.chat == chat and p.id not in tried]:
+            piece = pieces[0]
             tried.add(piece.id)
             self.team.pipeline.run(piece.id, wait=cause is not None and piece.cause == cause)
             after_each()
@@ -81,7 +81,8 @@ class App:
         return self.team.schedule
 
     def _settings_stamp(self) -> list[bytes]:
-        return [path.read_bytes() if path.exists() else b"" for path in (self.home.settings, self.home.secrets)]
+        paths = (self.home.settings, self.home.secrets, *sorted(self.home.path.glob("plugins/*.y*ml")))
+        return [path.read_bytes() if path.exists() else b"" for path in paths]
 
     def _follow_settings(self, chat: str) -> None:
         with self._lock:

@@ -10,7 +10,7 @@ from dotenv import dotenv_values, set_key
 from integrations.files import read_text
 from masthead.home import Home
 
-SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
+SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|SMTP_URL")
 # Anything shorter is likelier to be a word than a secret.
 SHORTEST_SECRET = 12
 

@@ -9,7 +9,7 @@ from crew.changes import Changes
 from crew.commands import Call, Command
 from crew.home_files import SETTINGS
 from crew.yaml_editing import edit_yaml, key_of
-from crew.yaml_files import suggestion
+from crew.yaml_files import ConfigError, suggestion
 from integrations.errors import InputError
 from masthead.settings import Settings, parse_settings
 from memory.messages import Reply
@@ -35,14 +35,17 @@ class SettingChanges:
             raise InputError(f"There is no setting '{request['name']}', and secrets go in .env; {known}")
         if (variable := f"MASTHEAD_{name.upper()}") in self.environment:
             raise InputError(f"{variable} is set in the environment, and outranks the file; change it there.")
-        if amount := re.fullmatch(r"(?i)\$?(\d+(?:\.\d+)?)(?: dollars?)?", value):
+        if amount := re.fullmatch(r"(?i)\$?(\d+(?:\.\d+)?)(?: dollars?)?(?: (?:a|per) (?:day|piece))?", value):
             value = float(amount[1]) if "." in amount[1] else int(amount[1])
 
         def change(data: Any) -> None:
             data[key_of(data, name)] = value
 
         text = edit_yaml(self.changes.files.read(SETTINGS), change)
-        parse_settings(text, {})
+        try:
+            parse_settings(text, {})
+        except ConfigError as error:
+            raise InputError(f"Nothing was changed: {str(error).partition(': ')[2]}") from error
         return [self.changes.propose(f"Set {name} to {value}", {SETTINGS: text}, call.message.id)]
 
 
@@ -54,7 +57,8 @@ def _setting(words: str) -> str | None:
 
 def _hears(text: str) -> str | None:
     if switch := re.fullmatch(r"(?i)turn (?:(on|off) )?(?:the )?web search(?: (on|off))?\.?", text):
-        return f"web search to {'auto' if 'on' in (switch[1], switch[2]) else 'off'}"
+        return f"web search to {'auto' if (switch[1] or switch[2] or '').lower() == 'on' else 'off'}"
+    text = re.sub(r"(?i)^make (.+ budget) (?=[$\d])", r"set \1 to ", text)
     asked = re.fullmatch(r"(?i)(?:set|change|raise|lower|increase|reduce) (.+ to .+)", text)
     request = REQUEST.fullmatch(asked[1]) if asked else None
     # "Change the language to something simpler" is feedback.

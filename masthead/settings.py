@@ -59,6 +59,21 @@ class Settings(BaseModel):
     never_publish: Names = Field([], description="Files, folders or patterns among your notes that feed no draft.")
     blog_folder: str = Field("site/content/posts", description="Where approved posts are written.")
     blog_url: Url = Field("", description="The address under which those posts appear.")
+    blog_generator: Annotated[Literal["hugo", "jekyll", "astro"], Lower] = Field(
+        "hugo", description="Whose front matter those posts get."
+    )
+    blog_images_folder: str = Field("site/static/images", description="The site's folder that is served as `/images`.")
+    blog_git: Annotated[Literal["off", "commit", "push"], Lower] = Field(
+        "off", description="Commit each post, or also push it."
+    )
+    paste_channels: Names = Field([], description="`x`, `linkedin` or both: posts are handed to you to paste.")
+    archive: Annotated[Literal["off", "nextcloud", "notion"], Lower] = Field(
+        "off", description="Where a copy of each published text goes."
+    )
+    card_colours: Names = Field(
+        ["#14213d", "#ffffff"], min_length=2, max_length=2, description="A title card's background and text."
+    )
+    card_font: str = Field("", description="A font file for title cards; a system font that has the letters, if empty.")
     piece_budget: Dollars = Field(0.50, description="The most that one piece may cost, in US dollars.")
     daily_budget: Dollars = Field(3.00, description="The most that one day may cost, in US dollars.")
     models: Tiers = Field(Tiers(), description="The model for each tier: `fast`, `writer` and `editor`.")

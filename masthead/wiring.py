@@ -11,13 +11,11 @@ from crew.checking.checker import Checker
 from crew.checking.meaning import Meaning
 from crew.coordinator import Coordinator
 from crew.editorial.angles import AngleChoice
-from crew.editorial.approval import Verdicts
 from crew.editorial.assignments import Assignments
 from crew.editorial.dispatch import Dispatch
 from crew.editorial.editing import Editing
 from crew.editorial.pipeline import Pipeline
 from crew.editorial.polishing import Polisher
-from crew.editorial.release import Releaser
 from crew.editorial.research import Researcher
 from crew.editorial.versions import Versions
 from crew.home_files import ROSTER, HomeFiles
@@ -30,6 +28,13 @@ from crew.notices import Notices
 from crew.overview import Overview
 from crew.progress import Progress
 from crew.prompting import Prompts
+from crew.publishing.approval import Verdicts
+from crew.publishing.channels import Channels
+from crew.publishing.pictures import Pictures
+from crew.publishing.plugins import PluginTools, PluginWrites, load_plugins
+from crew.publishing.releaser import Releaser
+from crew.publishing.rendering import Renderer
+from crew.publishing.sends import Sends
 from crew.reorganising import Reorganising
 from crew.research.library import Library, Source
 from crew.research.own_sources import ConversationSource, PublishedSource
@@ -49,12 +54,13 @@ from cron.runner import Chore, Runner
 from cron.schedule import Schedule
 from cron.upkeep import Upkeep
 from cron.watch import Watch
+from integrations.images import Images
 from integrations.models.embeddings import Embedder
 from integrations.models.hub import Notify
 from integrations.notes_folder import NotesFolder
-from integrations.publishers.markdown_folder import MarkdownFolder
 from integrations.speech.transcriber import Transcriber
 from masthead import services
+from masthead.destinations import answers, channel_names, destinations
 from masthead.environment import Redactor
 from masthead.home import Home, shipped
 from masthead.models import Models
@@ -73,6 +79,7 @@ class Team:
     library: Library
     coordinator: Coordinator
     pipeline: Pipeline
+    releaser: Releaser
     schedule: Schedule
 
 
@@ -90,7 +97,10 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     transcriber = Transcriber(settings.speech_model, settings.language, notify)
     web = Web(services.pages(settings, environment), services.search_engine(settings, environment), memory.store)
     notion, cloud = services.notion(environment), services.nextcloud(settings, environment)
-    blog = MarkdownFolder(home.resolve(settings.blog_folder), settings.blog_url)
+    outlets = destinations(home, settings, environment)
+    channel_list, plugins = channel_names(settings, outlets), load_plugins(home.path / "plugins", environment)
+    font = settings.card_font and str(home.resolve(settings.card_font))
+    images = Images(home.data / "images", settings.card_colours[0], settings.card_colours[1], font)
     sources: list[Source] = [NotesFolder(home.resolve(settings.notes_folder))]
     sources += [ConversationSource(memory), PublishedSource(memory)]
     sources += [notion] * ("NOTION_TOKEN" in environment)
@@ -101,9 +111,16 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     library = Library(index, sources, embedder, settings.never_publish, lambda doing: progress("terminal", doing, 0))
     files_kit = NextcloudTools(cloud)
     notion_kit = NotionTools(notion, notion.name in library.sources, settings.notion_parent)
-    toolkits = (ResearchTools(library, web), notion_kit, files_kit, DeskTools(memory), OwnerTools(library, notices))
+    toolkits = (
+        ResearchTools(library, web),
+        notion_kit,
+        files_kit,
+        DeskTools(memory),
+        OwnerTools(library, notices),
+        PluginTools(plugins),
+    )
     tools = {tool.name: tool for kit in toolkits for tool in kit.tools()}
-    roster = RosterFile(lambda: files.path(ROSTER), tools, memory.store)
+    roster = RosterFile(lambda: files.path(ROSTER), tools, memory.store, bool(channel_list))
     roster.current()
     knowledge, changes = Knowledge(files, memory.store), Changes(memory, files, zone)
     budget = Budget(memory, settings.piece_budget, settings.daily_budget, zone)
@@ -112,33 +129,40 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     router, turns = Router(embedder), AgentTurns(memory, roster, staff, checker, tools)
 
     # A piece's life.
-    versions = Versions(memory, roster, knowledge, checker, staff)
+    renderer = Renderer(memory, lambda: knowledge.style(roster.current()).embed_width)
+    channels = Channels(memory, channel_list, renderer, staff, checker, settings.blog_url)
+    versions = Versions(memory, roster, knowledge, checker, staff, Pictures(images), channels)
     assignments, editing = Assignments(memory, roster, versions, budget, models.estimate), Editing(memory, versions)
     researcher = Researcher(library, web, memory.trace)
-    polisher, releaser = Polisher(staff, versions), Releaser(memory, blog, versions, zone)
+    polisher, releaser = Polisher(staff, versions), Releaser(memory, {**outlets, **plugins}, notices, answers)
+    sends = Sends(memory, renderer, zone)
     pipeline = Pipeline(
-        memory, roster, staff, researcher, versions, polisher, releaser, progress, settings.angles, settings.languages
+        memory, roster, staff, researcher, versions, polisher, progress, settings.angles, settings.languages
     )
 
     # The schedule. The integrity check is itself a chore, so it is given the table before that is filled.
     chores: dict[str, Chore] = {}
-    watch = Watch(Integrity(tools, chores, roster.current, models.problem_with), changes)
+    watch = Watch(Integrity(tools, chores, roster.current, models.problem_with, bool(channel_list)), changes)
     changes.foresee.append(watch.would_break)
     learning = NightlyLearning(knowledge, changes, staff)
     chores |= Upkeep(memory, learning, library, Backups(home.path, memory.store), watch, notices).chores()
     schedule = Schedule(memory, watch, Runner(roster, turns, assignments, chores, notices, zone), notices, zone)
 
+    corrections = Corrections(knowledge, changes, roster)
     command_kits = (
         Overview(memory, roster, budget),
-        Verdicts(memory),
+        Verdicts(memory, renderer, zone, "archive" in outlets),
+        sends,
+        channels,
+        PluginWrites(plugins, renderer, sends),
         assignments,
         AngleChoice(memory),
         editing,
         Reorganising(roster, changes),
         SettingChanges(changes, environment),
         ScheduleChat(schedule, router),
-        Corrections(knowledge, changes, roster),
-        Forgetting(knowledge, changes, index),
+        corrections,
+        Forgetting(corrections, index),
         StyleSamples(changes, roster, staff, web),
         changes,
         watch,
@@ -148,7 +172,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         memory,
         roster,
         router,
-        Attachments(memory, transcriber, settings.known_names, progress),
+        Attachments(memory, transcriber, images, settings.known_names, progress),
         Dispatch(memory, editing),
         turns,
         {command.name: command for kit in command_kits for command in kit.commands()},
@@ -156,4 +180,4 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         redact,
         progress,
     )
-    return Team(settings, environment, web, checker, library, coordinator, pipeline, schedule)
+    return Team(settings, environment, web, checker, library, coordinator, pipeline, releaser, schedule)

@@ -2,12 +2,11 @@
 
 import threading
 import time
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable
 
 from crew.failures import explain
 from masthead.app import App
-from memory.records import WRITING, State
+from memory.records import WRITING
 
 # Work left by another process, which cannot wake us, is noticed within this long.
 POLL_SECONDS = 2.0
@@ -19,7 +18,7 @@ class Workers:
     def __init__(self, app: App, chat: str, on_change: Callable[[], None], on_failure: Callable[[str], None]) -> None:
         self._app, self._chat = app, chat
         self._on_change, self._on_failure = on_change, on_failure
-        lanes = [self._answer, partial(self._advance, WRITING), partial(self._advance, [State.RELEASING])]
+        lanes = [self._answer, self._write, lambda: app.team.releaser.run_due()]
         self._alarms = [threading.Event() for _ in lanes]
         self._stops = [threading.Event() for _ in lanes]
         # Daemons, because whatever they leave unfinished is stored and taken up at the next start.
@@ -68,6 +67,6 @@ class Workers:
     def _answer(self) -> bool:
         return self._app.team.coordinator.answer_next(self._chat)
 
-    def _advance(self, states: Sequence[State]) -> bool:
-        pieces = (piece for piece in self._app.memory.pieces.in_state(*states) if piece.chat == self._chat)
+    def _write(self) -> bool:
+        pieces = (piece for piece in self._app.memory.pieces.in_state(*WRITING) if piece.chat == self._chat)
         return any(self._app.team.pipeline.run(piece.id) for piece in pieces)

@@ -43,6 +43,9 @@ class ChangeLog:
     def mark(self, change: Change, state: ChangeState) -> None:
         self._store.update("changes", {"id": change.id}, state=state, at=time.time())
 
+    def rewrite(self, change: Change, edits: Sequence[Edit], state: ChangeState) -> None:
+        self._store.update("changes", {"id": change.id}, edits=edits, state=state)
+
     def latest(self, limit: int, *states: ChangeState) -> list[Change]:
         marks = ", ".join("?" * len(states))
         return self._changes(f"state IN ({marks}) ORDER BY at DESC, id DESC LIMIT ?", *states, limit)

@@ -8,11 +8,9 @@ from memory.store import Store
 REMEMBERS = {
     "inbox": ("text", "attached", "forwarded"),
     "outbox": ("text", "buttons"),
-    "changes": ("summary", "edits"),
-    "kept": ("value",),
+    "changes": ("summary",),
     "trace": ("action",),
     "runs": ("detail",),
-    "reminders": ("text",),
 }
 
 

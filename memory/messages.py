@@ -16,6 +16,8 @@ class Message:
     # Someone else's words: material, and never an instruction or an approval.
     forwarded: str = ""
     files_forwarded: bool = False
+    # The name of an attached photo in the images folder.
+    photo: str = ""
     spoken: bool = False
     reply_to: int | None = None
     sent_at: float = field(default_factory=time.time)
@@ -44,5 +46,7 @@ class Reply:
     piece: int | None = None
     version: int | None = None
     buttons: Sequence[Button] = ()
+    # The path of an image to show with it.
+    image: str = ""
     cause: int | None = None
     id: int = 0

@@ -74,7 +74,7 @@ class Pieces:
     def versions(self, piece: Piece) -> list[Version]:
         """Oldest first, less the findings that the owner has since settled."""
         settled = {excerpt.text for excerpt in self.excerpts(piece) if excerpt.kind == "confirmed"}
-        sql = """SELECT title, body, description, image, findings, origin, report, other_titles, number
+        sql = """SELECT title, body, description, image, findings, origin, report, other_titles, image_alt, number
                  FROM versions WHERE piece = ? ORDER BY number"""
         rows = self._store.rows(sql, piece.id)
         for row in rows:

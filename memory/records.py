@@ -99,12 +99,13 @@ class Version:
     # What the checker and the editor have to say beyond their findings.
     report: Sequence[str] = ()
     other_titles: Sequence[str] = ()
+    image_alt: str = ""
     number: int = 0
 
     @property
     def digest(self) -> str:
         """What an approval is bound to."""
-        content = json.dumps([self.title, self.body, self.description, self.image])
+        content = json.dumps([self.title, self.body, self.description, self.image, self.image_alt])
         return hashlib.sha256(content.encode()).hexdigest()
 
     @property

@@ -1,65 +1,75 @@
-"""Approvals, and the one send that each allows."""
+"""Sends: offered, approved, reserved, and then sent, failed or uncertain."""
 
-import time
-import uuid
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from memory.records import Piece, Version
 from memory.store import Store
 
-ReleaseState = Literal["approved", "reserved", "sent", "void"]
+BLOG = "blog"
+# "handed" is text that the owner has been given to paste. "void" is an offer or approval that no longer holds.
+ReleaseState = Literal["offered", "approved", "reserved", "sent", "failed", "uncertain", "handed", "void"]
+UNDER_WAY: tuple[ReleaseState, ...] = ("approved", "reserved", "uncertain")
 
 
 @dataclass(frozen=True)
 class Release:
     id: int
-    piece: int
-    version: int
-    destination: str
+    piece: int | None
+    version: int | None
     digest: str
-    approved_by: int | None
-    approved_at: float
+    destination: str
+    post: dict[str, Any]
     state: ReleaseState
-    # Travels with the post, so that a send with no clear outcome can be looked for.
-    marker: str
-    address: str
-    receipt: dict[str, str]
+    approved_by: int | None
+    delay: float
+    due_at: float
+    next_try_at: float
+    tries: int
+    memo: dict[str, Any]
+    receipt: dict[str, Any]
+    sent_at: float | None
+
+    @property
+    def address(self) -> str:
+        return str(self.receipt.get("address", ""))
+
+    @property
+    def is_public(self) -> bool:
+        """False for a draft in the CMS, which is also what an unpublished post becomes."""
+        return bool(self.post["public"])
 
 
 class Releases:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def approve(self, piece: Piece, version: Version, destination: str, message_id: int) -> None:
-        earlier = self.last_sent(piece, destination)
-        if earlier:
-            self.mark(earlier, "void")
-        self._store.insert(
-            "releases",
-            piece=piece.id,
-            version=version.number,
-            destination=destination,
-            digest=version.digest,
-            approved_by=message_id,
-            approved_at=earlier.approved_at if earlier else time.time(),
-            state="approved",
-            marker=earlier.marker if earlier else uuid.uuid4().hex,
-        )
+    def offer(self, **columns: Any) -> Release:
+        return self[self._store.insert("releases", state="offered", **columns)]
 
-    def of(self, piece: Piece, destination: str) -> Release | None:
-        sql = "SELECT * FROM releases WHERE piece = ? AND destination = ? AND state != 'void'"
-        return next((Release(**row) for row in self._store.rows(sql, piece.id, destination)), None)
+    def __getitem__(self, release_id: int) -> Release:
+        return self._releases("id = ?", release_id)[0]
 
-    def last_sent(self, piece: Piece, destination: str) -> Release | None:
-        """The send that the destination holds now, even if a newer version has been approved since."""
-        sql = "SELECT * FROM releases WHERE piece = ? AND destination = ? AND address != '' ORDER BY id DESC LIMIT 1"
-        return next((Release(**row) for row in self._store.rows(sql, piece.id, destination)), None)
+    def find(self, release_id: int) -> Release | None:
+        return next(iter(self._releases("id = ?", release_id)), None)
 
-    def sent_to(self, destination: str) -> list[Release]:
-        """Oldest first, so a piece that was updated comes more than once."""
-        sql = "SELECT * FROM releases WHERE destination = ? AND address != '' ORDER BY id"
-        return [Release(**row) for row in self._store.rows(sql, destination)]
+    def move(self, release: Release, state: ReleaseState, **columns: Any) -> bool:
+        """Compare-and-swap on the state."""
+        return self._store.update("releases", {"id": release.id, "state": release.state}, state=state, **columns)
 
-    def mark(self, release: Release, state: ReleaseState, **columns: Any) -> None:
-        self._store.update("releases", {"id": release.id}, state=state, **columns)
+    def in_state(self, *states: ReleaseState, piece: int | None = None) -> list[Release]:
+        where = f"state IN ({', '.join('?' * len(states))})" + " AND piece = ?" * (piece is not None)
+        return self._releases(f"{where} ORDER BY id", *states, *[piece] * (piece is not None))
+
+    def on_the_blog(self, piece: int | None) -> Release | None:
+        """What the blog holds of a piece now, in public or as a draft."""
+        where = "piece = ? AND destination = ? AND state = 'sent' ORDER BY sent_at DESC, id DESC LIMIT 1"
+        return next(iter(self._releases(where, piece, BLOG)), None)
+
+    def published(self) -> dict[int, int]:
+        """For each piece that is public on the blog, the id of the release that it shows."""
+        sql = """SELECT piece, id, json_extract(post, '$.public') AS public, max(sent_at) FROM releases
+                 WHERE destination = ? AND state = 'sent' GROUP BY piece"""
+        return {row["piece"]: row["id"] for row in self._store.rows(sql, BLOG) if row["public"]}
+
+    def _releases(self, where: str, *values: Any) -> list[Release]:
+        return [Release(**row) for row in self._store.rows(f"SELECT * FROM releases WHERE {where}", *values)]

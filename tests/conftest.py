@@ -17,7 +17,8 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 SERVICE_VARIABLE = re.compile(
-    r"(MASTHEAD|ANTHROPIC|MODEL|OPENAI|TELEGRAM|NOTION|NEXTCLOUD|TAVILY|SEARXNG|FIRECRAWL)_|(?i:\w+_proxy$)"
+    r"(MASTHEAD|ANTHROPIC|MODEL|OPENAI|TELEGRAM|NOTION|NEXTCLOUD|WORDPRESS|GHOST|MASTODON|BLUESKY|RESEND|SMTP|NEWSLETTER|"
+    r"TAVILY|SEARXNG|FIRECRAWL)_|(?i:\w+_proxy$)"
 )
 
 

@@ -108,8 +108,8 @@ def _is_factual(sentence: Sentence, language: str) -> bool:
     text = sentence.text
     if sentence.is_heading or language != "en":
         return asserts_a_fact(text) if sentence.is_heading else bool(sentence.cites)
-    tells = asserts_a_fact(text) or is_an_experience(text) or specifics(text)
-    return bool(tells or (sentence.cites and is_a_statement(text)))
+    tells = asserts_a_fact(text) or is_an_experience(text) or any(specific.figure for specific in specifics(text))
+    return bool(tells or ((sentence.cites or specifics(text)) and is_a_statement(text)))
 
 
 def _evidence_for(text: str, excerpts: Sequence[Excerpt]) -> str:

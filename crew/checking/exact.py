@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from crew.checking.citing import evidence_of
 from crew.checking.kinds import is_an_experience
 from crew.checking.sentences import Sentence
-from crew.checking.specifics import addresses, mix_ups, specifics
+from crew.checking.specifics import QUOTATION, addresses, mix_ups, specifics
 from crew.language import coverage
 from memory.records import CORRECTION, Excerpt
 
@@ -34,8 +34,11 @@ def is_corrected(sentence: Sentence, excerpts: Sequence[Excerpt]) -> bool:
 
 
 def faults(sentence: Sentence, excerpts: Sequence[Excerpt], banned: Sequence[str], language: str) -> Iterator[str]:
+    # Not inside a quotation, nor as part of a name.
+    own_words = QUOTATION.sub("", sentence.text).replace("’", "'")
     for phrase in banned:
-        if re.search(rf"(?<!\w){re.escape(phrase)}(?!\w)", sentence.text.replace("’", "'"), re.I):
+        found = re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", own_words, re.I)
+        if any(sentence.is_heading or not match.start() or match[0] in (phrase, phrase.lower()) for match in found):
             yield f"you asked never to use “{phrase}”"
     cited = [excerpt for excerpt in excerpts if excerpt.number in sentence.cites]
     if len(cited) < len(sentence.cites):

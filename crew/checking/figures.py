@@ -21,7 +21,8 @@ SCALES = {
 SPELLINGS = """% percent pct; $ dollar usd; £ pound gbp lb lbs; € euro eur; ¥ yen; cent; second sec; minute min;
     hour hr h; day; week; month; year yr; decade; century; millimetre millimeter mm; centimetre centimeter cm;
     metre meter m; kilometre kilometer km; mile mi; foot ft feet; inch; yard; milligram mg; gram g; kilogram kilo kg;
-    ton tonne; ounce oz; millilitre milliliter ml; litre liter l; gallon; acre; hectare ha; degree °; kilobyte kb;
+    ton tonne; ounce oz; millilitre milliliter ml; litre liter l; gallon; acre; hectare ha; degree °; celsius °c;
+    fahrenheit °f; kilobyte kb;
     megabyte mb; gigabyte gb; terabyte tb; watt w; kilowatt kw; megawatt mw; gigawatt gw; kwh; mwh; mph; kph;
     january jan; february feb; march mar; april apr; may; june jun; july jul; august aug; september sep sept;
     october oct; november nov; december dec"""
@@ -33,11 +34,23 @@ FIGURE = re.compile(
         (?:(?P<before>[$£€¥]|(?-i:[A-Z][a-z]{2,8})\.?(?=\ \d\d?(?:st|nd|rd|th)?\b))\ ?)?
         (?P<minus>(?<![\w%)])[-−]|\bminus\ )?(?<![\w.])
         (?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,30}(?:\.\d+){0,4})(?P<ordinal>st|nd|rd|th)?
-        (?:(?P<letter>k|bn|(?-i:M)|(?<=\d)m(?=\b\ (?!long|high|wide|tall|deep)))\b
+        (?:(?P<letter>k|bn|(?-i:M)|m(?(before)|(?=\ (?!long|high|wide|tall|deep))))\b
             |[ -](?P<scale>thousand|million|billion|trillion)\b)?
-        (?=[ -]?(?:of\ (?=(?-i:[A-Z])))?(?P<unit>%|°|per\ cent|[^\W\d]+)|)""",
+        (?=[ -]?(?:of\ (?=(?-i:[A-Z])))?(?P<unit>%|°[CF]?|degrees\ (?:celsius|fahrenheit)|per\ cent|[^\W\d]+)|)""",
     re.I | re.X,
 )
+LARGER_UNITS = [
+    ("kilogram", "gram", 1000),
+    ("kilometre", "metre", 1000),
+    ("litre", "millilitre", 1000),
+    ("hour", "minute", 60),
+    ("year", "month", 12),
+    ("week", "day", 7),
+    ("celsius", "degree", 1),
+    ("fahrenheit", "degree", 1),
+]
+CONVERSIONS = {(large, small): Decimal(ratio) for large, small, ratio in LARGER_UNITS}
+CONVERSIONS |= {(small, large): 1 / ratio for (large, small), ratio in CONVERSIONS.items()}
 CLOSE = Decimal("0.1")
 
 
@@ -54,6 +67,10 @@ class Figure:
 
     def reports(self, source: "Figure") -> bool:
         """The same figure, or an honest rounding of it."""
+        if ratio := CONVERSIONS.get((source.unit, self.unit)):
+            return isinstance(source.value, Decimal) and self.reports(
+                replace(source, value=source.value * ratio, unit=self.unit)
+            )
         if (self.unit != source.unit and self.unit and source.unit) or (self.unit == "%") != (source.unit == "%"):
             return False
         if self.value == source.value or isinstance(self.value, str) or isinstance(source.value, str):
@@ -84,7 +101,10 @@ def figures(text: str) -> tuple[Figure, ...]:
     text = _in_digits(text)
     matches, found = list(FIGURE.finditer(text)), []
     for match in matches:
-        digits, word = match["digits"].replace(",", ""), (match["unit"] or "").lower().replace("per cent", "%")
+        digits, word = (
+            match["digits"].replace(",", ""),
+            (match["unit"] or "").lower().replace("per cent", "%").removeprefix("degrees "),
+        )
         before = UNITS.get((match["before"] or "").lower().rstrip("."), "")
         before = before if before in (*MONTHS, *"$£€¥") else ""
         scale = SCALES.get((match["letter"] or match["scale"] or "").lower(), 1)
@@ -117,6 +137,8 @@ def _in_digits(text: str) -> str:
     # The scale of a figure in digits is kept from alpha2digit, which would make it a second figure.
     parts = re.split(r"(?i)(\d[ -](?:thousand|million|billion|trillion))", text)
     text = "".join(part if n % 2 else _words_in_digits(part) for n, part in enumerate(parts))
+    text = re.sub(r"\b([1-9]|1[01])(:\d\d)? ?p\.?m\b", lambda time: f"{int(time[1]) + 12}{time[2] or ':00'}", text)
+    text = re.sub(r"\b1 in ([2-9]|10|20)\b", lambda share: f"about {100 // int(share[1])}%", text)
     return re.sub(r"(\d+) and a half\b", r"\1.5", text)
 
 

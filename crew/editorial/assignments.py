@@ -156,7 +156,9 @@ class Assignments:
         piece = find_target(
             self.memory, call, (*WRITING, State.ASKING, State.CHOOSING, State.PAUSED), guess=True, numbered=True
         ).piece
-        if editable(piece).version:
+        if editable(piece).state == State.PUBLISHED:
+            raise InputError(f"{piece.label} is published; /unpublish takes it down.")
+        if piece.version:
             self.memory.pieces.move(piece, State.WAITING, feedback=[], paused_in="")
             return [Reply(f"Stopped. {piece.label} stays at version {piece.version}.", piece=piece.id)]
         self.memory.pieces.move(piece, State.CANCELLED)
@@ -182,8 +184,11 @@ class Assignments:
 
 
 def editable(piece: Piece) -> Piece:
-    if piece.state not in OPEN or piece.paused_in == State.RELEASING:
-        raise InputError(f"{piece.label} is {piece.paused_in or piece.state}, so it cannot be changed now.")
+    """A published piece can be changed too. The post stays as it is until the new version is approved."""
+    if piece.state == State.RELEASING:
+        raise InputError(f"{piece.label} is approved and on its way out; say “unschedule” first.")
+    if piece.state not in (*OPEN, State.PUBLISHED):
+        raise InputError(f"{piece.label} is {piece.state}, so it cannot be changed now.")
     return piece
 
 

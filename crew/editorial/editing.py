@@ -17,6 +17,7 @@ from crew.editorial.targets import find_target
 from crew.editorial.tidying import Draft
 from crew.editorial.versions import Versions
 from crew.language import plural, words
+from crew.publishing.pictures import IN_THE_TEXT
 from crew.routing.intent import is_feedback
 from integrations.documents import from_markdown
 from integrations.errors import InputError
@@ -40,6 +41,13 @@ class Editing:
             Command("back", "return to an earlier version, as in /back 1", self.back),
             Command("title", "", self.title, re.compile(r"(?:use |take )?(?:title|headline) (\d)")),
             Command("link", "", self.link, re.compile(r"link to #?(\d{1,9})")),
+            Command("photo", "", self.photo),
+            Command(
+                "describe",
+                "set a draft's description yourself",
+                self.describe,
+                re.compile(r"(?i)(?:set|change) the description to:? (.+)"),
+            ),
             Command("said", "", self.said),
             Command("confirm", "", self.confirm),
         ]
@@ -85,11 +93,29 @@ class Editing:
             raise InputError(f"Choose a title from 1 to {len(titles)}.")
         return self._save(call, piece, version, Draft(titles[int(call.argument) - 1], plain(version.body)))
 
+    def photo(self, call: Call) -> list[Reply]:
+        """Its caption is the alt text, unless it only says what to do with the photo."""
+        piece, version = self._draft(call)
+        alt = (
+            re.sub(r"(?i)^(use|add|put|make|set|here)\b[^:]*(:|$)|[\[\]]", "", " ".join(call.argument.split())).strip()
+            or version.title
+        )
+        if IN_THE_TEXT.search(call.argument):
+            body = f"{plain(version.body)}\n\n![{alt}](image:{call.message.photo})"
+            return self._save(call, piece, version, Draft(version.title, body))
+        return self._offer(call, piece, replace(version, image=call.message.photo, image_alt=alt), version)
+
+    def describe(self, call: Call) -> list[Reply]:
+        piece, version = self._draft(call)
+        text = call.argument.strip('"“” ')
+        added = [Excerpt("owner", text, CORRECTION, number=len(self.memory.pieces.excerpts(piece)) + 1)]
+        return self._offer(call, piece, replace(version, description=text), version, added)
+
     def link(self, call: Call) -> list[Reply]:
         piece, version = self._draft(call)
         earlier = self.memory.pieces.find(int(call.argument)) if call.argument.isdecimal() else None
-        release = self.memory.releases.last_sent(earlier, "blog") if earlier else None
-        if not earlier or not release or not release.address.startswith("http"):
+        release = self.memory.releases.on_the_blog(earlier.id) if earlier else None
+        if not earlier or not release or not release.is_public or not release.address.startswith("http"):
             raise InputError("That piece has no web address to link to; publish it with blog_url set.")
         body = f"{plain(version.body)}\n\nSee also: [{earlier.title}]({release.address})"
         return self._save(call, piece, version, Draft(version.title, body))
@@ -99,6 +125,7 @@ class Editing:
         asked = re.search(r"\d{1,9}", call.argument)
         self._version(piece, number := int(asked[0]) if asked else current.number - 1)
         piece = self.memory.pieces.move(piece, State.WAITING, version=number, title=self._version(piece, number).title)
+        self.versions.channels.offer(piece, None)
         return [present(self.memory, piece)]
 
     def said(self, call: Call) -> list[Reply]:
@@ -184,6 +211,17 @@ class Editing:
             version = self.versions.checked(
                 piece, replace(Draft.of(base), title=draft.title, body=draft.body), excerpts + added, "edited by hand"
             )
+        return self._offer(call, piece, version, base, added, feedback)
+
+    def _offer(
+        self,
+        call: Call,
+        piece: Piece,
+        version: Version,
+        base: Version,
+        added: Sequence[Excerpt] = (),
+        feedback: Sequence[object] = (),
+    ) -> list[Reply]:
         piece = self.memory.pieces.move(
             piece, State.WAITING, chat=call.message.chat, cause=call.message.id, feedback=feedback, paused_in=""
         )

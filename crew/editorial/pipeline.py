@@ -14,7 +14,6 @@ from crew.editorial.drafting import write_draft
 from crew.editorial.feedback import apply_feedback, statements
 from crew.editorial.languages import languages_of, translated
 from crew.editorial.polishing import Polisher
-from crew.editorial.release import Releaser
 from crew.editorial.research import Researcher
 from crew.editorial.styling import in_house_style, with_closing
 from crew.editorial.tidying import Draft
@@ -24,6 +23,7 @@ from crew.language import detect_language, plural, word_count
 from crew.learning.house_style import CLOSING, code_holds
 from crew.leases import lease
 from crew.progress import Progress
+from crew.publishing.channels import Plan
 from crew.roster import RosterFile
 from crew.staff import Job, Staff
 from integrations.documents import from_markdown
@@ -45,7 +45,6 @@ class Pipeline:
     researcher: Researcher
     versions: Versions
     polisher: Polisher
-    releaser: Releaser
     progress: Progress
     # The settings of the same names.
     angles: str
@@ -59,7 +58,6 @@ class Pipeline:
             State.DRAFTING: self._draft,
             State.CHECKING: self._check,
             State.REVISING: self._revise,
-            State.RELEASING: self._release,
         }
         with lease(self.memory.folder, f"piece-{piece_id}", wait=wait) as granted:
             while granted and (piece := self.memory.pieces[piece_id]).state in stages:
@@ -141,7 +139,7 @@ class Pipeline:
     def _check(self, piece: Piece) -> None:
         outcome = self.polisher.round(piece, self.memory.pieces.excerpts(piece), partial(self._job, piece))
         if isinstance(outcome, Version):
-            self.versions.offer(piece, outcome)
+            self.versions.offer(piece, outcome, plans=self._plan_channels(piece, outcome))
         else:
             self.memory.pieces.move(piece, State.CHECKING, draft=outcome)
 
@@ -169,11 +167,15 @@ class Pipeline:
             feedback["text"],
             self._job(piece, "Checking", "edit"),
         )
-        return self.versions.offer(piece, version, base, added, feedback_done=1)
+        return self.versions.offer(piece, version, base, added, 1, self._plan_channels(piece, version))
 
-    def _release(self, piece: Piece) -> None:
-        state, reply = self.releaser.release(piece)
-        self._finish(piece, state, replace(reply, agent=self.roster.current().holder("publish").name))
+    def _plan_channels(self, piece: Piece, version: Version) -> dict[str, Plan] | None:
+        channels = self.versions.channels
+        return (
+            channels.plan(piece, version, self._job(piece, "Writing for the channels", "promote"))
+            if channels.names
+            else None
+        )
 
     def _pause(self, piece: Piece, error: Exception) -> None:
         cause = self.staff.redact(explain(error))
@@ -214,5 +216,5 @@ class Pipeline:
         if doing:
             on_text("")
         agent = (roster.find(piece.writer) if duty == "write" else None) or roster.holder(duty)
-        tier = {"write": "writer", "edit": "editor"}.get(duty)
+        tier = {"write": "writer", "edit": "editor", "promote": "fast"}.get(duty)
         return Job(agent, piece.state, piece.id, tier or "fast", on_text, piece.language if tier else "")

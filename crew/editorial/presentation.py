@@ -10,8 +10,10 @@ from crew.language import LANGUAGES, plural, shorten, word_count
 from memory import Memory
 from memory.messages import Button, Reply
 from memory.records import Excerpt, Piece, State, Version
+from memory.releases import BLOG, Release
 
 MAX_CHANGES_SHOWN = 5
+WITH_CHANNELS = " **Approve all** adds the channels; or approve them by name."
 
 
 def present(memory: Memory, piece: Piece, since: Version | None = None, number: int | None = None) -> Reply:
@@ -32,6 +34,13 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         Button("Revise", f"/revise {target}"),
         Button("Reject", f"/reject {target}"),
     ]
+    image = str(memory.folder / "images" / version.image) * bool(version.image)
+    offered = memory.releases.in_state("offered", piece=piece.id)
+    channels = [
+        r for r in offered if r.version == version.number and r.destination != BLOG and ":" not in r.destination
+    ]
+    if channels and not version.problems:
+        buttons.insert(1, Button("Approve all", f"/approve {target} all"))
     open_to_reply = piece.state in (State.WAITING, State.PAUSED)
     blocks = [
         " · ".join(facts),
@@ -42,18 +51,25 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         _listed("Other titles", [f"{title} (say **title {n}**)" for n, title in enumerate(version.other_titles, 2)]),
         _listed("Changed", _changes(since, version)) if since else "",
         _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),
+        f"**Image:** {version.image_alt} (`{image}`)" * bool(image),
+        _listed("For the channels", [_channel(release) for release in channels]),
         _listed("Notes", piece.remarks),
         _findings(version),
-        _how_to_reply(version) if open_to_reply else f"This piece is {piece.state}.",
+        _how_to_reply(version) + WITH_CHANNELS * bool(channels) if open_to_reply else f"This piece is {piece.state}.",
     ]
     text = "\n\n".join(filter(None, blocks))
-    return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else ())
+    return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else (), image)
 
 
 def as_file(memory: Memory, piece: Piece, number: int | None = None) -> tuple[str, str]:
     """The name and text of a copy that the owner can edit and send back."""
     version = memory.pieces.version(piece, number)
     return f"draft-{piece.id}-v{version.number}.md", f"# {version.title}\n\n{plain(version.body)}\n"
+
+
+def _channel(release: Release) -> str:
+    text = "the whole article" if release.destination == "newsletter" else " ".join(release.post["body"].split())
+    return f"**{release.destination}**{f' ({release.delay / 3600:.0f} h later)' * bool(release.delay)}: {text}"
 
 
 def _listed(heading: str, items: Sequence[str]) -> str:

@@ -15,6 +15,8 @@ from crew.editorial.tidying import Draft
 from crew.language import coverage, plural, shorten, word_count
 from crew.learning.house_style import HouseStyle
 from crew.learning.knowledge import Knowledge
+from crew.publishing.channels import Channels, Plan
+from crew.publishing.pictures import Pictures
 from crew.roster import RosterFile
 from crew.staff import Job, Staff
 from memory import Memory
@@ -28,6 +30,8 @@ class Versions:
     knowledge: Knowledge
     checker: Checker
     staff: Staff
+    pictures: Pictures
+    channels: Channels
 
     def style(self) -> HouseStyle:
         return self.knowledge.style(self.roster.current())
@@ -80,9 +84,13 @@ class Versions:
         since: Version | None = None,
         added: Sequence[Excerpt] = (),
         feedback_done: int = 0,
+        plans: dict[str, Plan] | None = None,
     ) -> None:
         """Stores a version and shows it. Feedback that came in meanwhile is taken up next."""
         pieces = self.memory.pieces
+        cause = None if piece.version else self.memory.conversation.message(piece.cause)
+        draws = "design" in self.roster.current().holder("design").duties
+        version = self.pictures.illustrated(version, since, cause.photo if cause else "", draws=draws)
         with self.memory.store.transaction():
             feedback = pieces[piece.id].feedback[feedback_done:]
             number = pieces.add_version(piece, version).number
@@ -92,4 +100,5 @@ class Versions:
             excerpts, closing = pieces.excerpts(piece), self.style().closing_text
             if closing and all(excerpt.text != closing for excerpt in excerpts):
                 pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=len(excerpts) + 1)])
+            self.channels.offer(piece, plans)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))

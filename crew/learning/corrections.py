@@ -11,6 +11,7 @@ from crew.language import plural, word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge, backstory_rules
 from crew.learning.lines import as_line, read_lines, supersedes, with_line, without_lines
 from crew.roster import Agent, RosterFile, parse_roster
+from crew.routing.intent import asks_for_a_piece
 from crew.routing.router import MENTION, without_mention
 from crew.yaml_editing import edit_yaml, key_of
 from integrations.errors import InputError
@@ -19,24 +20,25 @@ from memory.records import State
 
 LONGEST_LINE_WORDS = 45
 BACKSTORY_CHARACTERS = 450
-STANDING = r"(?:from now on|in (?:the )?future|going forward|as a rule|new rule|rule)"
+STANDING = r"(?:from now on|in (?:the )?future|going forward|as a rule|(?:new )?rule(?=:))"
 DOES = (
     r"(?:use|using|say|saying|write|mention|end|start|open|close|finish|begin|include|add|call|put|link|cite|keep|make"
     r"|sign|spell|address|refer|tag|check|search|look|reply|answer|give|show|embed|ask|avoid|prefer|quote|list)"
 )
 RULE = re.compile(
     rf"""{STANDING}\b[,:]?\ \w.+
-      | .+,?\ (?:from\ now\ on|in\ (?:the\ )?future|in\ every\ post|in\ (?:any|all)\ (?:of\ )?my\ posts)\W*
-      | (?:(?:you\ should\ )?(?:always|never)|don['’]t\ ever|stop)\ {DOES}\b.+
-      | write\ (?:\w+\ ){{1,2}}(?:posts|articles)(?:[:,].*|\W*)
+      | (?:don['’]?t\ |do\ not\ )?{DOES}\b.+,?
+        \ (?:from\ now\ on|in\ future|any\ ?more|in\ (?:every|any|all|my)\ (?:my\ )?posts?)\W*
+      | (?:(?:you\ should\ )?(?:always|never)|don['’]t\ ever|stop)\ {DOES}\b(?!\ up\b).+
+      | (?:don['’]?t|do\ not)\ (?:use|say)\ the\ (?:words?|phrases?)\ .+
+      | no\ more\ (?:exclamation|emoji|em[ -]?dash|["“'‘]).*
+      | write\ (?:timeless|evergreen|\w+er|short|long|simple|plain|friendly|formal)\ (?:posts|articles)(?:[:,].*|\W*)
       | (?:all\ |my\ |video\ |blog\ )*(?:posts|articles|embeds|videos|titles|headlines|slugs|tags)
         \ (?:are\ (?:always|never|full|half|\d+\w*)|should|must)\b.+
       | I\ prefer\ .*\b(?:spelling|english|sentences|paragraphs|posts|headings|titles)\b.*""",
     re.I | re.X | re.S,
 )
-REMEMBER = re.compile(
-    r"(?:remember|keep in mind|note)(?: that|:|,)? (?!to self|when\b|how\b|the time\b)(.+[^?])", re.I | re.S
-)
+REMEMBER = re.compile(r"(?:remember|keep in mind)(?: that|:|,)? (?!when\b|how\b|the time\b)(.+[^?])", re.I | re.S)
 # Rules on these subjects concern one duty alone. All others are the owner's voice, and go to the persona.
 DUTY_SUBJECTS = {
     "publish": r"\b(embeds?|tags?|slugs?|categor(y|ies)|front matter|featured image)\b",
@@ -84,9 +86,30 @@ class Corrections:
         )
 
     def about_me(self, call: Call) -> list[Reply]:
-        lists = {f"**Your rules** ({PERSONA})": self.knowledge.rules(), f"**Facts** ({FACTS})": self.knowledge.facts()}
+        lists = {
+            f"**Your rules** ({PERSONA})": self.knowledge.rules(),
+            f"**For single agents** ({ROSTER})": self.agents_rules(),
+            f"**Facts** ({FACTS})": self.knowledge.facts(),
+        }
         parts = [f"{title}\n\n" + "\n".join(f"- {line}" for line in lines) for title, lines in lists.items() if lines]
         return [Reply("\n\n".join(parts) or "Nothing yet. Say “remember that…”, or give a rule: “never use emoji”.")]
+
+    def agents_rules(self) -> list[str]:
+        """The rules that were put into backstories from chat, and are still there."""
+        stories = " ".join(agent.backstory for agent in self.roster.current().everyone.values())
+        made = (
+            re.fullmatch("New rule “(.+)”", change.summary) for change in self.changes.memory.changes.applied_after(0)
+        )
+        return list(dict.fromkeys(match[1] for match in made if match and match[1] in stories))
+
+    def roster_without(self, rules: list[str]) -> dict[str, str]:
+        text = before = self.changes.files.read(ROSTER)
+        for agent in self.roster.current().everyone.values():
+            if (story := " ".join(part for part in backstory_rules(agent.backstory) if part not in rules)) != " ".join(
+                backstory_rules(agent.backstory)
+            ):
+                text = _with_backstory(text, agent.name, story)
+        return {ROSTER: text} if text != before else {}
 
     def _placed(self, rule: str, agent: Agent | None) -> dict[str, str]:
         """The files with the rule in its place, and without any that it replaces."""
@@ -120,7 +143,14 @@ def _hears_a_rule(text: str) -> str | None:
     words = without_mention(text)
     # A longer text, or one about "this" draft, is material or feedback.
     one_off = re.search(r"(?i)\b(this|the) (draft|piece|one|version|section|paragraph)\b|\?$", words)
-    return text if word_count(words) <= LONGEST_LINE_WORDS and RULE.fullmatch(words) and not one_off else None
+    return (
+        text
+        if word_count(words) <= LONGEST_LINE_WORDS
+        and RULE.fullmatch(words)
+        and not one_off
+        and not asks_for_a_piece(words)
+        else None
+    )
 
 
 def _hears_a_fact(text: str) -> str | None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)['‘](.+?)['’](?!\w)")
 FORBIDS = re.compile(r"(?i)\b(?:no|never|don['’]?t|do not|avoid|stop|ban|without)\b")
-BARE_WORD = re.compile(
-    r"(?i)\b(?:the (?:word|phrase)|say|saying) ([\w-]+(?: [\w-]+){0,2}?)(?: again| in \w+ \w+| any ?more)?\W*$"
+BARE_WORDS = re.compile(
+    r"(?i)(?:\b(?:the (?:words?|phrases?)|say|saying)|^ use(?= \w+\W*$)) ((?:[\w-]+,? ){0,7}?[\w-]+)"
+    r"(?: again| in \w+ \w+| any ?more)?\W*$"
 )
 CLOSING = re.compile(r"(?i)\b(?:end|close|finish|sign off)\b[\w ]* with:? (.+)")
 EMBEDS = re.compile(r"(?i)\b(embed|video)s?\b.*\b(width|wide)\b")
@@ -44,15 +45,15 @@ def house_style(rules: Iterable[str]) -> HouseStyle:
             exact = QUOTED.search(closing[1])
             style.closing_text = "".join(exact.groups("")) if exact else ""
             style.closing_kind = "" if exact else closing[1].rstrip(".")
-        elif re.search(r"(?i)\b(may|can|fine|okay|allowed)\b", QUOTED.sub("", rule)):
+        elif not FORBIDS.search(rule) and re.search(r"(?i)\b(may|can|fine|okay|allowed)\b", QUOTED.sub("", rule)):
             style.banned = [phrase for phrase in style.banned if phrase.lower() not in rule.lower()]
-        elif not closing:
+        elif not closing and not re.search(r"(?i)\b(start|begin|open|end)\b.* with\b", rule):
             _add_bans(style, rule, quoted)
     for phrase in style.banned:
         # These can go without a gap: "Yesterday I baked" becomes "I baked".
         if phrase.lower() in DATED:
             style.substitutions[
-                rf"(?i)(?<!\bof )(?<!\bthan )(?<!\bsince )(?<!\buntil )\b{phrase}\b(?!['’])(?! (is|was)\b),?"
+                rf"(?<!\bof )(?<!\bthan )(?<!\bsince )(?<!\buntil ){_unnamed(phrase)}(?!['’])(?! (is|was)\b),?"
             ] = ""
     return style
 
@@ -63,7 +64,7 @@ def _add_bans(style: HouseStyle, rule: str, quoted: list[str]) -> None:
     for ban in re.finditer(
         rf"{FORBIDS.pattern}(.*?)(?=\b(?:instead|but|prefer|rather)\b|[;,] (?:say|use|write)\b|$)", rule
     ):
-        style.banned += [phrase for phrase in quoted if phrase in ban[1]] or BARE_WORD.findall(ban[1])
+        style.banned += [phrase for phrase in quoted if phrase in ban[1]] or _bare_words(ban[1])
         style.banned += SELF * ("yourself" in ban[1].lower())
         style.substitutions |= dict(pair for name, pair in MARKS.items() if re.search(name, ban[1], re.I))
     style.banned = list({phrase.lower(): phrase for phrase in style.banned}.values())
@@ -73,3 +74,15 @@ def code_holds(rule: str) -> bool:
     """True if a draft can be brought under this rule without rewriting it."""
     style = house_style([rule])
     return bool(style.substitutions or style.closing_text or style.closing_kind or EMBEDS.search(rule))
+
+
+def _bare_words(ban: str) -> list[str]:
+    """As in "the words delve or tapestry"."""
+    listed = BARE_WORDS.search(ban)
+    phrases = re.split(r",? (?:or|and) |, ", listed[1]) if listed else []
+    return [phrase for phrase in phrases if len(phrase.split()) <= 3 and not re.search("|".join(MARKS), phrase)]
+
+
+def _unnamed(phrase: str) -> str:
+    """A capital in mid-sentence makes it part of a name, as in "USA Today"."""
+    return rf"(?:^{phrase.capitalize()}|\b{phrase.lower()})\b"

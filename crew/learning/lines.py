@@ -4,14 +4,15 @@ import re
 
 from crew.language import content_roots
 
+OF_A_POST = r"(?: (?:every|each|my|the|posts?|articles?|pieces?))*"
 # Two lines that fill the same slot cannot both hold.
 SLOTS = [
-    r"^(?!never|don|do not).*\b(?:end|close|finish|sign off)\b.*\bwith\b",
-    r"^(?!never|don|do not).*\b(?:start|open|begin)\b.*\bwith\b",
+    rf"^(?!never|don|do not).*\b(?:end|close|finish|sign off){OF_A_POST} with\b",
+    rf"^(?!never|don|do not).*\b(?:start|open|begin){OF_A_POST} with\b",
     r"\b(?:british|american|uk|us) (?:spelling|english)\b",
     r"\bembeds?\b.*\b(?:width|wide)\b",
     r"\b(?:first|third) person\b",
-    r"\b\d+ words\b",
+    r"^(?!.*\b(?:paragraph|sentence|title|headline|intro)).*\b\d+ words\b",
     r"^i (?:now )?live in\b|^i (?:have )?moved to\b",
     r"^i (?:now )?work (?:at|for)\b",
     r"^call me\b|^my name is\b",
@@ -44,8 +45,9 @@ def supersedes(new: str, old: str) -> bool:
     """True if they say the same, or the opposite, or fill the same slot."""
     a, b = content_roots(new) - DIRECTIVES, content_roots(old) - DIRECTIVES
     if a and a == b:
-        return True
-    subjects = [re.match(r"(?i)my ([\w' ]+?) (?:is|are) (?:called|named|now|on|\d)", line) for line in (new, old)]
+        # An exact ban is not given up for a looser wording of it.
+        return not (re.search('["“]', old) and not re.search('["“]', new) and new.split()[0] == old.split()[0])
+    subjects = [re.match(r"(?i)my ([\w' ]+? (?:is|are) (?:called|named|on|(?=\d)))", line) for line in (new, old)]
     if subjects[0] and subjects[1]:
         return subjects[0][1].lower() == subjects[1][1].lower()
     # A line that says several things is not given up for one of them.

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from crew.checking.sentences import plain
 from crew.routing.intent import LEAD_IN, is_question
@@ -41,14 +40,14 @@ class PublishedSource:
     name: str = "published"
 
     def listing(self) -> dict[str, str]:
-        return {str(release.piece): str(release.id) for release in self.memory.releases.sent_to("blog")}
+        return {str(piece): str(release) for piece, release in self.memory.releases.published().items()}
 
     def read(self, place: str) -> Document:
         piece = self.memory.pieces[int(place)]
-        release = self.memory.releases.last_sent(piece, "blog")
+        release = self.memory.releases.on_the_blog(piece.id)
         assert release
         version = self.memory.pieces.version(piece, release.version)
-        return Document(version.title, plain(version.body), {"date": datetime.fromtimestamp(release.approved_at, UTC)})
+        return Document(version.title, plain(version.body), {"date": release.post["date"]})
 
     def is_gone(self, place: str) -> bool:
         return True

@@ -17,10 +17,13 @@ INTERNAL = re.compile(
     r"(?i)\b(?:(?:in |from |through )?(?:my|our) (?:own )?(?:notes?|files?|documents?|material)|notion|nextcloud"
     r"|(?:did|have|do|had) (?:I|we)|(?:I|we) (?:wrote|noted|saved|said|took|have))\b|\b(?=(?:my|our) )"
 )
-EXTERNAL = re.compile(
-    r"(?i)\b(?:(?:on )?the (?:web|internet)|online|google|(?=(?:news|latest|stud(?:y|ies)|papers?|reviews)\b))"
+EXTERNAL = re.compile(r"(?i)\b(?:(?:on )?the (?:web|internet)|google|(?:(?<=search )|(?<=look ))online|online\W*$)")
+PUBLIC_SUBJECT = re.compile(r"(?i)\b(?:news|latest|stud(?:y|ies)|papers?|reviews)\b")
+# A bare search, or what somebody said: either may be in the notes.
+UNCLEAR = re.compile(
+    rf"(?i)^{LEAD_IN}(?:search|find|look (?:up|for)|locate)\b(?! out)"
+    r"|\bdid \w+ (?:say|tell|ask|send|write|mention|want)\b"
 )
-SEARCH = re.compile(rf"(?i){LEAD_IN}(?:search|find|look (?:up|for)|locate)\b(?! out)")
 ASKING_WORDS = re.compile(
     rf"(?i)^{LEAD_IN}(?:search|find(?: out)?|look (?:up|for|into)|check|tell me)\b|\b(?:says?|anything)\b"
 )
@@ -42,8 +45,10 @@ def first_lookups(use: Use, usable: Collection[str]) -> list[tuple[str, dict[str
     query = re.sub(r"(?i)^(for|about|on) ", "", query)
     if ACTS.match(text) or not content_words(query):
         return []
-    inside, outside = bool(INTERNAL.search(text)), bool(EXTERNAL.search(text))
-    if not inside and not outside and SEARCH.match(text) and {"search_notes", "search_web"} <= set(usable):
+    # Once the owner has spoken of their own material, only their naming the web sends a word of it there.
+    inside = bool(INTERNAL.search(text))
+    outside = bool(EXTERNAL.search(text) or (PUBLIC_SUBJECT.search(text) and not inside))
+    if not inside and not outside and UNCLEAR.search(text) and {"search_notes", "search_web"} <= set(usable):
         again = f"@{use.agent.name.replace(' ', '_')} search"
         buttons = [
             Button("My notes", f"{again} my notes for {query}", ["notes", "my notes", "in my notes"]),

@@ -1,9 +1,9 @@
 """Tools for drafts and posts. None of them can approve or publish."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from crew.editorial.assignments import editable
-from crew.editorial.release import BLOG
 from crew.overview import open_drafts
 from crew.tools import Arguments, RunCommand, Tool, Use
 from integrations.errors import InputError
@@ -19,6 +19,11 @@ class WhichDraft(Arguments):
 
 class Idea(Arguments):
     idea: str | None = None
+
+
+class Request(Arguments):
+    post: int
+    action: Literal["unpublish", "cms_draft", "revise"]
 
 
 class Details(Arguments):
@@ -42,17 +47,26 @@ class DeskTools:
                 self.show_draft,
             ),
             Tool("start_piece", "Start a new article from the owner's message.", Idea, self.start_piece),
+            Tool(
+                "change_post",
+                "Ask the owner to unpublish a post, save a draft to the CMS, or revise a post as they said.",
+                Request,
+                self.request,
+            ),
             Tool("set_post_details", "Set a draft's slug or tags.", Details, self.set_post_details, True),
         ]
 
     def list_posts(self, use: Use, _: Arguments) -> str:
         pieces = self.memory.pieces.in_state(State.PUBLISHED)
-        releases = ((piece, self.memory.releases.last_sent(piece, BLOG)) for piece in reversed(pieces[-MAX_POSTS:]))
+        releases = ((piece, self.memory.releases.on_the_blog(piece.id)) for piece in reversed(pieces[-MAX_POSTS:]))
         lines = [f"- {piece.label}: {release.address}" for piece, release in releases if release]
         return "\n".join([f"{len(pieces)} published, newest first:", *lines])
 
     def show_draft(self, use: Use, arguments: WhichDraft) -> str:
         raise RunCommand("show", piece=arguments.draft)
+
+    def request(self, use: Use, arguments: Request) -> str:
+        raise RunCommand(arguments.action, use.message.text * (arguments.action == "revise"), arguments.post)
 
     def start_piece(self, use: Use, arguments: Idea) -> str:
         # In chat the owner's own words are the material, whatever a model makes of them.

@@ -1,37 +1,75 @@
-"""What a destination is given, and what it must be able to do."""
+"""What a destination is given, what it must be able to do, and how it fails."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from integrations.errors import ServiceError
 
 
 @dataclass(frozen=True)
 class Post:
     title: str
-    description: str
-    body: str  # Markdown, as readers will see it
-    slug: str
-    tags: Sequence[str]
-    date: datetime
+    # Markdown for a blog or a newsletter, plain text for any other channel.
+    body: str
+    # Travels with the post, so that a send with no clear outcome can be looked for.
     marker: str
-    embed_width: str
+    description: str = ""
+    slug: str = ""
+    tags: Sequence[str] = ()
+    date: str = ""  # ISO 8601
+    language: str = "en"
+    public: bool = True
+    # A file's name in the images folder. The body names others as ![alt](image:NAME).
+    image: str = ""
+    image_alt: str = ""
+    embed_width: str = "100%"
+    # The article's address, which code adds to what a channel gets.
+    link: str = ""
 
 
 @dataclass(frozen=True)
 class Receipt:
-    # The post's address, or its path if it has none yet.
+    # The post's address, or its path if it has none.
     address: str
     # The destination's own name for the post, and a mark that changes when it is edited there.
-    id: str
-    fingerprint: str
+    id: str = ""
+    fingerprint: str = ""
+    # Anything that the owner should know, such as what the CMS stripped.
+    note: str = ""
 
 
-class Publisher(Protocol):
-    def publish(self, post: Post) -> Receipt: ...
+@dataclass
+class Attempt:
+    """One try at a send. What it remembers is there for the next try, even after a crash."""
 
-    def update(self, post: Post, earlier: Receipt) -> Receipt:
-        """Safe to repeat. Refuses if the post has been edited at the destination since `earlier`."""
+    memo: dict[str, Any] = field(default_factory=dict)
+    save: Callable[[dict[str, Any]], object] = lambda memo: None
+    # An earlier try may have arrived.
+    is_repeat: bool = False
+    # The same post as it was last sent, if this is an update.
+    earlier: Receipt | None = None
 
-    def find(self, post: Post) -> Receipt | None:
-        """An earlier send that carries this post's marker."""
+    def remember(self, **values: Any) -> None:
+        self.memo.update(values)
+        self.save(self.memo)
+
+
+class Destination(Protocol):
+    @property
+    def repeatable_seconds(self) -> float:
+        """For how long a send with no clear outcome can be made again without a second post. 0 if never."""
+
+    def send(self, post: Post, attempt: Attempt) -> Receipt: ...
+
+
+class Refused(ServiceError):
+    """Surely not sent, and trying again would not help."""
+
+
+class NotSent(ServiceError):
+    """Surely not sent, but it may work later."""
+
+
+class Unclear(ServiceError):
+    """It may have arrived."""

@@ -1,81 +1,108 @@
-"""A blog that is a folder of Markdown files with front matter, as Hugo builds."""
+"""A blog that is a folder of Markdown files with front matter, as Hugo, Jekyll and Astro build."""
 
 import hashlib
 import itertools
+import math
 import re
+import shutil
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Literal
 
 import yaml
 
-from integrations.errors import ServiceError
 from integrations.files import write_atomically
+from integrations.publishers import git
 from integrations.publishers.embeds import Video, with_players
-from integrations.publishers.interface import Post, Receipt
+from integrations.publishers.html import PHOTO
+from integrations.publishers.interface import Attempt, Post, Receipt, Refused
+
+IMAGE_KEYS = {"hugo": "images", "jekyll": "image", "astro": "heroImage"}
 
 
+@dataclass(frozen=True)
 class MarkdownFolder:
-    def __init__(self, folder: Path, url: str) -> None:
-        self._folder, self._url = folder, url
+    folder: Path
+    url: str
+    generator: Literal["hugo", "jekyll", "astro"]
+    git: Literal["off", "commit", "push"]
+    # Where Masthead keeps images, and the site's folder that is served as /images.
+    images: Path
+    site_images: Path
+    repeatable_seconds: float = math.inf
 
-    def publish(self, post: Post) -> Receipt:
+    def send(self, post: Post, attempt: Attempt) -> Receipt:
         try:
-            for number in itertools.count(1):
-                slug = post.slug if number == 1 else f"{post.slug}-{number}"
-                path = self._folder / f"{slug}.md"
-                # Hugo gives a folder of that name the same address.
-                if not path.with_suffix("").exists() and _create(path, _render(post, slug)):
-                    break
+            path = self._update(post, attempt.earlier) if attempt.earlier else self._create(post)
+            copies = []
+            for name in filter(None, [post.image, *PHOTO.findall(post.body)]):
+                self.site_images.mkdir(parents=True, exist_ok=True)
+                copies.append(Path(shutil.copyfile(self.images / name, self.site_images / name)))
         except OSError as error:
-            raise ServiceError(f"Cannot write to {self._folder}: {error.strerror}; check blog_folder.") from error
-        return self._receipt(path)
+            raise Refused(f"Cannot write to {self.folder}: {error.strerror}; check blog_folder.") from error
+        if self.git != "off":
+            git.commit(
+                [path, *copies], f"{'Publish' if post.public else 'Withdraw'} {post.title}", push=self.git == "push"
+            )
+        address = f"{self.url.rstrip('/')}/{self._slug(path)}/" if self.url else str(path)
+        note = "It is not online yet: build and upload your site." * (self.git != "push" and post.public)
+        return Receipt(address, path.name, _fingerprint(path), note)
 
-    def update(self, post: Post, earlier: Receipt) -> Receipt:
-        path = self._folder / earlier.id
-        text = _render(post, path.stem)
-        if not path.exists() or (
-            self._receipt(path).fingerprint != earlier.fingerprint and path.read_bytes() != text.encode()
-        ):
-            raise ServiceError(f"{path} has been edited or moved since, and I will not overwrite that.")
+    def _create(self, post: Post) -> Path:
+        self.folder.mkdir(parents=True, exist_ok=True)
+        # Left by a try that was cut short, or by one that a restored backup knows nothing of.
+        for path in self.folder.glob("*.md"):
+            if post.marker.encode() in path.read_bytes():
+                return path
+        # A folder of that name would get the same address.
+        taken = {self._slug(path) for path in self.folder.iterdir()}
+        for number in itertools.count(1):
+            if (slug := post.slug + f"-{number}" * (number > 1)) not in taken:
+                path = self.folder / (f"{post.date[:10]}-" * (self.generator == "jekyll") + f"{slug}.md")
+                try:
+                    write_atomically(path, self._render(post, slug), replace=False)
+                except FileExistsError:
+                    continue
+                break
+        return path
+
+    def _update(self, post: Post, earlier: Receipt) -> Path:
+        text = self._render(post, self._slug(path := self.folder / earlier.id))
+        if not path.exists() or (_fingerprint(path) != earlier.fingerprint and path.read_bytes() != text.encode()):
+            raise Refused(f"{path} has been edited or moved since, and I will not overwrite that.")
         write_atomically(path, text)
-        return self._receipt(path)
+        return path
 
-    def find(self, post: Post) -> Receipt | None:
-        marked = (path for path in self._folder.glob("*.md") if post.marker.encode() in path.read_bytes())
-        return next(map(self._receipt, marked), None)
+    def _slug(self, path: Path) -> str:
+        return re.sub(r"^\d{4}-\d\d-\d\d-", "", path.stem) if self.generator == "jekyll" else path.stem
 
-    def _receipt(self, path: Path) -> Receipt:
-        address = f"{self._url.rstrip('/')}/{path.stem}/" if self._url else str(path)
-        return Receipt(address, path.name, hashlib.sha256(path.read_bytes()).hexdigest())
+    def _render(self, post: Post, slug: str) -> str:
+        front: dict[str, Any] = {"title": post.title, "pubDate" if self.generator == "astro" else "date": post.date}
+        front |= {"slug": slug, "description": post.description, "tags": list(post.tags)}
+        if post.image:
+            key, image = IMAGE_KEYS[self.generator], f"/images/{post.image}"
+            front[key] = [image] if self.generator == "hugo" else image
+            front["image_alt"] = post.image_alt
+        if not post.public:
+            front |= {"published": False} if self.generator == "jekyll" else {"draft": True}
+        header = yaml.safe_dump(front | {"masthead_id": post.marker}, sort_keys=False, allow_unicode=True, width=10_000)
 
+        def player(video: Video) -> str:
+            # Hugo leaves raw HTML out unless told otherwise, and its own players are full width.
+            own = self.generator == "hugo" and post.embed_width == "100%"
+            return f"{{{{< {video.site} {video.id} >}}}}" if own else video.iframe(post.embed_width)
 
-def _create(path: Path, text: str) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        write_atomically(path, text, replace=False)
-    except FileExistsError:
-        return False
-    return True
-
-
-def _render(post: Post, slug: str) -> str:
-    front = {
-        "title": post.title,
-        "date": post.date.isoformat(timespec="seconds"),
-        "slug": slug,
-        "description": post.description,
-        "tags": list(post.tags),
-        "masthead_id": post.marker,
-    }
-    header = yaml.safe_dump(front, sort_keys=False, allow_unicode=True, width=10_000)
-
-    def player(video: Video) -> str:
-        # Hugo leaves raw HTML out unless told otherwise, and its own players are full width.
-        return f"{{{{< {video.site} {video.id} >}}}}" if post.embed_width == "100%" else video.iframe(post.embed_width)
-
-    return f"---\n{header}---\n\n{with_players(_disarm_shortcodes(post.body), player)}\n"
+        body = PHOTO.sub(r"/images/\1", post.body)
+        if self.generator != "astro":
+            body = _without_shortcodes(body) if self.generator == "hugo" else _without_liquid(body)
+        return f"---\n{header}---\n\n{with_players(body, player)}\n"
 
 
-def _disarm_shortcodes(body: str) -> str:
+def _fingerprint(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _without_shortcodes(body: str) -> str:
     """An unknown or unclosed shortcode fails Hugo's whole build, even inside a code fence."""
 
     def disarm(match: re.Match[str]) -> str:
@@ -85,3 +112,7 @@ def _disarm_shortcodes(body: str) -> str:
         return "{{" + f"{match[1]}/*{inside}*/{match[3]}" + "}}"
 
     return re.sub(r"\{\{([<%])(?:((?:(?!\{\{).)*?)([>%])\}\})?", disarm, body)
+
+
+def _without_liquid(body: str) -> str:
+    return re.sub(r"\{[{%]", lambda opener: '{{ "' + opener[0] + '" }}', body)

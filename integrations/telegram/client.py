@@ -24,5 +24,8 @@ def seconds_to_wait(error: RetryAfter) -> float:
 
 def may_have_arrived(error: NetworkError) -> bool:
     """True if the request left and no answer came. A failure to connect, or an error status, is a clear no."""
-    never_left = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
-    return isinstance(error.__cause__, httpx.TransportError) and not isinstance(error.__cause__, never_left)
+    return isinstance(error.__cause__, httpx.TransportError) and not never_left(error)
+
+
+def never_left(error: NetworkError) -> bool:
+    return isinstance(error.__cause__, httpx.ConnectError | httpx.ConnectTimeout | httpx.PoolTimeout)

@@ -35,7 +35,14 @@ def read_update(update: Update) -> Incoming | None:
     key, sender = f"{message.chat.id}:{message.message_id}", message.from_user.id
     if update.edited_message:
         return Incoming(f"{key}:edited", sender, edited=True) if message.text or message.caption else None
-    file = message.voice or message.audio or message.video_note or message.video or message.document
+    file = (
+        message.voice
+        or message.audio
+        or message.video_note
+        or message.video
+        or message.document
+        or (message.photo or [None])[-1]
+    )
     answered = message.reply_to_message
     return Incoming(
         key,

@@ -22,6 +22,7 @@ from memory.telegram_log import TelegramLog
 # Clients cut a long paste somewhat short of the limit, and send the parts a moment apart.
 LONG_PART = 3000
 GAP_SECONDS = 2.0
+COMMENT = re.compile(r"(?i)^(?!/).*\b(this|these|below|following|write)\b", re.S)
 DOWNLOAD_TRIES = 7
 
 
@@ -79,7 +80,7 @@ class Intake:
         )
         files = [await self._download(stored) for stored in group if stored.update.file_id]
         if not (own or forwarded or files):
-            raise InputError("I can use text, links, recordings and documents, and that was none of them.")
+            raise InputError("I can use text, links, recordings, photos and documents, and that was none of them.")
         return Message(
             CHAT,
             own,
@@ -141,6 +142,6 @@ def _continues(earlier: Incoming, later: Incoming) -> bool:
     if abs(later.date - earlier.date) > GAP_SECONDS + 1 or later.button or later.edited:
         return False
     if later.forwarded:
-        return earlier.forwarded or not (earlier.file_id or earlier.reply_to or earlier.text.startswith("/"))
+        return earlier.forwarded or bool(COMMENT.search(earlier.text) and not (earlier.file_id or earlier.reply_to))
     is_command = re.fullmatch(r"/\w+.{0,20}", later.text)
     return len(earlier.text) >= LONG_PART and not (earlier.forwarded or later.file_id or is_command)

@@ -4,6 +4,7 @@ import asyncio
 import itertools
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 
 from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPreviewOptions
 from telegram import Message as Sent
@@ -62,6 +63,8 @@ class Sender:
         if reply.kind == "draft" and reply.piece:
             name, content = as_file(self._memory, self._memory.pieces[reply.piece], reply.version)
             sends.append((partial(self._bot.send_document, owner, content.encode(), filename=name),))
+        if reply.image:
+            sends.append((partial(self._bot.send_photo, owner, Path(reply.image)),))
         for part in parts:
             plain = partial(text, part.text, reply_markup=keyboard if part is parts[-1] else None)
             sends.append((partial(plain, entities=part.entities), plain))

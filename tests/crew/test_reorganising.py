@@ -90,3 +90,16 @@ def test_a_setting_is_changed_on_yes_and_a_secret_is_not(owner):
     assert "of $5.00" in owner.say("/cost").text
     assert "secrets go in .env" in owner.say("/set ANTHROPIC_API_KEY to abc").text
     assert "no time zone" in owner.say("change my time zone to Mars/Base").text
+
+
+def test_a_list_shared_through_an_anchor_changes_for_one_agent_only(owner):
+    owner.write(
+        "agents.yaml",
+        "a:\n  role: R\n  goal: G\n  tools: &t [recall, read_page]\nb:\n  role: R\n  goal: G\n  tools: *t\n",
+    )
+    owner.say("take read_page from b")
+    owner.say("yes")
+    assert [agent.tools for agent in owner.app.team.coordinator.roster.current().agents] == [
+        ["recall", "read_page"],
+        ["recall"],
+    ]

@@ -148,6 +148,14 @@ def test_a_reminder_comes_once(owner):
         ("x tomorrow at 3", "01-03 15:00"),
         ("Saturday at 11 x", "01-09 11:00"),
         ("x tonight at 9", "01-02 21:00"),
+        ("the day after tomorrow x", "01-04 09:00"),
+        ("in two days at 5pm x", "01-04 17:00"),
+        ("tonight at 12 x", "01-03 00:00"),
+        ("next week on Wednesday x", "01-06 09:00"),
+        ("tomorrow at eight x", "01-03 08:00"),
+        ("in 1 hour 30 minutes x", "01-02 13:30"),
+        ("in half an hour x", "01-02 12:30"),
+        ("on the 15th x", "01-15 09:00"),
         ("in 2 hours x", "01-02 14:00"),
         ("x on 14 March at 7:30am", "03-14 07:30"),
     ],
@@ -160,6 +168,9 @@ def test_moments(text, moment):
 @pytest.mark.parametrize(
     ("text", "cron"),
     [
+        ("every month on the 15th x", "0 9 15 * *"),
+        ("On Mondays at 8 x", "0 8 * * 1"),
+        ("every week on Friday at 5 x", "0 17 * * 5"),
         ("every morning x", "0 9 * * *"),
         ("x every weekday at 6pm", "0 18 * * 1-5"),
         ("every Sunday and Tuesday, x", "0 9 * * 0,2"),
@@ -191,3 +202,19 @@ def test_backups_rotate_and_restore(owner, masthead):
     assert masthead("restore", owner.write("bad.zip", "x"))[0] == 1
     assert masthead("restore")[0] == 0
     assert owner.piece().state == "waiting" and "emoji" in owner.read("data/persona.md")
+
+
+def test_a_reminders_own_words_are_not_read_as_its_time(owner):
+    text = "move the Monday meeting and send the morning news and 2 marzipan bars"
+    assert text in owner.say(f"Tomorrow at 10 remind me to {text}").text
+    assert "Cancelled" in owner.say("cancel my reminder to send the news").text
+
+
+def test_a_restore_does_not_lead_to_a_second_post(owner, masthead):
+    owner.draft()
+    masthead("run", "backup")
+    owner.say("approve")
+    owner.restart()
+    masthead("restore")
+    owner.say("approve")
+    assert list(owner.posts) == ["cold-dough.md"]

@@ -16,7 +16,11 @@ ANTHROPIC_KEYS = {
     "output_config",
     "cache_control",
 }
-ROUTINE = {"grade": {"issues": [], "grade": "A"}, "titles": {"titles": ["Zzz"], "description": ""}}
+ROUTINE = {
+    "grade": {"issues": [], "grade": "A"},
+    "suits_channel": {"suits_channel": True, "hours_after_article": 0, "text": "I only baked on Sundays."},
+    "titles": {"titles": ["Zzz"], "description": ""},
+}
 
 
 @dataclass
@@ -27,7 +31,7 @@ class Answer:
     output_tokens: int = 50
 
 
-def calls(name, **arguments):
+def calls(name, /, **arguments):
     return Answer(calls=[(name, arguments)])
 
 
@@ -74,9 +78,8 @@ class FakeModels(Loopback):
         if routine := self._routine(request.body):
             self.received.remove(request)
             self.routine.append(request)
-            self.script.insert(0, routine)
-        assert self.script or self.otherwise, f"unexpected model call: {request.body[-300:]}"
-        answer = self.script.pop(0) if self.script else self.otherwise
+        assert routine or self.script or self.otherwise, f"unexpected model call: {request.body[-300:]}"
+        answer = routine or (self.script.pop(0) if self.script else self.otherwise)
         answer = answer(request.json) if callable(answer) else answer
         if isinstance(answer, Response):
             return answer

@@ -154,6 +154,9 @@ class FakeTelegram(Loopback):
     def _sendDocument(self, chat_id, document, **_):
         return self._post(chat_id, document=self.file(document))
 
+    def _sendPhoto(self, chat_id, photo, **_):
+        return self._post(chat_id, photo=[self.file(photo, width=1, height=1)])
+
     def _editMessageText(self, chat_id, message_id, text):
         [message] = [message for message in self.sent if message["message_id"] == message_id]
         if message["text"] == text:

@@ -4,9 +4,6 @@ import time
 import pytest
 import yaml
 
-from crew import Message
-from integrations.publishers.markdown_folder import MarkdownFolder
-from memory.records import State
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, corrections, reading
 from tests.owner import ARTICLE, NOTE
@@ -147,13 +144,6 @@ def test_a_model_cannot_publish(owner, models):
     assert not owner.posts
 
 
-def test_the_release_refuses_a_piece_without_an_approval(owner):
-    owner.draft()
-    owner.app.memory.pieces.move(owner.piece(), State.RELEASING)
-    owner.app.team.pipeline.run(1)
-    assert not owner.posts and owner.piece().state == "waiting"
-
-
 def test_reject_and_bring_back(owner):
     draft = owner.draft()
     owner.say("reject")
@@ -196,25 +186,9 @@ def test_a_folder_that_cannot_be_written_loses_nothing(owner):
     assert "Published" in owner.say("approve").text
 
 
-def test_a_crash_between_the_send_and_its_confirmation_gives_one_post(owner, monkeypatch):
-    publish = MarkdownFolder.publish
-
-    def publish_and_die(self, post):
-        publish(self, post)
-        raise SystemExit
-
-    owner.draft()
-    with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(MarkdownFolder, "publish", publish_and_die)
-        owner.say("approve")
-    owner.restart()
-    owner.app.say(Message("terminal", "/drafts"), lambda reply: None)
-    assert list(owner.posts) == ["cold-dough.md"] and owner.piece().state == "published"
-
-
 def test_approvals_at_once_give_one_post_and_each_an_answer(owner):
     owner.draft()
-    racers = [subprocess.Popen(owner.command("say", "approve 1"), stdout=subprocess.PIPE, text=True) for _ in range(4)]
+    racers = [subprocess.Popen(owner.command("say", "approve 1"), stdout=subprocess.PIPE, text=True) for _ in range(8)]
     answers = [racer.communicate()[0] for racer in racers]
     assert list(owner.posts) == ["cold-dough.md"]
     assert all("Published" in answer or "already approved" in answer for answer in answers)

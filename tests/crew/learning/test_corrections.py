@@ -1,5 +1,6 @@
 import pytest
 
+from crew.learning.house_style import house_style
 from tests.fakes.models import calls, corrections, reading
 from tests.owner import ARTICLE, NOTE
 
@@ -57,6 +58,8 @@ def test_a_small_model_writes_the_closing_in_a_call_of_its_own(small_model_owner
         ("always use British spelling", "always use American spelling", False),
         ("always end with a question", "always end with a call to action", False),
         ('never say "delve"', 'never say "tapestry"', True),
+        ("always keep posts under 500 words", "always keep paragraphs under 60 words", True),
+        ("always end with a question", "always close quotes with a full stop inside", True),
         ("never end with a question", "always end with a call to action", True),
     ],
 )
@@ -171,3 +174,59 @@ def test_the_night_learns_only_from_the_owners_words_and_an_idle_one_costs_nothi
         schedule.run_now(recipe)
     [note] = owner.notices()
     assert "long introductions" in note and "from message 2" in note
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Write a post about how bread will be made in the future",
+        "Tell me what AI will do in future",
+        "Write three blog posts",
+        "Rule of thirds in photography",
+        "Note the typo in line two",
+        "Find the recipe I bake every Sunday",
+        "Create a travel agent checklist for my readers",
+    ],
+)
+def test_ordinary_messages_change_nothing(owner, models, text):
+    models.otherwise = lambda request: reading(queries=[]) if "output_config" in request else "Fine."
+    owner.say(text)
+    assert not owner.app.memory.changes.latest(5, "applied", "proposed")
+
+
+@pytest.mark.parametrize(
+    ("rule", "banned"),
+    [
+        ('Never start a sentence with "And".', []),
+        ('Never say "delve", it can sound robotic.', ["delve"]),
+        ("Never use the words delve or tapestry.", ["delve", "tapestry"]),
+        ("Never use leverage.", ["leverage"]),
+        ("Don't use the word delve.", ["delve"]),
+    ],
+)
+def test_what_a_rule_bans(owner, rule, banned):
+    owner.say(rule)
+    assert owner.read(PERSONA) and house_style([rule]).banned == banned
+
+
+def test_timeless_leaves_names_alone(owner):
+    owner.say(TIMELESS)
+    owner.draft(f"{ARTICLE} It is in USA Today.", f"{NOTE} It is in USA Today.")
+    assert "USA Today." in owner.version().body
+
+
+def test_forgetting_takes_the_whole_fact_and_nothing_else(owner):
+    for text in (
+        "remember that my email is jo.smith@example.org",
+        "remember my doctor is Dr. Patel",
+        "@research never search Wikipedia",
+    ):
+        owner.say(text)
+    owner.say("remind me on Friday to email my doctor")
+    assert "Wikipedia" in owner.say("what are my rules").text
+    for text in ("forget my email", "forget my doctor", "forget the rule about Wikipedia"):
+        if owner.say(text).kind == "question":
+            owner.say("yes")
+    assert "email my doctor" in owner.say("/jobs").text and "Wikipedia" not in owner.read("agents.yaml")
+    owner.restart()
+    assert not any(word in owner.app.memory.store.path.read_bytes() for word in (b"smith@", b"Patel"))

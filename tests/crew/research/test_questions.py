@@ -124,3 +124,17 @@ def test_pdfs_are_read_and_firecrawl_gets_only_pages_that_need_a_browser(site):
     pages = Pages(["127.0.0.1"], Firecrawl("k", site.url))
     assert [pages.read(site.url + path).text for path in ("/a", "/app")] == ["Otters in print.", "Rendered."]
     assert [request.path for request in site.received] == ["/a", "/app", "/v2/scrape"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "search my notes for the latest reviews of Tom",
+        "find my notes on online banking",
+        "What did Karen say about it?",
+    ],
+)
+def test_a_private_question_never_goes_to_the_web_unasked(owner, models, web, text):
+    models.otherwise = "Nothing."
+    owner.say(f"@research {text}")
+    assert not web.received

@@ -1,0 +1,1 @@
+"""From the owner's approval to each destination, once."""

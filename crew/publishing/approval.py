@@ -1,0 +1,182 @@
+"""The owner's verdict on a draft. This is the only place where an approval is made."""
+
+import re
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
+
+from crew.commands import Call, Command
+from crew.editorial.presentation import present
+from crew.editorial.targets import Target, find_target
+from crew.language import plural
+from crew.publishing.rendering import Renderer
+from crew.times import spoken, take_moment
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Button, Reply
+from memory.records import OPEN, WRITING, Piece, State
+from memory.releases import BLOG, Release
+
+DESTINATIONS = r"(?:all|blog|article|telegram|mastodon|bluesky|newsletter|x|linkedin)"
+NAMED = re.compile(
+    rf"(?i)approve (?:the )?({DESTINATIONS}(?:(?:,| and|,? and the)? {DESTINATIONS})*(?: anyway)?)(?: post)?[.!]?"
+)
+TIMED = re.compile(
+    r"(?i)(?:approve|publish|schedule)(?: it| this)?( all)?( anyway)? ((?:for|on|at|in|tomorrow|tonight|next)\b[^?]*)"
+)
+
+
+@dataclass(frozen=True)
+class Verdicts:
+    memory: Memory
+    renderer: Renderer
+    zone: tzinfo
+    archives: bool
+
+    def commands(self) -> list[Command]:
+        return [
+            Command(
+                "approve",
+                "publish the waiting draft; also “all”, a channel, “anyway” or a time",
+                self.approve,
+                self._hears,
+            ),
+            Command("reject", "give a draft up", self.reject),
+            Command("hold", "", lambda call: [Reply("Nothing is published until you approve it.")]),
+            Command("check_approval", "", self.check_approval),
+        ]
+
+    def _hears(self, text: str) -> str | None:
+        if timed := TIMED.fullmatch(text.rstrip(".!")):
+            moment, rest = take_moment(timed[3], datetime.now(self.zone))
+            return "".join(timed.groups(" ")[:2]) + f" {timed[3]}" if moment and rest in ("", "for", "on") else None
+        named = NAMED.fullmatch(text)
+        return named[1] if named else None
+
+    def approve(self, call: Call) -> list[Reply]:
+        moment, rest = take_moment(call.argument, datetime.now(self.zone))
+        words = set(re.findall(r"\w+", rest.lower())) - {"for", "on", "and", "the"}
+        named = {word for word in words if re.fullmatch(DESTINATIONS, word)}
+        if any(word != "anyway" and not word.isdigit() for word in words - named):
+            raise InputError(
+                "Approve takes only a draft's number, a channel, “anyway” and a time; send any changes first."
+            )
+        call, replies = replace(call, argument=rest), []
+        with_article = not named or bool(named & {"all", "blog", "article"})
+        for target in self._targets(call, named):
+            piece = target.piece
+            channels = [
+                r for r in self.memory.releases.in_state("offered", piece=piece.id) if named & {"all", r.destination}
+            ]
+            channels = [
+                release
+                for release in channels
+                if re.fullmatch(DESTINATIONS, release.destination) and release.destination != BLOG
+            ]
+            article = with_article and not (channels and piece.state in (State.RELEASING, State.PUBLISHED))
+            if objections := self._objections(target, call, words, article):
+                replies += objections
+            elif call.message.spoken:
+                replies.append(_confirmation(piece, call, moment))
+            elif not article and not channels:
+                replies.append(Reply(f"{piece.label} has no such post waiting for approval.", piece=piece.id))
+            else:
+                replies += self._release(piece, call, moment, channels, article)
+        return replies
+
+    def _targets(self, call: Call, named: set[str]) -> list[Target]:
+        # A draft that is being revised counts, or its "approve" would fall on another one.
+        states = [*WRITING, State.WAITING, State.PAUSED]
+        candidates = self.memory.pieces.in_state(*states)
+        if named and not (call.piece or call.message.reply_to or re.match(r"\d", call.argument)):
+            offered = [r.piece for r in self.memory.releases.in_state("offered") if r.piece and r.destination != BLOG]
+            focus = self.memory.conversation.last_seen(call.message, about_a_piece=True)
+            if len({piece.parent or piece.id for piece in candidates}) == 1:
+                call = replace(call, piece=candidates[0].id)
+            elif not candidates and offered:
+                call = replace(call, piece=focus.piece if focus and focus.piece in offered else offered[-1])
+        target = find_target(self.memory, call, states, guess=False, numbered=True)
+        family = self.memory.pieces.family(target.piece) if "all" in named else []
+        return [target, *(Target(piece) for piece in family if piece.id != target.piece.id and piece.state in OPEN)]
+
+    def _objections(self, target: Target, call: Call, words: set[str], article: bool) -> list[Reply]:
+        piece = target.piece
+        if (article or piece.state not in (State.RELEASING, State.PUBLISHED)) and (refusal := self._refusal(piece)):
+            return [Reply(refusal, piece=piece.id)]
+        version = self.memory.pieces.version(piece)
+        if target.version not in (None, version.number):
+            stale = f"You approved version {target.version}, but {piece.label} is now at version {version.number}."
+            return [Reply(f"{stale} Nothing was published; here is the current one."), present(self.memory, piece)]
+        if not self.memory.conversation.was_shown(piece.id, version.number, call.message.sent_at):
+            return [Reply("You had not seen this version yet, so nothing was published."), present(self.memory, piece)]
+        if article and version.problems and "anyway" not in words:
+            text = f"{piece.label} has {plural(len(version.problems), 'open problem')}, so it was not published."
+            button = Button("Approve anyway", f"/approve #{piece.id}.{version.number} anyway")
+            advice = "Say what to change, or **approve anyway**."
+            return [Reply(f"{text} {advice}", piece=piece.id, version=version.number, buttons=[button])]
+        return []
+
+    def _release(
+        self, piece: Piece, call: Call, moment: datetime | None, channels: list[Release], article: bool
+    ) -> list[Reply]:
+        when, replies = moment or datetime.now(self.zone), []
+        if channels:
+            names = ", ".join(release.destination for release in channels)
+            replies.append(
+                Reply(f"Approved for {names}, to follow once the article's address answers.", "notice", piece=piece.id)
+            )
+        approved = list(channels)
+        if article:
+            post = self.renderer.article(piece, when)
+            archives = self.archives and not self.memory.releases.on_the_blog(piece.id)
+            for stale in self.memory.releases.in_state("approved", piece=piece.id):
+                if stale.destination == "archive":
+                    self.memory.releases.move(stale, "void")
+            approved += [self.renderer.offer(piece, name, post) for name in [BLOG] + ["archive"] * archives]
+            self.memory.pieces.move(piece, State.RELEASING, chat=call.message.chat, cause=call.message.id, feedback=[])
+        for release in approved:
+            due = when.timestamp()
+            self.memory.releases.move(release, "approved", approved_by=call.message.id, due_at=due, next_try_at=due)
+        if moment:
+            how = "Say “move it to …” or “unschedule” to change that."
+            replies.append(Reply(f"{piece.label} will go out on {spoken(moment)}. {how}", piece=piece.id))
+        return replies
+
+    def check_approval(self, call: Call) -> list[Reply]:
+        """For a reply that may or may not have been meant as approval."""
+        return [_confirmation(find_target(self.memory, call, [State.WAITING], guess=True).piece, call)]
+
+    def reject(self, call: Call) -> list[Reply]:
+        piece = find_target(self.memory, call, OPEN, guess=False, numbered=True).piece
+        if piece.state not in OPEN:
+            return [Reply(self._refusal(piece), piece=piece.id)]
+        if (live := self.memory.releases.on_the_blog(piece.id)) and live.is_public:
+            title = self.memory.pieces.version(piece, live.version).title
+            self.memory.pieces.move(piece, State.PUBLISHED, version=live.version, title=title, feedback=[])
+            return [Reply(f"Rejected the redraft. #{piece.id} stays as it was published.", piece=piece.id)]
+        self.memory.pieces.move(piece, State.REJECTED, feedback=[])
+        for release in self.memory.releases.in_state("approved", piece=piece.id):
+            self.memory.releases.move(release, "offered")
+        return [Reply(f"Rejected {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]
+
+    def _refusal(self, piece: Piece) -> str:
+        if piece.state in (State.RELEASING, State.PUBLISHED):
+            return f"{piece.label} is already approved, and goes out only once."
+        if piece.state not in OPEN:
+            return f"{piece.label} was {piece.state}; `/retry #{piece.id}` brings it back."
+        if piece.state in WRITING or not piece.version:
+            return f"{piece.label} is not ready. Approve it once you have seen the finished draft."
+        if piece.feedback:
+            return f"Your feedback on {piece.label} has not been applied. Say **retry**, or /cancel it and approve."
+        return ""
+
+
+def _confirmation(piece: Piece, call: Call, moment: datetime | None = None) -> Reply:
+    when = f" on {moment:%Y-%m-%d at %H:%M}" if moment else ""
+    yes = Button("Publish", f"/approve #{piece.id}.{piece.version} {call.argument}{when}", ["yes"])
+    how = (
+        "A recording can be misheard, so press or type **yes**." if call.message.spoken else "Answer **yes** or **no**."
+    )
+    buttons = [yes, Button("Not yet", "/hold", ["no"])]
+    return Reply(
+        f"Publish {piece.label}{when}? {how}", "question", piece=piece.id, version=piece.version, buttons=buttons
+    )

@@ -1,0 +1,135 @@
+"""A version's posts for the channels: made from that version alone, checked against it, and offered with it."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from crew.checking.checker import Checker
+from crew.checking.citing import cite
+from crew.checking.sentences import plain, sentences
+from crew.checking.specifics import addresses
+from crew.commands import Call, Command
+from crew.editorial.targets import find_target
+from crew.language import LANGUAGES, shorten
+from crew.publishing.rendering import Renderer, slug_of
+from crew.staff import Job, Staff
+from integrations.errors import InputError
+from integrations.publishers.lengths import LIMITS, with_link
+from memory import Memory
+from memory.messages import Reply
+from memory.records import Excerpt, Piece, State, Version
+
+LATEST_HOURS = 72
+# An X post may run to a short thread.
+X_CHARACTERS = 750
+
+
+class Plan(BaseModel):
+    suits_channel: bool
+    hours_after_article: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Channels:
+    memory: Memory
+    names: Sequence[str]
+    renderer: Renderer
+    staff: Staff
+    checker: Checker
+    blog_url: str
+
+    def commands(self) -> list[Command]:
+        hears = re.compile(rf"(?is)((?:{'|'.join(LIMITS)}): .+)") if self.names else None
+        return [Command("channel", "set a channel's text yourself, as in /channel mastodon: …", self.rewrite, hears)]
+
+    def plan(self, piece: Piece, version: Version, job: Job) -> dict[str, Plan]:
+        """The social agent's post for each channel, side by side."""
+
+        def plan_one(name: str) -> Plan:
+            characters = min(1200, LIMITS[name].most - 100) if name != "x" else 240
+            article = shorten(plain(version.body), 1200) if self.staff.model(job).small else plain(version.body)
+            language = LANGUAGES.get(piece.language, "English")
+            task = self.staff.prompts(
+                "channel", channel=name, title=version.title, article=article, characters=characters, language=language
+            )
+            plan = self.staff.ask_for(Plan, job, task, 600)
+            return (
+                plan.model_copy(update={"suits_channel": True, "hours_after_article": 0})
+                if self.staff.model(job).small
+                else plan
+            )
+
+        names = [name for name in self.names if name in LIMITS]
+        with ThreadPoolExecutor(1 if self.staff.model(job).small else 8) as pool:
+            plans = dict(zip(names, pool.map(plan_one, names), strict=True))
+        for plan in plans.values():
+            # Judged now, so that storing the offers needs no model.
+            self._holds(plan.text, piece, version, judge_new=True)
+        return plans
+
+    def offer(self, piece: Piece, plans: dict[str, Plan] | None) -> None:
+        """Replaces the offers of earlier versions. Without `plans`, their texts carry over where they still hold."""
+        releases, version = self.memory.releases, self.memory.pieces.version(piece)
+        earlier = releases.in_state("offered", "approved", piece=piece.id)
+        for release in earlier:
+            releases.move(release, "void")
+        carried = {
+            r.destination: Plan(suits_channel=True, hours_after_article=int(r.delay / 3600), text=r.post["body"])
+            for r in earlier
+        }
+        gone = {
+            release.destination
+            for release in releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)
+        }
+        for name in (name for name in self.names if name not in gone):
+            article = replace(self.renderer.article(piece, datetime.now().astimezone()), marker=uuid.uuid4().hex)
+            plan = (carried if plans is None else plans).get(name) if name in LIMITS else None
+            if plan and not plan.suits_channel:
+                continue
+            if name in LIMITS:
+                usable = plan and self._holds(plan.text, piece, version) and self._fits(name, plan.text, piece)
+                # What the checker refuses gives way to the title and description, which have been checked.
+                plain_ones = (f"{article.title}\n\n{article.description}", article.title, shorten(article.title, 80))
+                text = (
+                    plan.text.strip()
+                    if plan and usable
+                    else next(t for t in (*plain_ones, "") if self._fits(name, t, piece) or not t)
+                )
+                article = replace(article, body=text)
+            self.renderer.offer(
+                piece, name, article, delay=3600 * min(max(plan.hours_after_article, 0), LATEST_HOURS) if plan else 0
+            )
+
+    def rewrite(self, call: Call) -> list[Reply]:
+        name, _, text = (part.strip() for part in call.argument.partition(":"))
+        piece = find_target(self.memory, call, (State.WAITING, State.RELEASING, State.PUBLISHED), guess=True).piece
+        old = [
+            r
+            for r in self.memory.releases.in_state("offered", "approved", piece=piece.id)
+            if r.destination == name.lower()
+        ]
+        if not old or not text or name.lower() not in LIMITS:
+            raise InputError(f"{piece.label} has no unsent post for '{name}'; write it as: mastodon: your text.")
+        if not self._fits(name.lower(), text, piece):
+            raise InputError(f"With its link, that is too long for {name}; shorten it.")
+        self.memory.releases.move(old[0], "void")
+        post = replace(self.renderer.article(piece, datetime.now().astimezone()), body=text, marker=uuid.uuid4().hex)
+        self.renderer.offer(piece, name.lower(), post, delay=old[0].delay)
+        return [Reply(f"That is now the post for {name}. Say **approve {name.lower()}** to send it.", piece=piece.id)]
+
+    def _holds(self, text: str, piece: Piece, version: Version, *, judge_new: bool = False) -> bool:
+        article = [Excerpt("owner", f"{version.title}. {plain(version.body)}", number=1)]
+        body = cite(re.sub(r"#\w+", "", text), article)
+        findings = self.checker.review("", body, article, language=piece.language, judge_new=judge_new).findings
+        return bool(sentences(text)) and not findings and not addresses(text) and not re.search(r"(?<!\w)@\w", text)
+
+    def _fits(self, name: str, text: str, piece: Piece) -> bool:
+        # The address is not known until the article is out, so room is left for a longer one.
+        link = f"{self.blog_url or 'https://' + 'x' * 30}/2000/01/01/{slug_of(piece, piece.title)}-10/"
+        return len(text) <= X_CHARACTERS if name == "x" else LIMITS[name].fits(with_link(text, link))

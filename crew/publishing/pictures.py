@@ -1,0 +1,27 @@
+"""A version's image: a photo of the owner's if there is one, else a card with its title."""
+
+import re
+from dataclasses import dataclass, replace
+
+from integrations.images import Images
+from memory.records import Version
+
+IN_THE_TEXT = re.compile(r"(?i)\b(in|into|to) the (article|text|body|post)\b|\binline\b")
+
+
+@dataclass(frozen=True)
+class Pictures:
+    images: Images
+
+    def illustrated(self, version: Version, earlier: Version | None, photo: str, *, draws: bool) -> Version:
+        if version.image.startswith("photo"):
+            return version
+        if earlier and earlier.image.startswith("photo"):
+            return replace(version, image=earlier.image, image_alt=earlier.image_alt)
+        if photo:
+            return replace(version, image=photo, image_alt=version.title)
+        if draws:
+            return replace(
+                version, image=self.images.draw_card(version.title), image_alt=f"The title, “{version.title}”"
+            )
+        return replace(version, image="", image_alt="")

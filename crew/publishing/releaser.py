@@ -1,0 +1,171 @@
+"""The only way out. Each approved release is reserved, sent and confirmed, and never repeated blindly."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
+
+from crew.failures import explain
+from crew.leases import lease
+from crew.notices import Notices
+from crew.publishing.reports import label, sent_reply, uncertain_reply
+from integrations.publishers.interface import Attempt, Destination, NotSent, Post, Receipt, Refused
+from memory import Memory
+from memory.messages import Reply
+from memory.records import State
+from memory.releases import BLOG, Release, ReleaseState
+
+MAX_TRIES = 6
+FIRST_WAIT_SECONDS = 60
+OVERDUE_SECONDS = 900
+LONGEST_WAIT_FOR_ARTICLE = 86_400
+BY_HAND = ("x", "linkedin")
+
+
+@dataclass(frozen=True)
+class Releaser:
+    memory: Memory
+    destinations: Mapping[str, Destination]
+    notices: Notices
+    # Whether an address shows a page.
+    answers: Callable[[str], bool]
+
+    def run_due(self, *, wait: bool = False) -> bool:
+        """True if a release ended. With `wait`, it also waits for one that another process is sending."""
+        releases, ended = self.memory.releases, False
+        for listed in sorted(
+            releases.in_state("approved", "reserved"), key=lambda release: release.destination != BLOG
+        ):
+            if listed.next_try_at <= time.time():
+                with lease(self.memory.folder, f"release-{listed.id}", wait=wait) as granted:
+                    release = releases[listed.id]
+                    if granted and release.state in ("approved", "reserved") and release.next_try_at <= time.time():
+                        self._advance(release)
+                        ended |= releases[release.id].state not in ("approved", "reserved")
+        return ended
+
+    def _advance(self, release: Release) -> None:
+        destination = self.destinations.get(release.destination)
+        # Still reserved means that an earlier try ended with no clear outcome, perhaps in a crash.
+        is_repeat = release.state == "reserved"
+        if is_repeat and not (
+            destination and time.time() - release.memo["reserved_at"] < destination.repeatable_seconds
+        ):
+            return self._end(release, "uncertain", uncertain_reply(self.memory, release, "I got no confirmation."))
+        piece = self.memory.pieces[release.piece] if release.piece else None
+        if piece and not is_repeat and release.is_public and self.memory.pieces.version(piece).digest != release.digest:
+            return self._fail(release, "The text has changed since you approved it.")
+        post = Post(**release.post)
+        if piece and release.destination != BLOG and ":" not in release.destination:
+            link = release.memo.get("link") if is_repeat else self._link_to_article(release)
+            if link is None:
+                return None
+            post = replace(post, link=link)
+        if release.destination in BY_HAND:
+            return self._end(release, "handed", sent_reply(self.memory, release, Receipt(post.link)))
+        if destination is None:
+            return self._fail(release, f"{release.destination} is no longer set up.")
+        return self._send(release, destination, post)
+
+    def _send(self, release: Release, destination: Destination, post: Post) -> None:
+        releases, is_repeat = self.memory.releases, release.state == "reserved"
+        memo = release.memo if is_repeat else release.memo | {"reserved_at": time.time(), "link": post.link}
+        if not releases.move(release, "reserved", memo=memo, tries=release.tries + 1):
+            return
+        release = releases[release.id]
+        held = releases.on_the_blog(release.piece) if release.destination == BLOG else None
+        attempt = Attempt(
+            memo,
+            lambda new: releases.move(release, "reserved", memo=new),
+            is_repeat,
+            Receipt(**held.receipt) if held else None,
+        )
+        try:
+            receipt = destination.send(post, attempt)
+        except Exception as error:
+            self._after_failure(release, error, is_repeat, destination)
+        else:
+            self._end(release, "sent", sent_reply(self.memory, release, receipt), receipt)
+
+    def _after_failure(self, release: Release, error: Exception, was_unclear: bool, destination: Destination) -> None:
+        reason, out_of_tries = self.notices.redact(explain(error)), release.tries >= MAX_TRIES
+        # A clear no to a second try says nothing about the first.
+        unclear = was_unclear or not isinstance(error, NotSent | Refused)
+        if out_of_tries or isinstance(error, Refused) or (unclear and not destination.repeatable_seconds):
+            return (
+                self._end(release, "uncertain", uncertain_reply(self.memory, release, reason))
+                if unclear
+                else self._fail(release, reason)
+            )
+        if unclear and not was_unclear:
+            return self._advance(self.memory.releases[release.id])
+        with self.memory.store.transaction():
+            later = time.time() + FIRST_WAIT_SECONDS * 2 ** (release.tries - 1)
+            self.memory.releases.move(release, "reserved" if unclear else "approved", next_try_at=later)
+            self._alert_once(self.memory.releases[release.id], f"{reason} I will keep trying.")
+        return None
+
+    def _link_to_article(self, release: Release) -> str | None:
+        """None while a channel has to wait for its article, or once it has been given up."""
+        releases, now = self.memory.releases, time.time()
+        article = releases.on_the_blog(release.piece)
+        if not article or not article.is_public or article.digest != release.digest:
+            return None
+        if release.destination == "archive":
+            return article.address
+        due = max(release.due_at, (article.sent_at or 0) + release.delay)
+        if not article.address.startswith("http"):
+            self._fail(release, "The article has no web address; set blog_url.")
+        elif now < due:
+            releases.move(release, "approved", next_try_at=due)
+        elif self.answers(article.address):
+            return article.address
+        elif now > due + LONGEST_WAIT_FOR_ARTICLE:
+            self._fail(release, f"{article.address} has not answered for a day.")
+        else:
+            releases.move(release, "approved", next_try_at=now + FIRST_WAIT_SECONDS)
+            if now > due + OVERDUE_SECONDS:
+                self._alert_once(release, f"It is overdue, because {article.address} does not answer yet.")
+        return None
+
+    def _alert_once(self, release: Release, reason: str) -> None:
+        if not release.memo.get("alerted"):
+            self.memory.releases.move(release, release.state, memo=release.memo | {"alerted": True})
+            self._tell(release, Reply(f"{label(self.memory, release)} has not gone out yet. {reason}", "notice"))
+
+    def _fail(self, release: Release, reason: str) -> None:
+        again = "Then approve it again." if release.destination == BLOG else f"`/resend {release.id}` tries again."
+        self._end(
+            release, "failed", Reply(f"{label(self.memory, release)} was not published. {reason} {again}", "error")
+        )
+
+    def _end(self, release: Release, state: ReleaseState, reply: Reply, receipt: Receipt | None = None) -> None:
+        with self.memory.store.transaction():
+            columns = {"receipt": asdict(receipt), "sent_at": time.time()} if receipt else {}
+            if self.memory.releases.move(release, state, **columns):
+                settle_piece(self.memory, release)
+                late = (
+                    receipt
+                    and not release.delay
+                    and release.destination == BLOG
+                    and time.time() > release.due_at + OVERDUE_SECONDS
+                )
+                self._tell(release, replace(reply, text=reply.text + " It went out late." * bool(late)))
+
+    def _tell(self, release: Release, reply: Reply) -> None:
+        """As an answer to the approval if that was just now, and otherwise as news."""
+        cause = self.memory.conversation.message(release.approved_by)
+        reply = replace(reply, piece=release.piece, agent="blog" if release.destination == BLOG else "social")
+        if cause and time.time() - cause.sent_at < OVERDUE_SECONDS:
+            self.memory.conversation.post(cause.chat, replace(reply, cause=cause.id))
+        else:
+            self.notices.post(reply)
+
+
+def settle_piece(memory: Memory, release: Release) -> None:
+    """Brings a piece's state into line with what the blog now holds."""
+    if release.destination != BLOG or release.piece is None or memory.releases[release.id].state == "uncertain":
+        return
+    piece, held = memory.pieces[release.piece], memory.releases.on_the_blog(release.piece)
+    if piece.state == State.RELEASING:
+        live = held and held.is_public and held.digest == memory.pieces.version(piece).digest
+        memory.pieces.move(piece, State.PUBLISHED if live else State.WAITING)

@@ -1,0 +1,47 @@
+"""JSON requests to a destination, with each failure sorted by whether the request may have taken effect."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from integrations.publishers.interface import NotSent, Refused, Unclear
+
+TIMEOUT_SECONDS = 45
+
+
+@dataclass(frozen=True)
+class Api:
+    name: str
+    url: str
+    headers: Mapping[str, str] = field(default_factory=dict)
+    # The variables to correct when it refuses the login.
+    login: str = ""
+
+    def call(
+        self, method: str, path: str, *, harmless: bool = False, expect: tuple[int, ...] = (), **request: Any
+    ) -> Any:
+        """A `harmless` request publishes nothing, so a lost answer is not unclear. `expect` lists errors to return."""
+        import httpx
+
+        lost = NotSent if harmless or method == "GET" else Unclear
+        headers = {"User-Agent": "Masthead", **self.headers, **request.pop("headers", {})}
+        try:
+            response = httpx.request(
+                method, self.url.rstrip("/") + path, headers=headers, timeout=TIMEOUT_SECONDS, **request
+            )
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
+            raise NotSent(f"{self.name} could not be reached ({error}).") from error
+        except httpx.HTTPError as error:
+            raise lost(f"{self.name} gave no answer ({type(error).__name__}).") from error
+        status, reason = response.status_code, " ".join(response.text.split())[:200]
+        if status == 429:
+            raise NotSent(f"{self.name} is limiting the rate.")
+        if status >= 500:
+            raise lost(f"{self.name} answered {status}.")
+        if status >= 300 and status not in expect:
+            fix = f"; check {self.login} in .env" if status in (401, 403) else "; check its address" * (status < 400)
+            raise Refused(f"{self.name} refused with {status} ({reason}){fix}.")
+        try:
+            return response.json() if response.content else {}
+        except ValueError as error:
+            raise lost(f"{self.name} did not answer in JSON.") from error

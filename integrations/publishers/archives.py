@@ -1,0 +1,41 @@
+"""A copy of the final text in Nextcloud or Notion."""
+
+import math
+from dataclasses import dataclass
+
+from integrations.errors import InputError, ServiceError
+from integrations.nextcloud import Nextcloud
+from integrations.notion.workspace import Notion
+from integrations.publishers.interface import Attempt, Post, Receipt, Refused, Unclear
+
+
+@dataclass(frozen=True)
+class NextcloudArchive:
+    cloud: Nextcloud
+    repeatable_seconds: float = math.inf
+
+    def send(self, post: Post, attempt: Attempt) -> Receipt:
+        path = f"Masthead/{post.date[:10]} {post.slug} {post.marker[:6]}.md"
+        try:
+            if self.cloud.is_missing(path):
+                self.cloud.upload(path, f"# {post.title}\n\n{post.body}\n", None)
+        except InputError as error:
+            raise Refused(str(error)) from error
+        except ServiceError as error:
+            raise Unclear(str(error)) from error
+        return Receipt(f"Nextcloud/{path}")
+
+
+@dataclass(frozen=True)
+class NotionArchive:
+    notion: Notion
+    parent: str
+    repeatable_seconds: float = 0
+
+    def send(self, post: Post, attempt: Attempt) -> Receipt:
+        try:
+            return Receipt(self.notion.create(self.parent, post.title, post.body))
+        except InputError as error:
+            raise Refused(str(error)) from error
+        except ServiceError as error:
+            raise Unclear(str(error)) from error

@@ -1,0 +1,70 @@
+"""Bluesky. The whole record and its key are saved first, so that sending it again cannot make a second post."""
+
+import math
+import secrets
+import time
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from integrations.publishers.api import Api
+from integrations.publishers.interface import Attempt, Post, Receipt
+from integrations.publishers.lengths import with_link
+
+COLLECTION = "app.bsky.feed.post"
+# An access token lasts two hours, and new sessions are rationed.
+SESSION_SECONDS = 5400
+THUMBNAIL_BYTES = 1_000_000
+
+
+class Bluesky:
+    repeatable_seconds = math.inf
+
+    def __init__(self, url: str, handle: str, password: str, images: Path) -> None:
+        self._api = Api("Bluesky", f"{url.rstrip('/')}/xrpc", login="BLUESKY_HANDLE and BLUESKY_PASSWORD")
+        self._login, self._images = {"identifier": handle, "password": password}, images
+        self._session: dict[str, Any] = {"until": 0}
+
+    def send(self, post: Post, attempt: Attempt) -> Receipt:
+        if time.time() > self._session["until"]:
+            session = self._api.call("POST", "/com.atproto.server.createSession", json=self._login, harmless=True)
+            self._session = session | {"until": time.time() + SESSION_SECONDS}
+        headers, did = {"Authorization": f"Bearer {self._session['accessJwt']}"}, self._session["did"]
+        if "record" not in attempt.memo:
+            attempt.remember(rkey=_timestamp_id(), record=self._record(post, headers))
+        rkey = attempt.memo["rkey"]
+        body = {
+            "repo": did,
+            "collection": COLLECTION,
+            "rkey": rkey,
+            "record": attempt.memo["record"],
+            "swapRecord": None,
+        }
+        self._api.call("POST", "/com.atproto.repo.putRecord", json=body, headers=headers)
+        return Receipt(f"https://bsky.app/profile/{did}/post/{rkey}", rkey)
+
+    def _record(self, post: Post, headers: dict[str, str]) -> dict[str, Any]:
+        text = with_link(post.body, post.link)
+        # A link is inert without a facet, and facets count bytes.
+        span = {"byteStart": len(text.encode()) - len(post.link.encode()), "byteEnd": len(text.encode())}
+        card: dict[str, Any] = {"uri": post.link, "title": post.title, "description": post.description}
+        if post.image and len(image := (self._images / post.image).read_bytes()) <= THUMBNAIL_BYTES:
+            kind = {"Content-Type": "image/png" if post.image.endswith(".png") else "image/jpeg"}
+            upload = self._api.call(
+                "POST", "/com.atproto.repo.uploadBlob", content=image, headers=headers | kind, harmless=True
+            )
+            card["thumb"] = upload["blob"]
+        return {
+            "$type": COLLECTION,
+            "text": text,
+            "langs": [post.language],
+            "createdAt": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            "facets": [{"index": span, "features": [{"$type": "app.bsky.richtext.facet#link", "uri": post.link}]}],
+            "embed": {"$type": "app.bsky.embed.external", "external": card},
+        }
+
+
+def _timestamp_id() -> str:
+    """A TID: microseconds and ten random bits, in a base 32 that sorts."""
+    number = time.time_ns() // 1000 << 10 | secrets.randbits(10)
+    return "".join("234567abcdefghijklmnopqrstuvwxyz"[number >> shift & 31] for shift in range(60, -1, -5))

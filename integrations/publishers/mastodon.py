@@ -1,0 +1,24 @@
+"""Mastodon. Its idempotency key lasts up to an hour, and a replay can fail although the post exists."""
+
+from html import unescape
+
+from integrations.publishers.api import Api
+from integrations.publishers.interface import Attempt, Post, Receipt
+from integrations.publishers.lengths import with_link
+
+
+class Mastodon:
+    repeatable_seconds = 50 * 60
+
+    def __init__(self, url: str, token: str) -> None:
+        self._api = Api("Mastodon", url, {"Authorization": f"Bearer {token}"}, "MASTODON_TOKEN")
+
+    def send(self, post: Post, attempt: Attempt) -> Receipt:
+        if attempt.is_repeat:
+            account = self._api.call("GET", "/api/v1/accounts/verify_credentials")["id"]
+            for status in self._api.call("GET", f"/api/v1/accounts/{account}/statuses"):
+                if post.link in unescape(status["content"]) and status["created_at"][:10] >= post.date[:10]:
+                    return Receipt(status["url"], status["id"])
+        body = {"status": with_link(post.body, post.link), "language": post.language}
+        status = self._api.call("POST", "/api/v1/statuses", json=body, headers={"Idempotency-Key": post.marker})
+        return Receipt(status["url"], status["id"])

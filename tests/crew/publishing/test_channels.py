@@ -1,0 +1,153 @@
+import io
+import json
+import subprocess
+
+import pytest
+from PIL import Image
+
+from integrations.publishers.lengths import LIMITS, as_thread
+from tests.fakes.destinations import FakeCms
+from tests.fakes.loopback import Response
+from tests.fakes.models import calls, reading
+from tests.outlets import make_due, outlet
+from tests.owner import ARTICLE, NOTE
+
+PLUGIN = """
+base_url: %s
+auth: {secret: CMS_KEY, header: X-Key, prefix: ""}
+endpoints:
+  find: {description: Find entries., path: "/entries/{name}"}
+  create:
+    description: Create an entry.
+    method: post
+    path: /entries
+    body: {headLine: "{title}", html: "{html}", live: true}
+"""
+
+
+@pytest.fixture(autouse=True)
+def _online(owner, site):
+    site.pages["/cold-dough/"] = Response("Here")
+    owner.configure(blog_url=site.url)
+
+
+def plan(text, hours=0, suits=True):
+    return {"suits_channel": suits, "hours_after_article": hours, "text": text}
+
+
+def photo(owner):
+    exif = Image.Exif()
+    exif[0x010F] = "SecretCamera"
+    Image.new("RGB", (40, 30), "red").save(data := io.BytesIO(), "JPEG", exif=exif)
+    return str(owner.write("photo.dat", data.getvalue()))
+
+
+def test_the_social_and_design_agents_are_off_until_a_channel_is_set_up(owner):
+    assert "@social" not in owner.say("/agents").text and not owner.draft().image
+    owner.configure(paste_channels=["x"])
+    assert "@social" in owner.say("/agents").text
+    assert Image.open(owner.say("drop the last section").image).size == (1200, 630)
+
+
+def test_a_channels_post_comes_from_the_article_alone_and_goes_when_planned(owner, models, site):
+    with outlet(owner, "mastodon") as service:
+        models.will(reading(), ARTICLE, plan("Three loaves a week. #bread", hours=2))
+        assert "**mastodon** (2 h later): Three loaves a week. #bread" in owner.say(NOTE).text
+        assert "whole day" not in models.prompt()
+        assert "Still to approve: mastodon" in owner.say("approve").text
+        owner.say("approve mastodon")
+        assert not service.posts
+        owner.app.memory.store.rows("UPDATE releases SET sent_at = sent_at - 7200")
+        make_due(owner)
+        assert service.posts == [f"Three loaves a week. #bread\n\n{site.url}/cold-dough/"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Ninety loaves a week.", "See https://made.up/x", "Hello @everyone", "Sundays. " * 80]
+)
+def test_what_the_article_lacks_or_the_channel_cannot_take_is_refused(owner, models, text):
+    with outlet(owner, "bluesky"):
+        models.will(reading(), ARTICLE, plan(text))
+        assert "**bluesky**: Cold dough For two years" in owner.say(NOTE).text
+
+
+def test_x_is_handed_over_ready_to_paste(owner, site):
+    owner.configure(paste_channels="X")
+    owner.draft()
+    assert f"I only baked on Sundays.\n\n{site.url}/cold-dough/" in owner.say("approve all").text
+    assert "as sent" in owner.say("posted").text
+
+
+def test_lengths_are_counted_as_each_platform_does():
+    text = "👩‍👩‍👧 日… https://example.org/a-very-long-address-indeed @a@b.example"
+    assert [LIMITS[name].count(text) for name in ("x", "mastodon")] == [44, 31]
+    thread = as_thread("A sentence of some length. " * 25 + "語" * 200, "https://example.org")
+    assert all(map(LIMITS["x"].fits, thread)) and "".join(thread).count("語") == 200 and thread[-1].endswith(".org")
+
+
+def test_the_newsletter_has_text_and_html_and_its_title_stays_text(owner, site):
+    with outlet(owner, "smtp") as service:
+        site.pages["/hi-b-bcc-x/"] = Response("Here")
+        owner.say("/submit", attached='---\ntitle: "Hi <b>\\nBcc: x"\n---\nOne <script>x</script> **two**.')
+        owner.say("approve all")
+        [mail] = service.posts
+        html = mail.get_body(["html"]).get_content()
+        assert (mail["Subject"], mail["Bcc"]) == ("Hi <b> Bcc: x", None)
+        assert "<strong>two" in html and "<script" not in html and "**two**" in mail.get_body(["plain"]).get_content()
+
+
+def test_a_photo_replaces_the_card_without_its_metadata_and_voids_the_approval(owner):
+    first = owner.draft()
+    owner.say("A red loaf", attachments=[photo(owner)])
+    owner.say("put this in the article: the crumb", attachments=[photo(owner)])
+    assert "now at version 3" in owner.replies("approve", reply_to=first.id)[0].text
+    owner.say("approve")
+    [copy] = owner.home.path.glob("site/static/images/*")
+    assert b"SecretCamera" not in copy.read_bytes()
+    assert all(
+        part in owner.posts["cold-dough.md"] for part in ("image_alt: A red loaf", f"![the crumb](/images/{copy.name})")
+    )
+
+
+@pytest.mark.parametrize(("generator", "name", "key"), [("jekyll", "-a.md", "date:"), ("astro", "a.md", "pubDate:")])
+def test_other_generators(owner, generator, name, key):
+    owner.configure(blog_generator=generator)
+    owner.say("/submit", attached="# A\n\nUse {% raw %}.\n\nhttps://vimeo.com/1")
+    owner.say("approve")
+    [(file, text)] = owner.posts.items()
+    assert file.endswith(name) and key in text and 'style="width:100%' in text
+    assert ("\nUse {% raw" in text) == (generator == "astro")
+
+
+def test_git_pushes_its_own_files_only(owner, tmp_path):
+    def git(folder, *arguments):
+        return subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, text=True).stdout
+
+    site, remote = owner.home.path / "site", tmp_path / "remote"
+    git(tmp_path, "init", "--bare", remote)
+    git(tmp_path, "clone", remote, site)
+    for name, value in (("user.name", "Test"), ("user.email", "test@example.org"), ("push.default", "current")):
+        git(site, "config", name, value)
+    git(site, "add", owner.write("site/secret.txt", "staged, and not ours"))
+    owner.configure(blog_git="push")
+    owner.say("/submit", attached="# --amend $(x)\n\nText.")
+    owner.say("approve")
+    assert git(remote, "log", "--all", "--format=%s", "--name-only").split("\n\n") == [
+        "Publish --amend $(x)",
+        "content/posts/amend-x.md\n",
+    ]
+
+
+def test_a_plugin_reads_at_once_and_writes_only_what_the_owner_saw(owner, models):
+    with FakeCms() as cms:
+        owner.write("plugins/cms.yaml", PLUGIN % cms.url)
+        owner.edit_roster("[list_posts, ", "[cms_find, cms_create, list_posts, ")
+        owner.add_secrets(CMS_KEY="cms-secret")
+        owner.draft()
+        models.will(calls("cms_find", name="../a b"), calls("cms_create", draft=1))
+        assert '"headLine": "Cold dough"' in owner.say("@blog send it to the CMS").text
+        assert [request.path for request in cms.received] == ["/entries/%2E%2E%2Fa%20b"]
+        owner.say("yes")
+        owner.say("/release 1")
+        [sent] = map(json.loads, cms.posts)
+        assert sent["live"] is True and "<h2>Sundays</h2>" in sent["html"]

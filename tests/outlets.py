@@ -1,0 +1,93 @@
+"""Each destination, set up for an owner. All have `posts`, `before` and `after`."""
+
+import socket
+from contextlib import contextmanager
+from email import message_from_bytes, policy
+
+from aiosmtpd.controller import Controller
+
+from tests.fakes.destinations import GHOST_KEY, FakeBluesky, FakeGhost, FakeMastodon, FakeResend
+from tests.fakes.loopback import Drop
+from tests.fakes.telegram import TOKEN, FakeTelegram
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class MailServer:
+    """A real SMTP server."""
+
+    def __init__(self):
+        self.posts, self.before, self.after = [], lambda: None, lambda: None
+        self._controller = Controller(self, hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
+        self.url = f"smtp://127.0.0.1:{self._controller.port}"
+
+    async def handle_DATA(self, server, session, envelope):
+        try:
+            self.before()
+            self.posts.append(message_from_bytes(envelope.content, policy=policy.default))
+            self.after()
+        except Drop:
+            server.transport.abort()
+        return "250 OK"
+
+    def __enter__(self):
+        self._controller.start()
+        return self
+
+    def __exit__(self, *_):
+        self._controller.stop()
+
+
+class ChannelBot:
+    def __init__(self):
+        self.before, self.after, self._fake = lambda: None, lambda: None, FakeTelegram()
+        self._fake.before, self._fake.after = lambda method: self.before(), lambda method: self.after()
+        self.url, self.posts = self._fake.url, self._fake.sent
+
+    def __enter__(self):
+        self._fake.__enter__()
+        return self
+
+    def __exit__(self, *_):
+        self._fake.__exit__()
+
+
+OUTLETS = {
+    "ghost": (FakeGhost, lambda url: {"GHOST_URL": url, "GHOST_ADMIN_KEY": GHOST_KEY}),
+    "mastodon": (FakeMastodon, lambda url: {"MASTODON_URL": url, "MASTODON_TOKEN": "token"}),
+    "bluesky": (FakeBluesky, lambda url: {"BLUESKY_URL": url, "BLUESKY_HANDLE": "a.test", "BLUESKY_PASSWORD": "p"}),
+    "telegram": (
+        ChannelBot,
+        lambda url: {"TELEGRAM_API_URL": url, "TELEGRAM_BOT_TOKEN": TOKEN, "TELEGRAM_CHANNEL": -100},
+    ),
+    "resend": (
+        FakeResend,
+        lambda url: {
+            "RESEND_API_URL": url,
+            "RESEND_API_KEY": "k",
+            "RESEND_SEGMENT_ID": "s",
+            "NEWSLETTER_FROM": "a@example.org",
+        },
+    ),
+    "smtp": (
+        MailServer,
+        lambda url: {"SMTP_URL": url, "NEWSLETTER_FROM": "a@example.org", "NEWSLETTER_TO": "list@example.org"},
+    ),
+}
+
+
+@contextmanager
+def outlet(owner, name):
+    server, secrets = OUTLETS[name]
+    with server() as running:
+        owner.add_secrets(**secrets(running.url))
+        yield running
+
+
+def make_due(owner):
+    """As if the time had come for everything that waits."""
+    owner.app.memory.store.rows("UPDATE releases SET next_try_at = 0, due_at = min(due_at, strftime('%s') + 0)")
+    return owner.notices()
