@@ -31,9 +31,9 @@ class Prompts:
             raise InputError(f"The prompt prompts/{name}.md cannot be used ({error}); correct or remove it.") from error
         return Prompt(text.strip(), f"{name}@{hashlib.sha256(self._path(f'{name}.md').read_bytes()).hexdigest()[:7]}")
 
-    def examples(self, name: str) -> list[tuple[str, str]]:
+    def examples(self, name: str, **values: Any) -> list[tuple[str, str]]:
         """Worked examples, as pairs of a task and its answer. A small model follows them better than any rule."""
-        parts = [part.strip() for part in self(f"{name}_examples").text.split("\n===\n")]
+        parts = [part.strip() for part in self(f"{name}_examples", **values).text.split("\n===\n")]
         return list(zip(parts[::2], parts[1::2], strict=False))
 
     def _path(self, file: str) -> Path:

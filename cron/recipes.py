@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from cronsim import CronSim, CronSimError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from crew.yaml_files import YamlFile
+from crew.yaml_files import Names, YamlFile
 
 Lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 SHORTHANDS = {
@@ -45,6 +45,13 @@ class Step(BaseModel):
         return self
 
 
+class StandingApproval(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    destinations: Names = Field(min_length=1)
+    daily_maximum: int = Field(ge=1)
+
+
 class Definition(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
@@ -54,6 +61,7 @@ class Definition(BaseModel):
     # What becomes of a run that fell while Masthead was not running.
     missed: Annotated[Literal["catch_up", "skip"], Lower] = "catch_up"
     time_limit: float = Field(900, gt=0, le=86_400)
+    approve: StandingApproval | None = None
     steps: list[Step] = Field(min_length=1, max_length=50)
 
 

@@ -75,7 +75,7 @@ class Runner:
             if command.name != "write":
                 raise MastheadError(f"a recipe cannot use /{command.name}; do that in chat.") from None
             with self.assignments.memory.store.transaction():
-                [started] = self.assignments.start(Message(message.chat, command.argument))
+                [started] = self.assignments.start(Message(message.chat, command.argument), recipe=recipe)
             return started.text
         if use.failures:
             raise MastheadError(use.failures[0])

@@ -4,12 +4,13 @@ import io
 import re
 import threading
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from integrations.errors import InputError
 from integrations.files import MAX_TEXT_BYTES, decode, read_bytes
+from integrations.web.feeds import is_feed, read_feed
 
 MARKDOWN = (".md", ".markdown", ".txt")
 CONVERTED = (".html", ".htm", ".pdf", ".docx", ".srt", ".vtt")
@@ -32,6 +33,10 @@ def read_document(path: Path) -> Document:
 
 
 def from_bytes(data: bytes, name: str, ending: str) -> Document:
+    if ending.lower() not in (*MARKDOWN, ".pdf", ".docx") and is_feed(data):
+        feed = read_feed(data, name)
+        text = "\n\n".join(f"{entry.title}. {entry.summary}" for entry in feed.entries)
+        return Document(feed.title, text, {"entries": [asdict(entry) for entry in feed.entries]})
     match ending.lower():
         case ".html" | ".htm":
             document = _from_html(data, name)

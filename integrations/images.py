@@ -5,6 +5,7 @@ import io
 import re
 import shutil
 import subprocess
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -63,6 +64,23 @@ class Images:
             for number, line in enumerate(lines):
                 pen.text((edge, top + number * size * 1.25), line, self.ink, font, "ra" if right_to_left else "la")
         return self._save(card, "card", "png")
+
+    def draw_chart(self, bars: Mapping[str, tuple[float, float]]) -> str:
+        """For each label, a solid bar for this week and an outline for last."""
+        from PIL import Image, ImageDraw
+
+        chart = Image.new("RGB", (WIDTH, HEIGHT), self.background)
+        pen, row = ImageDraw.Draw(chart), min(90, (HEIGHT - 130) // len(bars))
+        font = _font(self._font_for("".join(bars)), max(10, min(26, row // 2)))
+        scale = (WIDTH - 580) / max(1, *(value for pair in bars.values() for value in pair))
+        pen.text((60, 35), "This week (solid) and last week (outline)", self.ink, font)
+        for number, (name, pair) in enumerate(bars.items()):
+            top = 100 + number * row
+            pen.text((60, top + row * 0.35), name.capitalize(), self.ink, font, "lm")
+            for value, offset, fill in zip(pair, (0, row * 0.38), (self.ink, None), strict=True):
+                pen.rectangle([460, top + offset, 462 + value * scale, top + offset + row * 0.3], fill, self.ink, 2)
+                pen.text((475 + value * scale, top + offset + row * 0.15), f"{value:g}", self.ink, font, "lm")
+        return self._save(chart, "chart", "png")
 
     def _font_for(self, text: str) -> str:
         if self.font or not shutil.which("fc-list"):

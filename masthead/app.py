@@ -74,6 +74,7 @@ class App:
             piece = pieces[0]
             tried.add(piece.id)
             self.team.pipeline.run(piece.id, wait=cause is not None and piece.cause == cause)
+            self.team.releaser.run_due(wait=True)
             after_each()
 
     def schedule(self) -> Schedule:

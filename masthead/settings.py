@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from crew.language import LANGUAGES
+from crew.newsroom.beat import Beat
 from crew.yaml_files import ConfigError, Names, YamlFile
 from integrations.files import read_text
 from masthead.home import Home
@@ -112,6 +113,7 @@ class Settings(BaseModel):
     searxng_url: Url = Field("", description="Your SearXNG server.")
     notion_parent: str = Field("", description="The link of the Notion page that new notes go under.")
     nextcloud_folder: str = Field("", description="The Nextcloud folder that is indexed; all of it if empty.")
+    beat: Beat = Field(Beat(), description="What you cover: see [The newsroom](newsroom.md).")
     allowed_hosts: Names = Field([], description="Private hosts whose pages may be read.")
 
     @property

@@ -1,7 +1,9 @@
 """The one place where the objects are built and handed to each other."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
 from crew.agent_turn import AgentTurns
 from crew.attachments import Attachments
@@ -24,6 +26,10 @@ from crew.learning.forgetting import Forgetting
 from crew.learning.knowledge import Knowledge
 from crew.learning.nightly import NightlyLearning
 from crew.learning.style_samples import StyleSamples
+from crew.newsroom.curator import Curator
+from crew.newsroom.desk import Newsroom
+from crew.newsroom.reflector import Reflector
+from crew.newsroom.scout import Scout
 from crew.notices import Notices
 from crew.overview import Overview
 from crew.progress import Progress
@@ -52,6 +58,7 @@ from cron.chat import ScheduleChat
 from cron.integrity import Integrity
 from cron.runner import Chore, Runner
 from cron.schedule import Schedule
+from cron.standing_approval import StandingApprovals
 from cron.upkeep import Upkeep
 from cron.watch import Watch
 from integrations.images import Images
@@ -59,6 +66,7 @@ from integrations.models.embeddings import Embedder
 from integrations.models.hub import Notify
 from integrations.notes_folder import NotesFolder
 from integrations.speech.transcriber import Transcriber
+from integrations.web.feeds import GitHub
 from masthead import services
 from masthead.destinations import answers, channel_names, destinations
 from masthead.environment import Redactor
@@ -81,6 +89,7 @@ class Team:
     pipeline: Pipeline
     releaser: Releaser
     schedule: Schedule
+    newsroom: Newsroom
 
 
 def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notify: Notify, progress: Progress) -> Team:
@@ -146,6 +155,22 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     changes.foresee.append(watch.would_break)
     learning = NightlyLearning(knowledge, changes, staff)
     chores |= Upkeep(memory, learning, library, Backups(home.path, memory.store), watch, notices).chores()
+    github = GitHub(environment.get("GITHUB_API_URL", "https://api.github.com"), environment.get("GITHUB_TOKEN", ""))
+    scout, curator = Scout(memory, settings.beat, web, github), Curator(memory, settings.beat, staff)
+    reflector = Reflector(memory, settings.beat, staff, versions, images, notices)
+    newsroom = Newsroom(
+        memory,
+        scout,
+        curator,
+        reflector,
+        embedder,
+        assignments,
+        changes,
+        notices,
+        lambda: datetime.fromtimestamp(time.time(), zone),
+    )
+    chores |= newsroom.chores()
+    versions.on_first_version.append(StandingApprovals(memory, watch, renderer, budget).consider)
     schedule = Schedule(memory, watch, Runner(roster, turns, assignments, chores, notices, zone), notices, zone)
 
     corrections = Corrections(knowledge, changes, roster)
@@ -161,6 +186,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         Reorganising(roster, changes),
         SettingChanges(changes, environment),
         ScheduleChat(schedule, router),
+        newsroom,
         corrections,
         Forgetting(corrections, index),
         StyleSamples(changes, roster, staff, web),
@@ -180,4 +206,4 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         redact,
         progress,
     )
-    return Team(settings, environment, web, checker, library, coordinator, pipeline, releaser, schedule)
+    return Team(settings, environment, web, checker, library, coordinator, pipeline, releaser, schedule, newsroom)

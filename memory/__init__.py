@@ -8,6 +8,7 @@ from memory.pieces import Pieces
 from memory.releases import Releases
 from memory.runs import Runs
 from memory.store import Store
+from memory.stories import Stories
 from memory.trace import Trace
 
 
@@ -23,3 +24,4 @@ class Memory:
         self.trace = Trace(self.store)
         self.changes = ChangeLog(self.store)
         self.runs = Runs(self.store)
+        self.stories = Stories(self.store)

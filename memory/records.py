@@ -55,6 +55,7 @@ class Piece:
     own_draft: str
     language: str
     parent: int | None
+    recipe: str
 
     @property
     def label(self) -> str:

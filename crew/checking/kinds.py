@@ -7,7 +7,8 @@ from crew.language import content_roots, lemma, words
 
 FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)(?:['’](?:ve|d))?((?: \w+){1,3})")
 NOT_A_CLAIM = re.compile(
-    r"(?i)\?\W*$|\b(?:you|your|should|might|perhaps|maybe|imagine|let['’]s|if"
+    r"(?i)[?!]\W*$|^(?:\w+, )?(?:try|keep|make|use|start|avoid|be|take|give|ask|remember|consider|don['’]t|look)\b"
+    r"|\b(?:you|your|should|might|perhaps|maybe|imagine|let['’]s|if"
     r"|I (?:think|believe|suspect|feel|doubt)|to me)\b"
 )
 CLAIMS = re.compile(

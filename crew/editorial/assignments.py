@@ -49,7 +49,7 @@ class Assignments:
             raise InputError("Say what to write after /write.")
         return self.start(message, call.agent)
 
-    def start(self, message: Message, writer: str = "") -> list[Reply]:
+    def start(self, message: Message, writer: str = "", recipe: str = "") -> list[Reply]:
         own_draft = message.attached * is_a_draft(message.attached, message.text)
         said = message.text if own_draft else f"{message.text}\n\n{_without_front_matter(message.attached)}".strip()
         inputs = {"said": said, "forwarded": message.forwarded, "own_draft": own_draft}
@@ -57,7 +57,7 @@ class Assignments:
             if all(getattr(piece, name) == text for name, text in inputs.items()):
                 return self._again(piece, message)
         title = shorten(own_draft or said or message.forwarded, 50)
-        piece = self._create(message, State.BRIEFING, writer, title=title, **inputs)
+        piece = self._create(message, State.BRIEFING, writer, title=title, recipe=recipe, **inputs)
         cost = self.estimate(word_count(" ".join(inputs.values())))
         text = f"Writing this up as draft #{piece.id}{f', for an estimated ${cost:.2f}' * (cost > 0)}."
         return [Reply(text, "notice", piece.writer, piece.id)]

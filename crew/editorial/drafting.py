@@ -31,8 +31,8 @@ class Headline(BaseModel):
 
 @dataclass(frozen=True)
 class Unit:
-    # The prompt that writes it: the whole "article", a "section" of the owner's words, or "advice" to the reader.
-    kind: Literal["article", "section", "advice"]
+    # The prompt that writes it. A section is the owner's words; advice comes from other sources, lessons from theirs.
+    kind: Literal["article", "section", "advice", "lessons"]
     excerpts: Sequence[Excerpt]
     words: int
 
@@ -59,7 +59,7 @@ def write_draft(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Jo
         )
         if small:
             answer = tidy_section(
-                answer, unit.material, unit.words, headed=len(units) > 1, advice=unit.kind == "advice"
+                answer, unit.material, unit.words, headed=len(units) > 1, advice=unit.kind != "section"
             )
         else:
             extras = {name.lower(): plain(text).strip() for name, text in EXTRAS.findall(answer)}
@@ -111,7 +111,8 @@ def _sections(excerpts: Sequence[Excerpt], length: int) -> list[Unit]:
         spare -= words
     if said and spare >= SHORTEST_SECTION:
         # The rest of the length goes to what the owner's story teaches.
-        units.append(Unit("advice", said, min(MOST_SECTION_WORDS, int(round(spare, -1)))))
+        runs = _runs(said, math.ceil(spare / MOST_SECTION_WORDS))
+        units += [Unit("lessons", run, min(MOST_SECTION_WORDS, int(round(spare / len(runs), -1)))) for run in runs]
     return units
 
 

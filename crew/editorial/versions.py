@@ -1,8 +1,8 @@
 """A draft becomes a version: checked, stored and shown to the owner."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from crew.checking.checker import Checker
@@ -32,6 +32,8 @@ class Versions:
     staff: Staff
     pictures: Pictures
     channels: Channels
+    # Each is told of a piece whose first version has just been stored, in the same transaction.
+    on_first_version: list[Callable[[Piece], None]] = field(default_factory=list)
 
     def style(self) -> HouseStyle:
         return self.knowledge.style(self.roster.current())
@@ -102,3 +104,5 @@ class Versions:
                 pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=len(excerpts) + 1)])
             self.channels.offer(piece, plans)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
+            for listener in self.on_first_version if number == 1 else ():
+                listener(piece)

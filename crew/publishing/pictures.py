@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from integrations.images import Images
 from memory.records import Version
 
+# A card is drawn anew for each version. These are not.
+KEPT = ("photo", "chart")
 IN_THE_TEXT = re.compile(r"(?i)\b(in|into|to) the (article|text|body|post)\b|\binline\b")
 
 
@@ -14,9 +16,9 @@ class Pictures:
     images: Images
 
     def illustrated(self, version: Version, earlier: Version | None, photo: str, *, draws: bool) -> Version:
-        if version.image.startswith("photo"):
+        if version.image.startswith(KEPT):
             return version
-        if earlier and earlier.image.startswith("photo"):
+        if earlier and earlier.image.startswith(KEPT):
             return replace(version, image=earlier.image, image_alt=earlier.image_alt)
         if photo:
             return replace(version, image=photo, image_alt=version.title)

@@ -3,7 +3,7 @@
 import ipaddress
 import socket
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import httpx
@@ -21,6 +21,8 @@ class Fetched:
     url: str
     content_type: str
     body: bytes
+    # The headers with which to ask whether it has changed. If it has not, the body is empty.
+    validators: dict[str, str]
 
 
 def resolve(host: str) -> list[str]:
@@ -32,14 +34,14 @@ class Fetcher:
         self._allowed = {host.lower() for host in allowed_hosts}
         self._resolve = resolver
 
-    def get(self, address: str) -> Fetched:
+    def get(self, address: str, validators: Mapping[str, str] | None = None) -> Fetched:
         deadline = time.monotonic() + MAX_SECONDS
         try:
             url = httpx.URL(address)
             # No proxy: it would resolve the name again, out of the guard's sight.
             with httpx.Client(transport=httpx.HTTPTransport(), timeout=MAX_SECONDS / 2) as client:
                 for _ in range(MAX_REDIRECTS + 1):
-                    response = self._open(client, url)
+                    response = self._open(client, url, validators or {})
                     if not response.has_redirect_location:
                         return _read(response, str(url), deadline)
                     response.close()
@@ -48,10 +50,10 @@ class Fetcher:
             raise ServiceError(f"{address} could not be reached ({error}); check the link.") from error
         raise ServiceError(f"{address} redirects more than {MAX_REDIRECTS} times; send the final link.")
 
-    def _open(self, client: httpx.Client, url: httpx.URL) -> httpx.Response:
+    def _open(self, client: httpx.Client, url: httpx.URL, validators: Mapping[str, str]) -> httpx.Response:
         """Connects to the very address that was checked, so that a name cannot change its answer."""
         *others, last = self._checked_addresses(url)
-        headers = {"Host": url.netloc.decode(), "User-Agent": USER_AGENT}
+        headers = {"Host": url.netloc.decode(), "User-Agent": USER_AGENT, **validators}
 
         def connect(address: str) -> httpx.Response:
             extensions = {"sni_hostname": url.raw_host.decode()}
@@ -83,11 +85,13 @@ def _is_public(address: str) -> bool:
 
 
 def _read(response: httpx.Response, url: str, deadline: float) -> Fetched:
-    if not response.is_success:
+    if not response.is_success and response.status_code != httpx.codes.NOT_MODIFIED:
         raise ServiceError(f"{url} answered {response.status_code} {response.reason_phrase}; check the link.")
     body = bytearray()
     for chunk in response.iter_bytes():
         body += chunk
         if len(body) > MAX_BYTES or time.monotonic() > deadline:
             raise ServiceError(f"{url} is over the limit of 10 MB or {MAX_SECONDS} seconds; paste its text.")
-    return Fetched(url, response.headers.get("content-type", "").split(";")[0].strip().lower(), bytes(body))
+    pairs = (("If-None-Match", "etag"), ("If-Modified-Since", "last-modified"))
+    validators = {ask: response.headers[given] for ask, given in pairs if given in response.headers}
+    return Fetched(url, response.headers.get("content-type", "").split(";")[0].strip().lower(), bytes(body), validators)

@@ -1,11 +1,16 @@
 """The main text of a web page or a PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from integrations.documents import Document, from_bytes
 from integrations.errors import InputError, ServiceError
+from integrations.web.feeds import is_feed
 from integrations.web.service import call_service
+
+if TYPE_CHECKING:
+    from integrations.web.fetcher import Fetched
 
 ENDINGS = {"text/plain": ".txt", "text/markdown": ".md", "application/pdf": ".pdf"}
 # Less than this is what a page that needs a browser shows without one.
@@ -37,11 +42,16 @@ class Pages:
     allowed_hosts: Sequence[str]
     browser: Firecrawl | None = None
 
-    def read(self, url: str) -> Document:
+    def fetch(self, url: str, validators: Mapping[str, str] | None = None) -> "Fetched":
         from integrations.web.fetcher import Fetcher
 
+        return Fetcher(self.allowed_hosts).get(url, validators)
+
+    def read(self, url: str) -> Document:
         # Fetched here first in any case, so that the address guard has its say before Firecrawl is told of it.
-        page = Fetcher(self.allowed_hosts).get(url)
+        page = self.fetch(url)
+        if is_feed(page.body):
+            return from_bytes(page.body, url, ".xml")
         ending = ".pdf" if page.body.startswith(b"%PDF") else ENDINGS.get(page.content_type, ".html")
         if ending == ".html" and page.content_type and "html" not in page.content_type:
             raise InputError(f"{url} is {page.content_type}, which I cannot read; paste its text.")

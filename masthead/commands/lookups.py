@@ -57,6 +57,7 @@ def read(home: Home, arguments: Namespace, output: Output) -> int:
             try:
                 document = _read(app, place)
                 about = {key: str(document.meta[key]) for key in ("author", "date") if document.meta.get(key)}
+                about |= {key: document.meta[key] for key in document.meta.keys() & {"entries"}}
                 output.result(
                     {"title": document.title, "text": document.text} | about, f"# {document.title}\n\n{document.text}"
                 )

@@ -1,0 +1,1 @@
+"""Unattended work on a beat: finding stories, choosing one, and looking back."""

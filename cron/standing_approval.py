@@ -1,0 +1,61 @@
+"""The one approval that is not a reply: written into a recipe, by hand."""
+
+import hashlib
+import time
+from dataclasses import dataclass
+from datetime import datetime
+
+from crew.budget import Budget
+from crew.checking.sentences import cited
+from crew.publishing.rendering import Renderer
+from cron.recipes import Recipe
+from cron.watch import Watch
+from memory import Memory
+from memory.messages import Reply
+from memory.records import Piece, State
+from memory.releases import BLOG
+
+
+@dataclass(frozen=True)
+class StandingApprovals:
+    memory: Memory
+    watch: Watch
+    renderer: Renderer
+    budget: Budget
+
+    def consider(self, piece: Piece) -> None:
+        """Called with a piece's first version."""
+        recipe = self.watch.check().recipes.get(piece.recipe) if piece.recipe else None
+        if not recipe or not recipe.definition.approve or piece.state != State.WAITING:
+            return
+        if objection := self._objection(piece, recipe):
+            text = f"The standing approval in {recipe.name} does not cover {piece.label}: {objection}."
+            self.memory.conversation.post(piece.chat, Reply(text, "notice", piece.writer, piece.id))
+            return
+        releases, destinations = self.memory.releases, [name.lower() for name in recipe.definition.approve.destinations]
+        approved = [
+            release for release in releases.in_state("offered", piece=piece.id) if release.destination in destinations
+        ]
+        if BLOG in destinations:
+            approved.append(
+                self.renderer.offer(piece, BLOG, self.renderer.article(piece, datetime.now(self.budget.zone)))
+            )
+            self.memory.pieces.move(piece, State.RELEASING)
+        text = self.watch.changes.files.read(recipe.file.name)
+        record = {"standing_approval": recipe.name, "recipe_digest": hashlib.sha256(text.encode()).hexdigest()}
+        for release in approved:
+            releases.move(release, "approved", due_at=time.time(), memo=record)
+
+    def _objection(self, piece: Piece, recipe: Recipe) -> str:
+        assert recipe.definition.approve
+        version, name = self.memory.pieces.version(piece), recipe.file.name
+        if self.watch.changes.files.read(name) == self.memory.store.kept(f"text of {name}"):
+            return "the recipe was changed from chat, which suspends it until you edit the file by hand"
+        if version.findings or "not checked" in " ".join(version.report):
+            return "it has a problem or a doubt, or its meaning could not be checked"
+        if any(e.kind == "note" and e.number in cited(version.body) for e in self.memory.pieces.excerpts(piece)):
+            return "it draws on your private notes"
+        sql = """SELECT count(DISTINCT piece) FROM releases
+            WHERE json_extract(memo, '$.standing_approval') = ? AND due_at >= ?"""
+        used = self.memory.store.value(sql, recipe.name, self.budget.midnight().timestamp())
+        return "today's maximum is reached" if used >= recipe.definition.approve.daily_maximum else ""
