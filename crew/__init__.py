@@ -1,5 +1,5 @@
 """The roster, the router, the coordinator and their tools."""
 
-from memory.messages import Button, Message, Reply
+from memory.messages import ASSISTANT, Button, Message, Reply
 
-__all__ = ["Button", "Message", "Reply"]
+__all__ = ["ASSISTANT", "Button", "Message", "Reply"]

@@ -12,7 +12,11 @@ from cron.clock import start_clock
 from integrations.errors import ServiceError
 from masthead.app import App
 from masthead.telegram.door import TelegramDoor
+from masthead.web.door import WebDoor
+from masthead.web.logins import ADDRESS
 from masthead.web.site import build_site
+
+DESK_DRAIN_SECONDS = 5
 
 
 class _Http(uvicorn.Server):
@@ -31,17 +35,20 @@ class Server:
         except (OSError, OverflowError) as error:
             raise ServiceError(f"Port {port} cannot be used ({error}); choose another with --port.") from error
         self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
+        app.memory.store.keep(ADDRESS, self.url)
 
     async def run(self, stop: asyncio.Event) -> None:
         if "TELEGRAM_BOT_TOKEN" in self._app.team.environment:
             self._telegram = TelegramDoor(self._app, self.report)
         else:
             self.report("Telegram is off; set TELEGRAM_BOT_TOKEN in .env to turn it on.")
-        http = _Http(
-            uvicorn.Config(build_site(self.health), log_config=None, lifespan="off", timeout_graceful_shutdown=1)
-        )
+        desk = WebDoor(self._app, self.report)
+        desk.workers.start()
+        site = build_site(desk, self.health)
+        http = _Http(uvicorn.Config(site, log_config=None, lifespan="off", timeout_graceful_shutdown=1))
         serving = asyncio.create_task(http.serve([self._socket]))
         self.report(f"Serving {self._app.home.path} at {self.url}")
+        self.report(f"Log in to the desk: {self._app.team.logins.link()}")
         clock = start_clock(self._app.schedule)
         try:
             await (self._telegram.run(stop) if self._telegram else stop.wait())
@@ -49,6 +56,7 @@ class Server:
             clock.pause()
             http.should_exit = True
             await serving
+            await asyncio.to_thread(desk.workers.stop, DESK_DRAIN_SECONDS)
 
     def health(self) -> dict[str, Any]:
         if self._telegram is None:

@@ -114,6 +114,7 @@ class Settings(BaseModel):
     notion_parent: str = Field("", description="The link of the Notion page that new notes go under.")
     nextcloud_folder: str = Field("", description="The Nextcloud folder that is indexed; all of it if empty.")
     beat: Beat = Field(Beat(), description="What you cover: see [The newsroom](newsroom.md).")
+    desk_url: Url = Field("", description="The web desk's address behind your reverse proxy.")
     allowed_hosts: Names = Field([], description="Private hosts whose pages may be read.")
 
     @property

@@ -74,6 +74,7 @@ from masthead.home import Home, shipped
 from masthead.models import Models
 from masthead.setting_changes import SettingChanges
 from masthead.settings import Settings, load_settings
+from masthead.web.logins import Logins
 from memory import Memory
 from memory.index import Index
 
@@ -90,6 +91,8 @@ class Team:
     releaser: Releaser
     schedule: Schedule
     newsroom: Newsroom
+    budget: Budget
+    logins: Logins
 
 
 def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notify: Notify, progress: Progress) -> Team:
@@ -173,7 +176,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
     versions.on_first_version.append(StandingApprovals(memory, watch, renderer, budget).consider)
     schedule = Schedule(memory, watch, Runner(roster, turns, assignments, chores, notices, zone), notices, zone)
 
-    corrections = Corrections(knowledge, changes, roster)
+    corrections, logins = Corrections(knowledge, changes, roster), Logins(memory.store, settings.desk_url)
     command_kits = (
         Overview(memory, roster, budget),
         Verdicts(memory, renderer, zone, "archive" in outlets),
@@ -193,6 +196,7 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         changes,
         watch,
         files_kit,
+        logins,
     )
     coordinator = Coordinator(
         memory,
@@ -206,4 +210,17 @@ def build_team(home: Home, memory: Memory, environment: Mapping[str, str], notif
         redact,
         progress,
     )
-    return Team(settings, environment, web, checker, library, coordinator, pipeline, releaser, schedule, newsroom)
+    return Team(
+        settings,
+        environment,
+        web,
+        checker,
+        library,
+        coordinator,
+        pipeline,
+        releaser,
+        schedule,
+        newsroom,
+        budget,
+        logins,
+    )

@@ -68,5 +68,6 @@ class Workers:
         return self._app.team.coordinator.answer_next(self._chat)
 
     def _write(self) -> bool:
-        pieces = (piece for piece in self._app.memory.pieces.in_state(*WRITING) if piece.chat == self._chat)
+        # A recipe's piece may belong to a chat that nobody has open.
+        pieces = (p for p in self._app.memory.pieces.in_state(*WRITING) if p.chat == self._chat or p.recipe)
         return any(self._app.team.pipeline.run(piece.id) for piece in pieces)

@@ -49,6 +49,25 @@ class Conversation:
     def replies_to(self, message_id: int) -> list[Reply]:
         return self._replies("cause = ? ORDER BY id", message_id)
 
+    def posted_after(self, chat: str, reply_id: int) -> list[Reply]:
+        return self._replies("chat = ? AND id > ? ORDER BY id", chat, reply_id)
+
+    def newest_reply(self) -> int:
+        return self._store.value("SELECT max(id) FROM outbox") or 0
+
+    def last_about(self, piece: int) -> Reply | None:
+        return next(iter(self._replies("piece = ? ORDER BY id DESC LIMIT 1", piece)), None)
+
+    def latest(self, limit: int) -> list[tuple[str, Message | Reply | None]]:
+        """The last turns of all the chats together, oldest first, each with its chat."""
+        sql = """
+            SELECT * FROM (SELECT id, chat, sent_at AS at, 1 AS said FROM inbox ORDER BY id DESC LIMIT ?1) UNION ALL
+            SELECT * FROM (SELECT id, chat, created_at, 0 FROM outbox WHERE kind != 'echo' ORDER BY id DESC LIMIT ?1)
+            ORDER BY at, id
+        """
+        rows = self._store.rows(sql, limit)[-limit:]
+        return [(row["chat"], (self.message if row["said"] else self.reply)(row["id"])) for row in rows]
+
     def last_seen(self, message: Message, *, about_a_piece: bool = False) -> Reply | None:
         """The newest reply that the owner could have read before sending `message`."""
         where = "chat = ? AND id > ? AND delivered_at <= ?" + " AND piece IS NOT NULL" * about_a_piece
@@ -65,7 +84,7 @@ class Conversation:
         sql = """
             SELECT inbox.text AS said,
                    (SELECT iif(kind = 'draft', 'I showed you draft ' || piece || '.', text)
-                    FROM outbox WHERE cause = inbox.id ORDER BY id DESC LIMIT 1) AS answer
+                    FROM outbox WHERE cause = inbox.id AND kind != 'login' ORDER BY id DESC LIMIT 1) AS answer
             FROM inbox WHERE chat = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?
         """
         rows = self._store.rows(sql, message.chat, self._start(message.chat)["message"], message.id, limit)
@@ -86,8 +105,7 @@ class Conversation:
 
     def start_afresh(self, message: Message) -> None:
         """Everything up to `message` stays stored, but is no longer the context of what follows."""
-        last_reply = self._store.value("SELECT max(id) FROM outbox") or 0
-        self._store.keep(f"start of {message.chat}", {"message": message.id, "reply": last_reply})
+        self._store.keep(f"start of {message.chat}", {"message": message.id, "reply": self.newest_reply()})
 
     def _start(self, chat: str) -> Any:
         return self._store.kept(f"start of {chat}", {"message": 0, "reply": 0})

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+# The chat in which another model speaks. Nothing said there counts as the owner's own words.
+ASSISTANT = "mcp"
+
 
 @dataclass(frozen=True)
 class Message:
@@ -41,7 +44,8 @@ class Button:
 @dataclass(frozen=True)
 class Reply:
     text: str  # Markdown
-    kind: Literal["answer", "question", "draft", "transcript", "notice", "error"] = "answer"
+    # A "login" holds a secret, so no model is shown it. An "echo" repeats a reply from another chat.
+    kind: Literal["answer", "question", "draft", "transcript", "notice", "error", "login", "echo"] = "answer"
     agent: str = ""
     piece: int | None = None
     version: int | None = None

@@ -1,12 +1,14 @@
 """Stored pieces, with their excerpts and versions."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
 from memory.records import Excerpt, Finding, Piece, State, Version
 from memory.store import Store
+
+NO_END = 2**62
 
 
 class Overtaken(Exception):
@@ -27,7 +29,16 @@ class Pieces:
         return next(iter(self._pieces("id = ?", piece_id)), None)
 
     def in_state(self, *states: State) -> list[Piece]:
-        return self._pieces(f"state IN ({', '.join('?' * len(states))}) ORDER BY id", *states)
+        return self._pieces(f"{_among(states)} ORDER BY id", *states)
+
+    def count(self, *states: State) -> int:
+        return int(self._store.value(f"SELECT count(*) FROM pieces WHERE {_among(states)}", *states))
+
+    def newest(self, states: Sequence[State], limit: int, before: int = NO_END) -> list[dict[str, Any]]:
+        where = f"{_among(states)} AND id < ? ORDER BY id DESC LIMIT ?"
+        return self._store.rows(
+            f"SELECT id, title, state, updated_at FROM pieces WHERE {where}", *states, before, limit
+        )
 
     def family(self, piece: Piece) -> list[Piece]:
         """The same piece in each of its languages."""
@@ -87,3 +98,7 @@ class Pieces:
     def _pieces(self, where: str, *values: Any) -> list[Piece]:
         rows = self._store.rows(f"SELECT * FROM pieces WHERE {where}", *values)
         return [Piece(state=State(row.pop("state")), **row) for row in rows]
+
+
+def _among(states: Sequence[State]) -> str:
+    return f"state IN ({', '.join('?' * len(states))})"

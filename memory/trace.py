@@ -1,5 +1,6 @@
 """Every query and model call, which makes it the cost ledger too."""
 
+import math
 import time
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal
@@ -42,5 +43,5 @@ class Trace:
         sql = f"SELECT {column} AS name, total(cost) AS cost FROM trace WHERE at >= ? AND cost > 0 GROUP BY name"
         return {row["name"]: row["cost"] for row in self._store.rows(sql, since) if row["name"]}
 
-    def cost_since(self, moment: float) -> float:
-        return float(self._store.value("SELECT total(cost) FROM trace WHERE at >= ?", moment))
+    def cost_since(self, moment: float, until: float = math.inf) -> float:
+        return float(self._store.value("SELECT total(cost) FROM trace WHERE at >= ? AND at < ?", moment, until))

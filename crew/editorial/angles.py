@@ -39,7 +39,7 @@ def wants_angles(setting: str, piece: Piece, brief: Brief) -> bool:
 
 
 def propose_angles(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> list[Angle]:
-    sources = _sources(excerpts)
+    sources = sources_of(excerpts)
     room = 900 if staff.model(job).small else 6000
     digests = [(group[0].title, shorten(" ".join(e.text for e in group), room // len(sources))) for group in sources]
     answer = staff.ask_for(Angles, job, staff.prompts("angles", brief=brief, sources=digests), 700)
@@ -60,7 +60,7 @@ def present_angles(piece: Piece, angles: Sequence[Angle], excerpts: Sequence[Exc
     sources = [
         f"- Source {number}: "
         + (f"{first.title} <{first.place}>" if first.kind == "web" else f"{first.place or first.title} (private)")
-        for number, (first, *_) in enumerate(_sources(excerpts), 1)
+        for number, (first, *_) in enumerate(sources_of(excerpts), 1)
     ]
     ask = "Answer with a number, as in “2” or “2, drop source 1”, or with an angle of your own."
     text = "\n\n".join(
@@ -83,7 +83,7 @@ class AngleChoice:
         if piece.state != State.CHOOSING:
             raise InputError(f"{piece.label} is past choosing an angle; give feedback on its draft instead.")
         brief, excerpts = Brief(**piece.brief), self.memory.pieces.excerpts(piece)
-        sources, words = _sources(excerpts), DROPS.sub("", call.argument).strip()
+        sources, words = sources_of(excerpts), DROPS.sub("", call.argument).strip()
         angle = Angle(headline=brief.title, outline=[words], sources=list(range(1, len(sources) + 1)))
         if chosen := NUMBER.match("1" if JUST_WRITE.search(words) or not words else words):
             number = {"first": 1, "second": 2, "third": 3}.get(chosen[1].lower()) or int(chosen[1])
@@ -115,7 +115,7 @@ class AngleChoice:
         return []
 
 
-def _sources(excerpts: Sequence[Excerpt]) -> list[list[Excerpt]]:
+def sources_of(excerpts: Sequence[Excerpt]) -> list[list[Excerpt]]:
     groups: dict[str, list[Excerpt]] = {}
     for excerpt in (excerpt for excerpt in excerpts if not excerpt.is_owners):
         groups.setdefault(excerpt.place, []).append(excerpt)

@@ -100,7 +100,7 @@ class Assignments:
                     version=target.version or piece.version or None,
                 )
             ]
-        feedback = [*piece.feedback, {"text": call.argument, "version": target.version}]
+        feedback = [*piece.feedback, {"text": call.argument, "version": target.version, "chat": call.message.chat}]
         if piece.state in WRITING:
             # Made on the version that is being written, not on the one before it.
             feedback[-1]["version"] = None

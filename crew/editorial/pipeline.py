@@ -29,7 +29,7 @@ from crew.staff import Job, Staff
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
-from memory.messages import Button, Reply
+from memory.messages import ASSISTANT, Button, Reply
 from memory.pieces import Overtaken
 from memory.records import CORRECTION, Excerpt, Piece, State, Version
 
@@ -147,9 +147,11 @@ class Pipeline:
         """The owner's feedback gets one pass: what they asked for is not then argued with."""
         feedback, excerpts = piece.feedback[0], self.memory.pieces.excerpts(piece)
         base = self.memory.pieces.version(piece, feedback["version"])
+        said = Excerpt("owner", "", CORRECTION)
+        if feedback.get("chat") == ASSISTANT:
+            said = Excerpt("forward", "", "An assistant's feedback")
         added = [
-            Excerpt("owner", text, CORRECTION, number=len(excerpts) + n)
-            for n, text in enumerate(statements(feedback["text"]), 1)
+            replace(said, text=text, number=len(excerpts) + n) for n, text in enumerate(statements(feedback["text"]), 1)
         ]
         job, instructions = self._job(piece, "Revising"), piece.brief.get("instructions", [])
         draft, style = Draft.of(base), self.versions.style()

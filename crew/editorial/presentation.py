@@ -1,7 +1,9 @@
 """A draft as the owner sees it: the text, its sources, its findings and what changed."""
 
 import difflib
+import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from crew.checking.citing import weak_sources
 from crew.checking.sentences import cited, plain, relabel, sentences
@@ -35,10 +37,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         Button("Reject", f"/reject {target}"),
     ]
     image = str(memory.folder / "images" / version.image) * bool(version.image)
-    offered = memory.releases.in_state("offered", piece=piece.id)
-    channels = [
-        r for r in offered if r.version == version.number and r.destination != BLOG and ":" not in r.destination
-    ]
+    channels = offered_channels(memory, piece, version)
     if channels and not version.problems:
         buttons.insert(1, Button("Approve all", f"/approve {target} all"))
     open_to_reply = piece.state in (State.WAITING, State.PAUSED)
@@ -59,6 +58,19 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
     ]
     text = "\n\n".join(filter(None, blocks))
     return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else (), image)
+
+
+def offered_channels(memory: Memory, piece: Piece, version: Version) -> list[Release]:
+    offered = memory.releases.in_state("offered", piece=piece.id)
+    return [r for r in offered if r.version == version.number and r.destination != BLOG and ":" not in r.destination]
+
+
+def note_as_seen(memory: Memory, piece: Piece, number: int, chat: str) -> None:
+    """For a version that the owner has read outside a chat, since only one that was shown can be approved."""
+    conversation = memory.conversation
+    if number and number == piece.version and not conversation.was_shown(piece.id, number, time.time()):
+        reply = present(memory, piece)
+        conversation.mark_delivered(replace(reply, id=conversation.post(chat, reply)))
 
 
 def as_file(memory: Memory, piece: Piece, number: int | None = None) -> tuple[str, str]:

@@ -38,13 +38,17 @@ def in_focus(memory: Memory, message: Message) -> Piece | None:
     return piece if piece and piece.state in OPEN else None
 
 
+def numbered_piece(memory: Memory, number: int) -> Piece:
+    if piece := memory.pieces.find(number):
+        return piece
+    raise InputError(f"There is no piece #{number}; /drafts lists the open ones.")
+
+
 def find_target(memory: Memory, call: Call, states: Sequence[State], *, guess: bool, numbered: bool = False) -> Target:
     """With `guess`, for what can be undone, the piece just shown will do. `numbered` lets "3" stand for "#3"."""
     number = re.match(r"\d{1,9}\b", call.argument) if numbered else None
     if piece_id := call.piece or (number and int(number[0])):
-        if piece := memory.pieces.find(piece_id):
-            return Target(piece, call.version)
-        raise InputError(f"There is no piece #{piece_id}; /drafts lists the open ones.")
+        return Target(numbered_piece(memory, piece_id), call.version)
     reply = replied_to(memory, call.message)
     if reply and reply.piece:
         return Target(memory.pieces[reply.piece], call.version or reply.version)

@@ -43,6 +43,7 @@ class Sends:
             ),
             Command("cms_draft", "", self.cms_draft),
             Command("release", "", self.release),
+            Command("skip", "", self.skip),
             Command("arrived", "", self.arrived, re.compile(r"(?:it arrived|posted)()")),
             Command("resend", "", self.resend, re.compile(r"send (?:it )?again()")),
         ]
@@ -126,6 +127,11 @@ class Sends:
             self.memory.pieces.move(piece, State.RELEASING)
         self.memory.releases.move(release, "approved", approved_by=call.message.id, due_at=time.time())
         return []
+
+    def skip(self, call: Call) -> list[Reply]:
+        release = self._numbered(call, "offered")
+        self.memory.releases.move(release, "void")
+        return [Reply(f"{label(self.memory, release)} is left out.")]
 
     def arrived(self, call: Call) -> list[Reply]:
         release = self._numbered(call, "uncertain", "handed")

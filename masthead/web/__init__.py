@@ -1,1 +1,3 @@
-"""What `masthead serve` offers over HTTP."""
+"""The web desk: pages that show the memory, and forms that send messages to the coordinator."""
+
+CHAT = "web"

@@ -1,18 +1,93 @@
-"""The HTTP application."""
+"""The HTTP application, and the guard that every request passes."""
 
-from collections.abc import Callable
-from typing import Any
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+from urllib.parse import urlsplit
 
-from fastapi import FastAPI
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI, Form, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, RedirectResponse
+
+from crew.failures import explain
+from integrations.errors import MastheadError
+from masthead.web import chat, overview, review, team
+from masthead.web.door import WebDoor
+from masthead.web.layout import POLICY, notice
+from masthead.web.logins import SESSION_SECONDS, Logins
+
+COOKIE = "masthead"
+MAX_REQUEST_BYTES = 200_000_000
+MAX_LOGIN_BYTES = 1000
+HOW_TO_LOG_IN = "Open the link that masthead serve printed, or say /desk in any chat for a new one."
+HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
 
 
-def build_site(health: Callable[[], dict[str, Any]]) -> FastAPI:
+def build_site(door: WebDoor, health: Callable[[], dict[str, Any]]) -> FastAPI:
     site = FastAPI(openapi_url=None)
+    site.state.door = door
+    for pages in (overview, review, chat, team):
+        site.include_router(pages.routes)
+
+    @site.middleware("http")
+    async def guard(request: Request, go_on: Callable[[Request], Awaitable[Response]]) -> Response:
+        is_open = request.scope["path"] == "/healthz"
+        refusal = None if is_open else await asyncio.to_thread(_refusal, request, door.app.team.logins)
+        response = refusal or await go_on(request)
+        response.headers.update(HEADERS)
+        return response
+
+    @site.exception_handler(MastheadError)
+    @site.exception_handler(OverflowError)
+    def explained(request: Request, error: Exception) -> Response:
+        return notice(door.app.team.coordinator.redact(explain(error)), 400)
+
+    @site.exception_handler(RequestValidationError)
+    def incomplete(request: Request, error: RequestValidationError) -> Response:
+        return notice(f"The field “{error.errors()[0]['loc'][-1]}” is missing or wrong, so nothing was done.", 422)
 
     @site.get("/healthz")
     async def healthz() -> JSONResponse:
         state = health()
         return JSONResponse(state, 200 if state["ok"] else 503)
 
+    @site.get("/login")
+    def welcome(code: str = "") -> Response:
+        """Only the button spends the code, since a chat app's link preview fetches this page."""
+        return notice("Your editorial desk.", code=code) if code else notice(HOW_TO_LOG_IN, 401)
+
+    @site.post("/login")
+    def log_in(request: Request, code: Annotated[str, Form()]) -> Response:
+        if not (session := door.app.team.logins.log_in(code)):
+            return notice(f"That link has been used, or is too old. {HOW_TO_LOG_IN}", 401)
+        response, secure = RedirectResponse("/", 303), request.headers["origin"].startswith("https:")
+        response.set_cookie(COOKIE, session, SESSION_SECONDS, httponly=True, samesite="lax", secure=secure)
+        return response
+
+    @site.post("/logout")
+    def log_out() -> Response:
+        door.app.team.logins.log_out_everywhere()
+        return notice("You are logged out, in every browser.")
+
     return site
+
+
+def _refusal(request: Request, logins: Logins) -> Response | None:
+    host, logging_in = request.headers.get("host", ""), request.scope["path"] == "/login"
+    # Another name for this address could belong to any site, which could then read the desk.
+    if host.partition(":")[0] not in ("127.0.0.1", "localhost", urlsplit(logins.public_url).hostname):
+        return notice("The desk does not answer to that name; set desk_url if it is yours.", 400)
+    if not (logging_in or logins.knows(request.cookies.get(COOKIE, ""))):
+        return notice(HOW_TO_LOG_IN, 401)
+    if request.method not in ("GET", "HEAD"):
+        if request.headers.get("origin", "").partition("://")[2] != host:
+            return notice("That form came from another site, so nothing was done.", 403)
+        size, limit = request.headers.get("content-length", ""), MAX_LOGIN_BYTES if logging_in else MAX_REQUEST_BYTES
+        if not size.isdecimal() or int(size) > limit:
+            return notice(f"The desk takes up to {MAX_REQUEST_BYTES // 10**6} MB at a time.", 413)
+    return None

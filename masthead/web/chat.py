@@ -1,0 +1,53 @@
+"""The chat page, which shows the talk at every front door, and the form that says something."""
+
+import re
+import shutil
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi.responses import RedirectResponse
+
+from crew import Message, Reply
+from masthead.web import CHAT
+from masthead.web.layout import Visiting
+
+routes = APIRouter()
+TURNS_SHOWN = 30
+OWN_PAGE = re.compile(r"/(team|jobs|pieces/\d+)?")
+
+
+@routes.get("/chat")
+def chat(visit: Visiting) -> Response:
+    turns = visit.memory.conversation.latest(TURNS_SHOWN)
+    for door, turn in turns:
+        if door == CHAT and isinstance(turn, Reply):
+            visit.memory.conversation.mark_delivered(turn)
+    return visit.page("chat", turns=turns)
+
+
+@routes.get("/pulse")
+def pulse(visit: Visiting) -> dict[str, Any]:
+    return {"doing": visit.door.doing, "stamp": visit.memory.conversation.newest_reply()}
+
+
+@routes.post("/chat")
+def say(
+    visit: Visiting,
+    text: Annotated[str, Form()] = "",
+    back: Annotated[str, Form()] = "/chat",
+    files: list[UploadFile] | None = None,
+) -> Response:
+    paths = [_stored(file, visit.memory.folder / "tmp") for file in files or () if file.filename]
+    said = visit.door.send(Message(CHAT, text.replace("\r\n", "\n").strip(), paths))
+    return RedirectResponse(f"{back}?said={said}" if OWN_PAGE.fullmatch(back) else "/chat", 303)
+
+
+def _stored(upload: UploadFile, folder: Path) -> str:
+    folder.mkdir(exist_ok=True)
+    name = re.sub(r"[^\w. -]", "_", upload.filename or "")[-60:].lstrip(".") or "file"
+    path = Path(tempfile.mkdtemp(dir=folder, prefix="desk-")) / name
+    with path.open("wb") as file:
+        shutil.copyfileobj(upload.file, file)
+    return str(path)

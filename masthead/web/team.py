@@ -1,0 +1,38 @@
+"""The team page: the roster, the router, and what the team knows of its owner."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+from fastapi.responses import RedirectResponse
+
+from crew.home_files import FACTS, PERSONA, ROSTER
+from integrations.errors import InputError
+from masthead.web import CHAT
+from masthead.web.layout import Visiting
+
+routes = APIRouter(prefix="/team")
+FILES = {"Roster": ROSTER, "Persona": PERSONA, "Facts": FACTS}
+
+
+@routes.get("")
+def team(visit: Visiting, message: str = "") -> Response:
+    coordinator, changes = visit.team.coordinator, visit.team.schedule.watch.changes
+    roster = coordinator.roster.current()
+    return visit.page(
+        "team",
+        agents=roster.agents,
+        message=message,
+        route=coordinator.router.route(message, roster, draft_open=False) if message.strip() else None,
+        texts={title: changes.files.read(name) for title, name in FILES.items()},
+        history=visit.memory.changes.latest(20, "applied", "undone"),
+    )
+
+
+@routes.post("")
+def propose(visit: Visiting, title: Annotated[str, Form()], text: Annotated[str, Form()] = "") -> Response:
+    """Saves nothing: the owner first sees the difference, and what it would break."""
+    if title not in FILES:
+        raise InputError(f"The desk edits only these: {', '.join(FILES)}.")
+    texts = {FILES[title]: text.replace("\r\n", "\n")}
+    question = visit.team.schedule.watch.changes.propose(f"Edit the {title.lower()}", texts)
+    return RedirectResponse(f"/team?reply={visit.memory.conversation.post(CHAT, question)}", 303)
