@@ -1,5 +1,6 @@
 """The weekly review: code measures, a model comments, and the comment is checked against the figures."""
 
+import math
 from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
@@ -53,7 +54,9 @@ class Reflector:
         excerpts = [Excerpt("owner", line, "The desk's records", number=n) for n, line in enumerate(lines, 1)]
         comment = cite(self.staff.ask(job, self.staff.prompts("reflect", lines=lines), 500), excerpts)
         failed = {finding.sentence for finding in self.versions.checker.review("", comment, excerpts).findings}
-        comment = rewrite(comment, {s: "" for s in sentences(comment) if s.text in failed or s.is_heading})
+        # What follows a wrong sentence may lean on it, and so goes with it.
+        wrong = min((s.start for s in sentences(comment) if s.text in failed and not s.is_heading), default=math.inf)
+        comment = rewrite(comment, {s: "" for s in sentences(comment) if s.start >= wrong or s.is_heading})
         body = "\n\n".join([comment, "## The figures", "\n".join(f"- {line}" for line in lines)]).strip()
         bars = {
             name: (value, before.get(name, 0))

@@ -10,8 +10,9 @@ document.addEventListener("click", ({ target }) => {
   document.querySelector(".chosen")?.classList.remove("chosen");
 });
 
-// News reloads the page, unless that would lose what is being typed or cut a form short.
-let busy = false;
+// News reloads the page, unless that would lose what is being typed or cut a form short,
+// or put another version under the Approve button of someone who is reading.
+let busy = Boolean(document.querySelector("[value=approve]")) && !location.search.includes("said=");
 document.addEventListener("input", () => (busy = true));
 document.addEventListener("submit", () => (busy = true));
 document.addEventListener("keydown", (event) => {

@@ -40,7 +40,11 @@ def model(request):
             "significance": 2 + (category == "music")
         }
         return {"reason": "On the beat.", "verdict": "keep" if category else "skip", "category": category} | marks
-    return "It was a steady week. We wrote 999 pieces." if "desk's figures" in task else f"# A new season\n\n{TEXT}"
+    return (
+        "It was a steady week. We wrote 999 pieces. That is a lot."
+        if "desk's figures" in task
+        else f"# A new season\n\n{TEXT}"
+    )
 
 
 @pytest.fixture
@@ -196,7 +200,8 @@ def test_a_month_with_faults(owner, models, site, news, monkeypatch):
     assert {story.category for story in written} == {"music", "film", "art"}
     assert sum("answered 500" in text for text in told) == 2 and idle_calls == 0
     review = next(text for text in told if "The week at the desk" in text)
-    assert "steady week" in review and "999" not in review and re.search("weighted 1.3 .*film, art", review)
+    assert "steady week" in review and "999" not in review and "a lot" not in review
+    assert re.search("weighted 1.3 .*film, art", review)
 
 
 def test_the_example_beats_load():
