@@ -1,4 +1,4 @@
-"""Measurements. Run one with: python -m benchmarks.NAME"""
+"""Measurements. Run them all with `python -m benchmarks`, or one with `python -m benchmarks.NAME`."""
 
 import json
 import sys
