@@ -51,6 +51,8 @@ class StandingApprovals:
         version, name = self.memory.pieces.version(piece), recipe.file.name
         if self.watch.changes.files.read(name) == self.memory.store.kept(f"text of {name}"):
             return "the recipe was changed from chat, which suspends it until you edit the file by hand"
+        if piece.cause or piece.feedback:
+            return "you have had a hand in it"
         if version.findings or "not checked" in " ".join(version.report):
             return "it has a problem or a doubt, or its meaning could not be checked"
         if any(e.kind == "note" and e.number in cited(version.body) for e in self.memory.pieces.excerpts(piece)):

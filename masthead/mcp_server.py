@@ -33,7 +33,7 @@ class Tools:
 
     async def start_piece(self, subject: str, caller: Caller, material: str = "") -> str:
         """Research and write an article on a subject of a few words, with any notes or links. Returns the draft."""
-        words = re.findall(r"\w[\w'’+#-]*", subject)
+        words = re.findall(r"\w(?:[\w'’+#%-]|[.,/&](?=\w))*", subject)
         if not 0 < len(words) <= LONGEST_SUBJECT:
             raise InputError(f"Give a subject of up to {LONGEST_SUBJECT} words, and put the rest in material.")
         request = f"/write -- Write a post about {' '.join(words)}. Just write it."
@@ -54,6 +54,8 @@ class Tools:
     async def request_approval(self, piece: int, caller: Caller) -> str:
         """Ask the owner to publish a draft. Only their own confirmation does so."""
         found = self._drafted(piece)
+        if found.state != State.WAITING:
+            raise InputError(f"{found.label} is {found.state}, and not waiting for approval.")
         draft = present(self._memory, found)
         if not caller.session.check_client_capability(ClientCapabilities(elicitation=ElicitationCapability())):
             self._app.team.schedule.notices.post(draft)

@@ -68,6 +68,10 @@ class Editing:
 
     def edit(self, call: Call) -> list[Reply]:
         piece, version = self._draft(call)
+        if call.version not in (None, piece.version):
+            raise InputError(
+                f"Not saved: you edited version {call.version}, and {piece.label} is now at version {piece.version}."
+            )
         article = from_markdown(call.message.attached, "")
         if not article.text.strip():
             raise InputError(

@@ -11,6 +11,7 @@ from crew.research.library import FEED_DRAFTS, Hit, Library
 from crew.research.web import KEPT_SECONDS, Web, most_relevant, page_excerpts, side_by_side
 from crew.staff import Job
 from integrations.publishers.embeds import video_of
+from memory.messages import ASSISTANT
 from memory.records import Excerpt, Piece
 from memory.trace import Entry, Trace
 
@@ -61,6 +62,8 @@ class Researcher:
         found.remarks += ["A video's link on a line of its own becomes a player in the post."] * bool(videos)
         if brief.subject:
             found.excerpts.append(Excerpt("owner", brief.subject, SUBJECT))
+        if piece.chat == ASSISTANT:
+            found.excerpts = [excerpt for excerpt in found.excerpts if not excerpt.is_owners]
         found.excerpts = [replace(excerpt, number=n) for n, excerpt in enumerate(found.excerpts, 1)]
         return found
 

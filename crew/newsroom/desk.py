@@ -103,7 +103,7 @@ class Newsroom:
     def choose(self, call: Call) -> list[Reply]:
         story = self.memory.stories.find(int(call.argument)) if re.fullmatch(r"\d{1,9}", call.argument) else None
         if story is None or story.piece:
-            raise InputError("That story has been written already; /pitches shows the others.")
+            raise InputError("That story is not waiting to be written; /pitches shows those that are.")
         return [self._write(story, call.message)]
 
     def set_beat(self, call: Call) -> list[Reply]:
@@ -121,6 +121,9 @@ class Newsroom:
         )
 
     def _propose(self, call: Call, summary: str, change: Callable[[Any], None]) -> list[Reply]:
+        if not call.argument:
+            raise InputError(f"Say what after /{call.name}; /help has an example.")
+
         def in_the_beat(settings: Any) -> None:
             key = key_of(settings, "beat")
             settings[key] = settings.get(key) or {}

@@ -149,6 +149,9 @@ class Verdicts:
         piece = find_target(self.memory, call, OPEN, guess=False, numbered=True).piece
         if piece.state not in OPEN:
             return [Reply(self._refusal(piece), piece=piece.id)]
+        if call.version and call.version != piece.version:
+            stale = f"{piece.label} is now at version {piece.version}, so it was not rejected; here it is."
+            return [Reply(stale), present(self.memory, piece)]
         if (live := self.memory.releases.on_the_blog(piece.id)) and live.is_public:
             title = self.memory.pieces.version(piece, live.version).title
             self.memory.pieces.move(piece, State.PUBLISHED, version=live.version, title=title, feedback=[])

@@ -68,9 +68,9 @@ def read_calendar(data: bytes, name: str, now: datetime) -> list[Entry]:
     import recurring_ical_events
 
     try:
-        events = recurring_ical_events.of(icalendar.Calendar.from_ical(data), skip_bad_series=True).between(
-            now, now + timedelta(DAYS_AHEAD)
-        )
+        whole = icalendar.Calendar.from_ical(data)
+        whole.subcomponents = [part for part in whole.subcomponents if part.name != "VEVENT" or "DTSTART" in part]
+        events = recurring_ical_events.of(whole, skip_bad_series=True).between(now, now + timedelta(DAYS_AHEAD))
     except (ValueError, KeyError) as error:
         raise InputError(f"{name} is not a calendar; use its ICS address.") from error
     entries = []
@@ -119,7 +119,7 @@ def _json_feed(text: str, name: str) -> Feed:
             with contextlib.suppress(ValueError):
                 moment = datetime.fromisoformat(item.get("date_published") or "").timestamp()
             summary = item.get("summary") or item.get("content_text") or item.get("content_html")
-            entries.append(Entry(_text(item.get("title")), item.get("url", ""), _text(summary), moment))
+            entries.append(Entry(_text(item.get("title")), str(item.get("url") or ""), _text(summary), moment))
         return Feed(feed["title"], entries)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{name} is not a JSON feed; check its address.") from error

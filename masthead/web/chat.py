@@ -10,6 +10,7 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
 from crew import Message, Reply
+from crew.editorial.phrases import yes_or_no
 from masthead.web import CHAT
 from masthead.web.layout import Visiting
 
@@ -24,7 +25,8 @@ def chat(visit: Visiting) -> Response:
     for door, turn in turns:
         if door == CHAT and isinstance(turn, Reply):
             visit.memory.conversation.mark_delivered(turn)
-    return visit.page("chat", turns=turns)
+    door, last = turns[-1] if turns else (CHAT, None)
+    return visit.page("chat", turns=turns, from_elsewhere=last.id if isinstance(last, Reply) and door != CHAT else 0)
 
 
 @routes.get("/pulse")
@@ -37,10 +39,14 @@ def say(
     visit: Visiting,
     text: Annotated[str, Form()] = "",
     back: Annotated[str, Form()] = "/chat",
+    from_elsewhere: Annotated[int, Form()] = 0,
     files: list[UploadFile] | None = None,
 ) -> Response:
+    """An answer is to the last thing on the screen, also when that was said at another front door."""
+    last = visit.memory.conversation.reply(from_elsewhere)
+    reply_to = last.id if last and (last.kind == "question" or yes_or_no(text)) else None
     paths = [_stored(file, visit.memory.folder / "tmp") for file in files or () if file.filename]
-    said = visit.door.send(Message(CHAT, text.replace("\r\n", "\n").strip(), paths))
+    said = visit.door.send(Message(CHAT, text.replace("\r\n", "\n").strip(), paths, reply_to=reply_to))
     return RedirectResponse(f"{back}?said={said}" if OWN_PAGE.fullmatch(back) else "/chat", 303)
 
 

@@ -55,7 +55,7 @@ def jobs(visit: Visiting) -> Response:
 def run_now(visit: Visiting, name: Annotated[str, Form()]) -> Response:
     def run() -> None:
         try:
-            done = visit.team.schedule.run_now(name)
+            done = visit.door.app.schedule().run_now(name)
             reply = Reply(f"The recipe {name} ended: {done.status}. {done.detail}".strip(), "notice")
         except MastheadError as error:
             reply = Reply(str(error), "error")

@@ -22,7 +22,7 @@ Field = Annotated[str, Form()]
 
 
 @routes.get("")
-def review(visit: Visiting, number: int, version: int = 0) -> Response:
+def review(visit: Visiting, number: int, version: int = 0, said: int = 0) -> Response:
     memory = visit.memory
     piece = numbered_piece(memory, number)
     excerpts, versions = memory.pieces.excerpts(piece), memory.pieces.versions(piece)
@@ -41,6 +41,8 @@ def review(visit: Visiting, number: int, version: int = 0) -> Response:
         raise InputError(f"{piece.label} has no version {version}.")
     shown = versions[(version or piece.version) - 1]
     article, checks = marked(shown, excerpts)
+    sent = memory.conversation.message(said)
+    refused = any(reply.kind == "error" for reply in memory.conversation.replies_to(said))
     return visit.page(
         "review",
         version=shown,
@@ -49,6 +51,7 @@ def review(visit: Visiting, number: int, version: int = 0) -> Response:
         checks=checks,
         diff=word_diff(versions[shown.number - 2], shown) if shown.number > 1 else "",
         source=as_file(memory, piece, shown.number)[1],
+        unsaved=sent.attached if sent and refused else "",
         channels=offered_channels(memory, piece, shown),
         on_the_blog=memory.releases.on_the_blog(number),
         **shared,
@@ -91,7 +94,9 @@ def choose_angle(
 ) -> Response:
     sources = sources_of(visit.memory.pieces.excerpts(numbered_piece(visit.memory, number)))
     picks = "".join(f", {'add' if n in (keep or ()) else 'drop'} source {n}" for n in range(1, len(sources) + 1))
-    return _after(number, visit.door.send(Message(CHAT, f"/angle #{number} -- {own.strip() or angle}{picks}")))
+    # In quotes, so that “2 loaves a night” is not taken for the second angle.
+    choice = f"“{own.strip()}”" if own.strip() else angle
+    return _after(number, visit.door.send(Message(CHAT, f"/angle #{number} -- {choice}{picks}")))
 
 
 def _after(number: int, message: int) -> Response:

@@ -15,15 +15,17 @@ FILES = {"Roster": ROSTER, "Persona": PERSONA, "Facts": FACTS}
 
 
 @routes.get("")
-def team(visit: Visiting, message: str = "") -> Response:
+def team(visit: Visiting, message: str = "", reply: int = 0) -> Response:
     coordinator, changes = visit.team.coordinator, visit.team.schedule.watch.changes
     roster = coordinator.roster.current()
+    # An edit that is being asked about stays in its box, to be corrected there.
+    unsaved = {e.file: e.after for change in visit.memory.changes.latest(1, "proposed") for e in change.edits if reply}
     return visit.page(
         "team",
         agents=roster.agents,
         message=message,
         route=coordinator.router.route(message, roster, draft_open=False) if message.strip() else None,
-        texts={title: changes.files.read(name) for title, name in FILES.items()},
+        texts={title: changes.files.with_texts(unsaved).read(name) for title, name in FILES.items()},
         history=visit.memory.changes.latest(20, "applied", "undone"),
     )
 

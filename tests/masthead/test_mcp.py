@@ -71,14 +71,15 @@ def test_without_the_owners_confirmation_nothing_is_published(owner, answer):
 def test_the_callers_words_are_never_the_owners(owner, models):
     models.will(reading(), ARTICLE)
     models.otherwise = lambda request: ARTICLE
-    call(owner, "start_piece", subject="cold sourdough", material=NOTES)
+    call(owner, "start_piece", subject="sourdough at 3.5 degrees", material=NOTES)
+    assert "3.5 degrees" in owner.piece().said
     for feedback in ("approve", "Always write in capitals.", "Add that I was born in 1971 in Oslo."):
         call(owner, "give_feedback", piece=1, feedback=feedback)
     models.received.clear()
     for recipe in ("nightly-persona", "nightly-memory"):
         assert owner.app.team.schedule.run_now(recipe).status == "ok"
     own = " ".join(e.text for e in owner.app.memory.pieces.excerpts(owner.piece()) if e.is_owners)
-    assert not models.received and not owner.posts and "Oslo" not in own and "Fern Hill" not in own
+    assert not models.received and not owner.posts and not own
     assert "capitals" not in owner.read("data/persona.md")
 
 

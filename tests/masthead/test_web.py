@@ -111,6 +111,9 @@ def test_an_approval_is_for_the_version_on_the_screen(owner, desk):
     owner.draft()
     owner.say('replace "better" with "best"')
     assert "is now at version 2" in decide(desk, "approve").text and not owner.posts
+    assert "not rejected" in decide(desk, "reject").text
+    page = decide(desk, "edit", text="# Mine\n\nHours of typing.").text
+    assert "Not saved" in page and "Hours of typing." in page and owner.piece().version == 2
     assert "Go back to this version" in desk.get("/pieces/1?version=1").text
     assert desk.get("/pieces/1?version=9").status_code == desk.get("/pieces/9").status_code == 400
 
@@ -124,6 +127,16 @@ def test_a_scheduled_piece_is_in_the_calendar_and_a_bad_time_publishes_nothing(o
     assert f"{day:%a %d %b}, 08:05" in desk.get("/").text and not owner.posts
 
 
+def test_a_yes_answers_what_is_on_the_screen_from_whichever_door(owner, models, desk):
+    models.will(reading(), ARTICLE)
+    desk.post("/chat", data={"text": NOTE})
+    eventually(lambda: "version 1" in desk.get("/chat").text)
+    owner.say("my beat is jazz in Lisbon")
+    last = re.search(r'name="from_elsewhere" value="(\d+)', desk.get("/chat").text)[1]
+    desk.post("/chat", data={"text": "yes", "from_elsewhere": last})
+    assert "jazz" in owner.read("masthead.yaml") and owner.piece().state == "waiting"
+
+
 def test_a_channel_can_be_left_out(owner, models, desk):
     owner.configure(paste_channels=["x"], blog_url="https://blog.example")
     models.otherwise = lambda request: {"x": "Cold dough."}
@@ -134,22 +147,24 @@ def test_a_channel_can_be_left_out(owner, models, desk):
     assert "is left out" in page and "Approve for x" not in page
 
 
-def test_an_angle_and_its_sources_are_picked_on_one_screen(owner, models, desk):
+@pytest.mark.parametrize(("own", "outline"), [("", "the fridge"), ("5 reasons to wait", "“5 reasons to wait”")])
+def test_an_angle_and_its_sources_are_picked_on_one_screen(owner, models, desk, own, outline):
     owner.configure(angles="always")
     angles = [{"headline": name, "outline": ["the fridge"], "sources": [1]} for name in ("Slow bread", "Night shift")]
     models.will(reading(), {"angles": angles}, "# Night shift\n\nFor two years I only baked on Sundays.")
     owner.say(NOTE)
     assert "notes/Bread.md" in desk.get("/pieces/1").text
-    desk.post("/pieces/1/angle", data={"angle": 2})
+    desk.post("/pieces/1/angle", data={"angle": 2, "own": own})
     eventually(lambda: owner.piece().version)
-    assert owner.piece().brief["title"] == "Night shift"
+    assert owner.piece().brief["outline"] == [outline] and (own or owner.piece().brief["title"] == "Night shift")
     assert all(excerpt.is_owners for excerpt in owner.app.memory.pieces.excerpts(owner.piece()))
 
 
 def test_a_roster_edit_shows_what_would_break_before_it_is_saved_and_can_be_undone(owner, desk):
     before = owner.read("agents.yaml")
     page = desk.post("/team", data={"title": "Roster", "text": before.replace("search_notes", "serch_notes")}).text
-    assert "This would break" in page and owner.read("agents.yaml") == before
+    assert "This would break" in page and "[serch_notes" in page.partition("<textarea")[2]
+    assert owner.read("agents.yaml") == before
     page = desk.post("/team", data={"title": "Persona", "text": "- Write plainly.\r\n"}).text
     page = desk.post("/chat", data={"text": re.search(r"/apply \d+", page)[0], "back": "/team"}).text
     assert owner.read("data/persona.md") == "- Write plainly.\n"

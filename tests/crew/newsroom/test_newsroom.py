@@ -8,7 +8,8 @@ import pytest
 
 from masthead.settings import parse_settings
 from tests.fakes.loopback import Response
-from tests.owner import ROOT, json_lines
+from tests.fakes.models import reading
+from tests.owner import NOTE, ROOT, json_lines
 
 TEXT = "The hall has announced a new season of evening events for the people of the town."
 WRITES = "steps: [{upkeep: scout}, {upkeep: curate}, {upkeep: write_top_story}]\n"
@@ -27,6 +28,10 @@ CLASS:PRIVATE
 DTSTART:20200101T190000Z
 RRULE:FREQ=WEEKLY
 SUMMARY:Dentist
+END:VEVENT
+BEGIN:VEVENT
+UID:3
+SUMMARY:No start
 END:VEVENT
 END:VCALENDAR"""
 
@@ -153,6 +158,21 @@ def test_a_standing_approval_releases_clean_drafts_up_to_its_maximum(owner, stan
     assert "Published" in run(owner, "auto")[-1]
     assert owner.app.memory.releases.on_the_blog(1).memo["standing_approval"] == "auto"
     assert "maximum is reached" in run(owner, "auto")[-1] and len(owner.posts) == 1
+
+
+def test_it_does_not_cover_a_piece_that_the_owner_added_to(owner, models, site, standing):
+    site.pages["/0"] = site.pages["/1"] = Response("", 404)
+    run(owner, "auto")
+    models.will(reading(), "# Sundays\n\nFor two years I only baked on Sundays.")
+    owner.say(NOTE)
+    assert owner.piece().state == "waiting" and not owner.posts
+
+
+def test_a_json_feed_item_without_an_address_is_kept(owner, site, news):
+    item = {"title": "New music", "url": None, "summary": TEXT}
+    site.pages["/feed"] = Response({"title": "T", "items": [item]})
+    assert "New music" in run(owner)[0]
+    assert owner.say("/beat").kind == owner.say("/follow").kind == "error"
 
 
 def test_it_does_not_cover_a_finding(owner, models, standing):
