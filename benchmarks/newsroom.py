@@ -6,6 +6,8 @@ import sys
 import time
 from dataclasses import replace
 
+import numpy as np
+
 from benchmarks import OWN_DATA, public_rows
 from benchmarks.search import home_with
 from crew.newsroom.beat import Beat
@@ -16,12 +18,19 @@ LINES = (OWN_DATA / "gate.txt").read_text(encoding="utf-8").splitlines()[1:]
 
 
 def pairs() -> None:
-    rows = public_rows("headlines-dev.jsonl")
+    if not (rows := public_rows("headlines-dev.jsonl")):
+        return
     with home_with({}) as app:
-        right = [(same_stories([r["a"], r["b"]], app.team.library.embedder)[1] == 0) == r["same_story"] for r in rows]
-    if right:
-        tuned, held_out = statistics.mean(right[::2]), statistics.mean(right[1::2])
-        print(f"Same story: {tuned:.0%} on the half tuned on, {held_out:.0%} held out")
+        embedder = app.team.library.embedder
+        shipped = [(same_stories([r["a"], r["b"]], embedder)[1] == 0) == r["same_story"] for r in rows]
+        cosines = (embedder.embed([r["a"] for r in rows]) * embedder.embed([r["b"] for r in rows])).sum(axis=1)
+    # The shipped threshold was chosen on these pairs, so each is also judged by one chosen without it.
+    right = (cosines[:, None] >= np.arange(0.4, 0.85, 0.01)) == np.array([[row["same_story"]] for row in rows])
+    chance, scores = np.random.default_rng(0), []
+    for _ in range(20):
+        for fold in np.array_split(chance.permutation(len(rows)), 5):
+            scores.append(right[fold, np.delete(right, fold, axis=0).sum(axis=0).argmax()].mean())
+    print(f"Same story: {statistics.mean(shipped):.1%} as shipped, {np.mean(scores):.1%} by five-fold cross-validation")
 
 
 def speed(count: int) -> None:

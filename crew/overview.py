@@ -1,5 +1,6 @@
 """Commands that only tell the owner how things stand."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from crew.budget import Budget
@@ -14,6 +15,8 @@ from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Reply
 from memory.records import OPEN, State
+
+DEAREST_PIECES = 10
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,11 @@ class Overview:
         starts = [budget.midnight(days_ago) for days_ago in range(7)]
         totals = [0.0, *(trace.cost_since(start.timestamp()) for start in starts)]
         week = starts[-1].timestamp()
+        dearest = Counter(trace.costs_by("piece", week)).most_common(DEAREST_PIECES)
         groups = {
             "day": {f"{start:%a %d %b}": totals[n + 1] - totals[n] for n, start in enumerate(starts)},
             "agent": trace.costs_by("agent", week),
-            "piece": {self.memory.pieces[piece].label: cost for piece, cost in trace.costs_by("piece", week).items()},
+            "piece": {self.memory.pieces[piece].label: cost for piece, cost in dearest},
         }
         parts = [f"Today: ${budget.spent_today():.3f} of ${budget.per_day:.2f}. In all: ${trace.cost_since(0):.3f}."]
         for name, costs in groups.items():

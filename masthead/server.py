@@ -34,6 +34,8 @@ class Server:
             self._socket = socket.create_server(("127.0.0.1", port))
         except (OSError, OverflowError) as error:
             raise ServiceError(f"Port {port} cannot be used ({error}); choose another with --port.") from error
+        # Without it a short page waits 40 ms behind its own headers.
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.url = f"http://127.0.0.1:{self._socket.getsockname()[1]}"
         app.memory.store.keep(ADDRESS, self.url)
 

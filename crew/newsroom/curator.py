@@ -34,7 +34,7 @@ class Curator:
     staff: Staff
 
     def judge(self, title: str, summary: str, job: Job) -> Judgement:
-        task = self.staff.prompts("gate", title=title, summary=shorten(summary, 500))
+        task = self.staff.prompts("gate", beat=self.beat, title=title, summary=shorten(summary, 500))
         return self.staff.ask_for(
             Judgement, job, task, 250, history=self.staff.prompts.examples("gate", beat=self.beat)
         )

@@ -13,7 +13,7 @@ from memory.stories import Story
 
 FEWEST_WORDS = 12
 # Cosines of headlines, by meaning and by words alone.
-SAME_STORY = {True: 0.68, False: 0.62}
+SAME_STORY = {True: 0.65, False: 0.62}
 REMEMBERED_SECONDS = 45 * 86_400
 BLOCK = 1000
 
