@@ -58,7 +58,7 @@ class Overview:
         totals = [0.0, *(trace.cost_since(start.timestamp()) for start in starts)]
         week = starts[-1].timestamp()
         dearest = Counter(trace.costs_by("piece", week)).most_common(DEAREST_PIECES)
-        groups = {
+        groups: dict[str, dict[str, float]] = {
             "day": {f"{start:%a %d %b}": totals[n + 1] - totals[n] for n, start in enumerate(starts)},
             "agent": trace.costs_by("agent", week),
             "piece": {self.memory.pieces[piece].label: cost for piece, cost in dearest},
