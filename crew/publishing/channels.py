@@ -50,23 +50,20 @@ class Channels:
 
     def plan(self, piece: Piece, version: Version, job: Job) -> dict[str, Plan]:
         """The social agent's post for each channel, side by side."""
+        if self.staff.model(job).small:
+            # It adds hype and bends facts, as "each way" to "round trip", more finely than the checker can see.
+            return {}
 
         def plan_one(name: str) -> Plan:
             characters = min(1200, LIMITS[name].most - 100) if name != "x" else 240
-            article = shorten(plain(version.body), 1200) if self.staff.model(job).small else plain(version.body)
-            language = LANGUAGES.get(piece.language, "English")
+            article, language = plain(version.body), LANGUAGES.get(piece.language, "English")
             task = self.staff.prompts(
                 "channel", channel=name, title=version.title, article=article, characters=characters, language=language
             )
-            plan = self.staff.ask_for(Plan, job, task, 600)
-            return (
-                plan.model_copy(update={"suits_channel": True, "hours_after_article": 0})
-                if self.staff.model(job).small
-                else plan
-            )
+            return self.staff.ask_for(Plan, job, task, 600)
 
         names = [name for name in self.names if name in LIMITS]
-        with ThreadPoolExecutor(1 if self.staff.model(job).small else 8) as pool:
+        with ThreadPoolExecutor(8) as pool:
             plans = dict(zip(names, pool.map(plan_one, names), strict=True))
         for plan in plans.values():
             # Judged now, so that storing the offers needs no model.

@@ -71,6 +71,14 @@ def test_what_the_article_lacks_or_the_channel_cannot_take_is_refused(owner, mod
         assert "**bluesky**: Cold dough For two years" in owner.say(NOTE).text
 
 
+def test_a_small_model_writes_no_post_for_a_channel(small_model_owner, models):
+    small_model_owner.configure(paste_channels=["x"], blog_url="https://blog.example")
+    models.will(reading())
+    models.otherwise = "For two years I only baked on Sundays."
+    draft = small_model_owner.say(NOTE)
+    assert "**x**: Cold dough" in draft.text and b"suits_channel" not in b"".join(r.body for r in models.routine)
+
+
 def test_x_is_handed_over_ready_to_paste(owner, site):
     owner.configure(paste_channels="X")
     owner.draft()
