@@ -7,12 +7,11 @@ import json
 import multiprocessing
 import tempfile
 import time
-from multiprocessing.connection import Connection
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from benchmarks.turns import median_seconds
+from benchmarks.turns import median_seconds, serve_models
 from crew import Message
 from crew.tools import Tool, Use
 from tests.fakes.loopback import Response
@@ -45,15 +44,6 @@ class Server(FakeModels):
         return Response({"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]})
 
 
-def serve_models(pipe: Connection) -> None:
-    with Server() as models:
-        models.otherwise = shortest_way
-        pipe.send(models.url)
-        while pipe.recv():
-            pipe.send([len(request.body) for request in models.received])
-            models.received.clear()
-
-
 def stock_crew(owner: Owner) -> Any:
     from crewai import LLM, Agent, Crew, Process, Task
     from crewai.tools.base_tool import Tool as StockTool
@@ -82,7 +72,7 @@ def stock_crew(owner: Owner) -> Any:
 
 def main() -> None:
     ours, theirs = multiprocessing.Pipe()
-    multiprocessing.Process(target=serve_models, args=(theirs,), daemon=True).start()
+    multiprocessing.Process(target=serve_models, args=(theirs, Server, shortest_way), daemon=True).start()
     with tempfile.TemporaryDirectory() as folder:
         owner = Owner(Path(folder), SimpleNamespace(url=ours.recv()))
         owner.configure(model_url=f"{owner.models.url}/v1", model="large", embedding_model="Xenova/all-MiniLM-L6-v2")

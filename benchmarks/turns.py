@@ -18,11 +18,13 @@ from tests.fakes.models import FakeModels
 from tests.owner import Owner
 
 ROUNDS = 50
+GREETING = "Hello! Send me a voice note, an idea or a link."
 
 
-def serve_models(pipe: Connection) -> None:
-    with FakeModels() as models:
-        models.otherwise = "Hello! Send me a voice note, an idea or a link."
+def serve_models(pipe: Connection, fake: type[FakeModels], answer: object) -> None:
+    """Sends its address, and then, each time that it is asked, the sizes of the requests since."""
+    with fake() as models:
+        models.otherwise = answer
         pipe.send(models.url)
         while pipe.recv():
             pipe.send([len(request.body) for request in models.received])
@@ -40,7 +42,7 @@ def median_seconds(work: Callable[[], object], rounds: int, clock: Callable[[], 
 
 def main() -> None:
     ours, theirs = multiprocessing.Pipe()
-    multiprocessing.Process(target=serve_models, args=(theirs,), daemon=True).start()
+    multiprocessing.Process(target=serve_models, args=(theirs, FakeModels, GREETING), daemon=True).start()
     with tempfile.TemporaryDirectory() as folder:
         owner = Owner(Path(folder), SimpleNamespace(url=ours.recv()))
         owner.configure(embedding_model="Xenova/all-MiniLM-L6-v2")

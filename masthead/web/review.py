@@ -17,7 +17,7 @@ from masthead.web.markup import marked, word_diff
 from memory.records import State
 
 routes = APIRouter(prefix="/pieces/{number}")
-Action = Literal["approve", "reject", "revise", "edit", "back", "retry", "cancel"]
+Action = Literal["approve", "schedule", "reject", "revise", "edit", "back"]
 Field = Annotated[str, Form()]
 
 
@@ -70,7 +70,7 @@ def image(visit: Visiting, number: int, version: int) -> Response:
 def decide(
     visit: Visiting,
     number: int,
-    action: Annotated[Action | Literal["schedule"], Form()],
+    action: Annotated[Action, Form()],
     version: Annotated[int, Form()] = 0,
     text: Field = "",
     at: Annotated[datetime | None, Form()] = None,
