@@ -18,7 +18,7 @@ from crew.routing import intent
 from crew.routing.router import Router, without_mention
 from crew.staff import Job
 from crew.tools import RunCommand, Use
-from crew.yaml_files import suggestion
+from crew.config.yaml_files import suggestion
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Message, Reply

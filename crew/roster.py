@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-from crew.yaml_files import Names, YamlFile, suggestion
+from crew.config.yaml_files import Names, YamlFile, suggestion
 from integrations.errors import MastheadError
 from integrations.files import read_text
 from memory.store import Store

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-from crew.home_files import FACTS, PERSONA, RECIPES, ROSTER, SETTINGS
+from crew.config.home_files import FACTS, PERSONA, RECIPES, ROSTER, SETTINGS
 from integrations.errors import InputError
 from memory.store import Store
 

@@ -10,7 +10,7 @@ import yaml
 from slugify import slugify
 
 from crew.commands import Call, Command
-from crew.home_files import RECIPES, ROSTER
+from crew.config.home_files import RECIPES, ROSTER
 from crew.language import content_roots, word_count
 from crew.roster import Roster
 from crew.routing.intent import asks_for_a_piece

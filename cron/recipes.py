@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal, Self
 from cronsim import CronSim, CronSimError
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from crew.yaml_files import Names, YamlFile
+from crew.config.yaml_files import Names, YamlFile
 
 Lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 SHORTHANDS = {

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta, tzinfo
 from crew.failures import explain
 from crew.leases import lease
 from crew.notices import Notices
-from crew.yaml_files import suggestion
+from crew.config.yaml_files import suggestion
 from cron.integrity import Report
 from cron.recipes import Recipe, recipe_name
 from cron.runner import Runner, over_time

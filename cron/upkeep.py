@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from crew.home_files import FACTS, PERSONA
+from crew.config.home_files import FACTS, PERSONA
 from crew.language import plural
 from crew.learning.nightly import NIGHTLY, NightlyLearning
 from crew.notices import Notices

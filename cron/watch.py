@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from crew.changes import Changes
+from crew.config.changes import Changes
 from crew.commands import Call, Command
-from crew.home_files import ROSTER, HomeFiles
-from crew.reorganising import SUCCESSORS
+from crew.config.home_files import ROSTER, HomeFiles
+from crew.config.reorganising import SUCCESSORS
 from crew.roster import Roster
-from crew.yaml_editing import edit_yaml, key_of
+from crew.config.yaml_editing import edit_yaml, key_of
 from cron.integrity import Integrity, Issue, Report
 from cron.recipes import Step, recipe_name
 from memory.messages import Reply

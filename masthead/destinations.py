@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from urllib.parse import urlsplit
 
 from crew.publishing.releaser import BY_HAND
-from crew.yaml_files import ConfigError
+from crew.config.yaml_files import ConfigError
 from integrations.errors import MastheadError
 from integrations.publishers.archives import NextcloudArchive, NotionArchive
 from integrations.publishers.bluesky import Bluesky

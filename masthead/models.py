@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 
-from crew.yaml_files import ConfigError, suggestion
+from crew.config.yaml_files import ConfigError, suggestion
 from integrations.models.hub import Notify
 from integrations.models.interface import Model, Usage
 from masthead.home import Home

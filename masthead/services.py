@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from crew.checking.meaning import Judges
-from crew.yaml_files import ConfigError
+from crew.config.yaml_files import ConfigError
 from integrations.models.hub import Notify
 from integrations.nextcloud import Nextcloud
 from integrations.notion.workspace import Notion

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from crew.changes import Changes
+from crew.config.changes import Changes
 from crew.commands import Call, Command
-from crew.home_files import SETTINGS
-from crew.yaml_editing import edit_yaml, key_of
-from crew.yaml_files import ConfigError, suggestion
+from crew.config.home_files import SETTINGS
+from crew.config.yaml_editing import edit_yaml, key_of
+from crew.config.yaml_files import ConfigError, suggestion
 from integrations.errors import InputError
 from masthead.settings import Settings, parse_settings
 from memory.messages import Reply

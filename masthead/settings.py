@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from crew.language import LANGUAGES
 from crew.newsroom.beat import Beat
-from crew.yaml_files import ConfigError, Names, YamlFile
+from crew.config.yaml_files import ConfigError, Names, YamlFile
 from integrations.files import read_text
 from masthead.home import Home
 

@@ -8,7 +8,7 @@ from datetime import datetime
 from crew.agent_turn import AgentTurns
 from crew.attachments import Attachments
 from crew.budget import Budget
-from crew.changes import Changes
+from crew.config.changes import Changes
 from crew.checking.checker import Checker
 from crew.checking.meaning import Meaning
 from crew.coordinator import Coordinator
@@ -20,7 +20,7 @@ from crew.editorial.pipeline import Pipeline
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
 from crew.editorial.versions import Versions
-from crew.home_files import ROSTER, HomeFiles
+from crew.config.home_files import ROSTER, HomeFiles
 from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
 from crew.learning.knowledge import Knowledge
@@ -41,7 +41,7 @@ from crew.publishing.plugins import PluginTools, PluginWrites, load_plugins
 from crew.publishing.releaser import Releaser
 from crew.publishing.rendering import Renderer
 from crew.publishing.sends import Sends
-from crew.reorganising import Reorganising
+from crew.config.reorganising import Reorganising
 from crew.research.library import Library, Source
 from crew.research.own_sources import ConversationSource, PublishedSource
 from crew.research.web import Web

@@ -11,7 +11,7 @@ from pathlib import Path
 import yaml
 
 from crew import Message
-from crew.home_files import HomeFiles
+from crew.config.home_files import HomeFiles
 from masthead.app import App
 from masthead.home import Home, shipped
 from tests.fakes.models import reading

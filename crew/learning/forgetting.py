@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from crew.checking.sentences import rewrite, sentences
 from crew.commands import Call, Command
-from crew.home_files import FACTS, PERSONA
+from crew.config.home_files import FACTS, PERSONA
 from crew.language import content_roots, plural
 from crew.learning.corrections import Corrections
 from crew.learning.lines import without_lines

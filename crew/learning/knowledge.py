@@ -4,7 +4,7 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from crew.home_files import FACTS, PERSONA, HomeFiles
+from crew.config.home_files import FACTS, PERSONA, HomeFiles
 from crew.language import content_roots
 from crew.learning.house_style import HouseStyle, house_style
 from crew.learning.lines import read_lines

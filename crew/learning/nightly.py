@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from crew.changes import Changes
-from crew.home_files import FACTS, PERSONA
+from crew.config.changes import Changes
+from crew.config.home_files import FACTS, PERSONA
 from crew.language import word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge
 from crew.learning.lines import as_line, read_lines, supersedes, with_line

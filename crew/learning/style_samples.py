@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from crew.changes import Changes
+from crew.config.changes import Changes
 from crew.checking.sentences import sentences
 from crew.commands import Call, Command
 from crew.language import URL, links, word_count

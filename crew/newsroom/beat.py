@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict
 
-from crew.yaml_files import Names
+from crew.config.yaml_files import Names
 
 
 class Beat(BaseModel):

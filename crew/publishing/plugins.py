@@ -17,7 +17,7 @@ from crew.commands import Call, Command
 from crew.publishing.rendering import Renderer
 from crew.publishing.sends import Sends
 from crew.tools import Arguments, RunCommand, Tool, Use
-from crew.yaml_files import YamlFile
+from crew.config.yaml_files import YamlFile
 from integrations.errors import InputError
 from integrations.files import read_text
 from integrations.publishers.api import Api

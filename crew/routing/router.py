@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from crew.roster import Agent, Roster
 from crew.routing import intent
 from crew.routing.keywords import Match, find_keywords
-from crew.yaml_files import suggestion
+from crew.config.yaml_files import suggestion
 from integrations.errors import InputError, ServiceError
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from crew.language import word_count
 from crew.notices import Notices
-from crew.reorganising import FORMS
+from crew.config.reorganising import FORMS
 from crew.research.library import Library
 from crew.routing.intent import is_question
 from crew.tools import Arguments, RunCommand, Tool, Use

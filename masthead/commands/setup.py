@@ -6,8 +6,8 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from crew.home_files import HomeFiles
-from crew.yaml_files import YamlFile
+from crew.config.home_files import HomeFiles
+from crew.config.yaml_files import YamlFile
 from integrations.errors import MastheadError
 from integrations.files import read_text, write_atomically
 from masthead.environment import load_environment, save_secret

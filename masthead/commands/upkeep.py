@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from crew.leases import lease
-from crew.yaml_files import ConfigError
+from crew.config.yaml_files import ConfigError
 from cron.backups import Backups
 from cron.chat import describe
 from cron.schedule import FAILED

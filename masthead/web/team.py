@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
-from crew.home_files import FACTS, PERSONA, ROSTER
+from crew.config.home_files import FACTS, PERSONA, ROSTER
 from integrations.errors import InputError
 from masthead.web import CHAT
 from masthead.web.layout import Visiting

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
 from crew.commands import Call, Command
-from crew.home_files import FACTS, PERSONA, ROSTER, HomeFiles
+from crew.config.home_files import FACTS, PERSONA, ROSTER, HomeFiles
 from integrations.errors import InputError
 from memory import Memory
 from memory.change_log import Change, Edit
