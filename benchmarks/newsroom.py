@@ -50,7 +50,7 @@ def gate() -> None:
     with home_with({}) as app:
         curator, job = (
             app.team.newsroom.curator,
-            Job(app.team.coordinator.roster.current().holder("coordinate"), "gate"),
+            Job(app.team.roster.current().holder("coordinate"), "gate"),
         )
         for line in LINES:
             if line.startswith("["):

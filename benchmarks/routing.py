@@ -21,7 +21,7 @@ def own_rows() -> list[dict[str, str]]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder, closing(App(Home(Path(folder)))) as app:
-        router, roster = app.team.coordinator.router, app.team.coordinator.roster.current()
+        router, roster = app.team.router, app.team.roster.current()
         for name, rows in (("own", own_rows()), ("routing-dev", public_rows("routing-dev.jsonl"))):
             routes = [(row, router.route(row["text"], roster)) for row in rows]
             misses = [(row, route) for row, route in routes if route.agent.name != row["agent"]]

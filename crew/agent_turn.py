@@ -7,11 +7,13 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from crew.checking.checker import Checker
+from crew.checking.sentences import sentences
 from crew.checking.specifics import MARKDOWN_LINK
 from crew.language import URL, shorten
 from crew.prompting import Prompt
 from crew.research.questions import NOT_FOUND, checked_answer, first_lookups
 from crew.roster import Agent, RosterFile
+from crew.routing.intent import LEAD_IN
 from crew.staff import Job, Staff
 from crew.tools import Arguments, Tool, Use, check_grant
 from integrations.errors import MastheadError
@@ -26,6 +28,15 @@ if TYPE_CHECKING:
 HISTORY_EXCHANGES = 3
 HISTORY_CHARACTERS = 700
 ANSWER_TOKENS = 800
+LISTS = {"list_posts": "On the blog", "list_drafts": "Open drafts"}
+ASKS_FOR_A_LIST = re.compile(
+    rf"(?i){LEAD_IN}(list|show (me )?(my|all|the \w+s)|how many|which|(is |do I have )?any"
+    r"|what(['’]s| is| are| have)? (on|waiting|open|I published|my))"
+)
+A_DEED = re.compile(
+    r"\bI(?:['’]ll|['’]ve| will| have)(?: now| just)? "
+    r"(?:tagg?|(?:un)?publish|schedul|sav|delet|remov|mov|renam|updat|chang|set|add|creat|upload|post|list|remind)(?:e|ed)?\b"
+)
 
 
 class HandOver(Exception):
@@ -65,7 +76,11 @@ class AgentTurns:
         lookups = first_lookups(use, usable) if researches else _listings(use, usable) if small else []
         known = [self._try_tool(name, use, values, job) for name, values in lookups]
         if small and lookups and researches and not use.read:
-            return _reply_with(NOT_FOUND * (not use.failures), use)
+            return _reply_with("" if use.failures else NOT_FOUND, use)
+        if lookups and not researches and ASKS_FOR_A_LIST.match(message.text):
+            return _reply_with(
+                "\n\n".join(f"**{LISTS[name]}**\n\n{text}" for (name, _), text in zip(lookups, known, strict=True)), use
+            )
         # With what it needs in front of it, a small model does best with no tool to be tempted by.
         functions = {} if small and researches and lookups else self._functions(usable, use, job, may_hand_over)
         guidance = self.staff.prompts(
@@ -76,6 +91,8 @@ class AgentTurns:
             text = self.staff.ask(job, task, ANSWER_TOKENS, history=history, tools=functions, guidance=guidance.text)
         except _Answered as answered:
             text = str(answered)
+        if len(use.results) <= len(lookups) and use.from_owner:
+            text = _without_empty_promises(text)
         text = _without_made_up_links(text, " ".join([task.text, *use.results]))
         if researches:
             others = [result for result in use.results if not any(excerpt.text in result for excerpt in use.read)]
@@ -140,8 +157,8 @@ class AgentTurns:
 
 def _listings(use: Use, usable: Collection[str]) -> list[tuple[str, dict[str, str]]]:
     """A small model lists posts and drafts from its imagination, so it is shown the real ones first."""
-    asked = re.search(r"(?i)post|blog|draft|piece|article|site", use.message.text)
-    return [(name, {}) for name in ("list_posts", "list_drafts") if asked and name in usable]
+    asked = re.search(r"(?i)post|blog|draft|piece|article|site|waiting|publish", use.message.text)
+    return [(name, {}) for name in LISTS if asked and name in usable]
 
 
 def _reply_with(text: str, use: Use) -> Reply:
@@ -162,3 +179,10 @@ def _reply(values: dict[str, Any]) -> NoReturn:
 def _without_made_up_links(text: str, seen: str) -> str:
     text = MARKDOWN_LINK.sub(lambda link: link[0] if link[2] in seen else link[1], text)
     return URL.sub(lambda url: url[0] if url[0] in seen else "(link removed)", text)
+
+
+def _without_empty_promises(text: str) -> str:
+    """For a turn in which the model ran no tool, and so can have done nothing."""
+    if not any(A_DEED.search(s.text) and not re.search(r"(?i)\b(if|once|when)\b", s.text) for s in sentences(text)):
+        return text
+    return "I could not do that, and nothing has changed. Say it another way, or see /help for the commands."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from memory.messages import Message, Reply
+from memory.messages import Button, Message, Reply
 
 # "/approve #3.2 anyway" is about version 2 of piece 3. After "--" comes text, even if it looks like a number.
 SYNTAX = re.compile(
@@ -40,6 +40,8 @@ class Command:
     slow: bool = False
     # It may be heard in a message with an attachment.
     takes_files: bool = False
+    # It may be heard in a message that is too long for a set phrase.
+    takes_long_text: bool = False
 
     def heard_in(self, text: str) -> str | None:
         if isinstance(self.hears, re.Pattern):
@@ -67,3 +69,8 @@ def parse_command(text: str, message: Message) -> Call | None:
         piece,
         version,
     )
+
+
+def yes_and_no(yes_label: str, command: str, no_label: str, otherwise: str = "/decline") -> list[Button]:
+    """The buttons of a question that can also be answered by typing "yes" or "no"."""
+    return [Button(yes_label, command, ["yes"]), Button(no_label, otherwise, ["no"])]

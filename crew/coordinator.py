@@ -7,6 +7,7 @@ from functools import partial
 from crew.agent_turn import AgentTurns, HandOver
 from crew.attachments import Attachments
 from crew.commands import Ask, Call, Command
+from crew.config.yaml_files import suggestion
 from crew.editorial.dispatch import Dispatch
 from crew.editorial.targets import in_focus
 from crew.failures import explain
@@ -18,7 +19,6 @@ from crew.routing import intent
 from crew.routing.router import Router, without_mention
 from crew.staff import Job
 from crew.tools import RunCommand, Use
-from crew.config.yaml_files import suggestion
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Message, Reply
@@ -48,7 +48,10 @@ class Coordinator:
 
     def answer_next(self, chat: str) -> bool:
         """Answers the chat's oldest waiting message. False if there is none."""
+        if self.memory.conversation.next_unanswered(chat) is None:
+            return False
         with lease(self.memory.folder, f"chat-{chat}", wait=True):
+            # Read again, since another process may have answered it meanwhile.
             message = self.memory.conversation.next_unanswered(chat)
             if message is None:
                 return False

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import crewai
+from crewai.agents.agent_executor import AgentExecutor, AgentExecutorState
 from crewai.events.event_listener import event_listener
+from crewai.flow.flow import FlowState
 from crewai.tools import BaseTool
 from pydantic import BaseModel
 
@@ -16,6 +18,13 @@ MAX_TOOL_ROUNDS = 4
 Complete = Callable[[str, Sequence[Turn], Sequence[dict[str, Any]]], Completion]
 
 event_listener.formatter.verbose = False
+
+
+class _State(FlowState, AgentExecutorState):
+    """Given a state that is no FlowState, crewai builds this very class for every turn: a fifth of the turn's CPU."""
+
+
+AgentExecutor._initial_state_t = _State  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)

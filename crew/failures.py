@@ -1,9 +1,12 @@
 """Any failure as one sentence for the owner."""
 
+import errno
 import logging
 import sqlite3
 
 from integrations.errors import MastheadError
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 log = logging.getLogger("masthead")
 
@@ -11,6 +14,9 @@ log = logging.getLogger("masthead")
 def explain(error: Exception) -> str:
     if isinstance(error, MastheadError):
         return str(error)
+    code = getattr(error, "sqlite_errorname", "")
+    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error, "errno", None) in NO_ROOM:
+        return "The disk is full or cannot be written to; free some space, and I will go on from where I was."
     if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:
         return f"The store data/masthead.db cannot be used: {error}."
     if isinstance(error, OSError) and error.strerror:

@@ -68,7 +68,7 @@ def interpret(memory: Memory, message: Message, commands: Iterable[Command]) -> 
 
 def _heard(message: Message, commands: Iterable[Command]) -> Call | None:
     plain = re.sub(f"(?i)^{intent.LEAD_IN}", "", message.text.strip())
-    for command in commands if len(plain) <= LONGEST_PHRASE else ():
+    for command in (command for command in commands if len(plain) <= LONGEST_PHRASE or command.takes_long_text):
         if (argument := command.heard_in(plain)) is not None:
             return Call(message, command.name, argument)
     return None

@@ -38,7 +38,7 @@ def lemma(word: str) -> str:
     """The dictionary form, which keeps a capital only if the word is a name: "Wrote" gives "write"."""
     import simplemma
 
-    return simplemma.lemmatize(re.sub(r"['’](s|ll|ve|re|d|m)$", "", word.lower()) or word, lang="en")
+    return simplemma.lemmatize(re.sub(r"['’](s|ll|ve|re|d|m)$", "", word.lower()) or word, lang="en", low_memory=True)
 
 
 @lru_cache(maxsize=50_000)
@@ -52,7 +52,7 @@ def root(word: str) -> str:
 def is_word(word: str, language: str = "en") -> bool:
     import simplemma
 
-    return simplemma.is_known(word.lower() or "a", lang=language if language in LEMMATISED else "en")
+    return simplemma.is_known(word.lower() or "a", lang=language if language in LEMMATISED else "en", low_memory=True)
 
 
 def detect_language(text: str, usual: str = "en") -> str:

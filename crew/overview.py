@@ -80,8 +80,8 @@ def open_drafts(memory: Memory) -> str:
         state = str(piece.state)
         if piece.state == State.WAITING:
             problems = memory.pieces.version(piece).problems
-            state = f"version {piece.version} waits for you" + f", with {plural(len(problems), 'problem')}" * bool(
-                problems
+            state = f"version {piece.version} waits for you" + (
+                f", with {plural(len(problems), 'problem')}" if problems else ""
             )
         lines.append(f"- {piece.label}: {state}")
     return "\n".join(lines) or "There are no open drafts."

@@ -3,16 +3,18 @@
 import shutil
 import sqlite3
 import tempfile
-import time
 import zipfile
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from crew.config.home_files import FACTS, PERSONA, RECIPES, ROSTER, SETTINGS
+from crew.publishing.reports import uncertain_reply
 from integrations.errors import InputError
+from memory import Memory
 from memory.store import Store
+from memory.telegram_log import TelegramLog
 
 KEPT = 7
 STORE = "data/masthead.db"
@@ -64,18 +66,14 @@ class Backups:
                     archive.extractall(scratch)
             except (zipfile.BadZipFile, KeyError) as error:
                 raise InputError(f"{backup} is not a whole Masthead backup; choose another.") from error
-            restored = Store(Path(scratch, STORE))
-            # What was under way then has since been done. Whether a send that was due went out is the owner's to say.
-            restored.rows("UPDATE inbox SET answered_at = sent_at WHERE answered_at IS NULL")
-            restored.rows("UPDATE outbox SET delivered_at = created_at WHERE delivered_at IS NULL")
-            restored.rows("UPDATE telegram_updates SET content = NULL")
-            restored.rows(
-                "UPDATE releases SET state = 'uncertain' WHERE state IN ('approved', 'reserved') AND due_at < ?",
-                time.time(),
-            )
-            restored.close()
+            restored = Memory(Path(scratch, STORE).parent)
+            with closing(restored.store):
+                _set_aside_what_was_under_way(restored)
             previous = self.make(rotate=False)
-            with closing(sqlite3.connect(restored.path)) as source, closing(sqlite3.connect(self.store.path)) as live:
+            with (
+                closing(sqlite3.connect(restored.store.path)) as source,
+                closing(sqlite3.connect(self.store.path)) as live,
+            ):
                 source.backup(live)
             for path in self._files():
                 path.unlink()
@@ -88,3 +86,13 @@ class Backups:
 
     def _files(self) -> list[Path]:
         return [path for pattern in FILES for path in self.home.glob(pattern) if path.is_file()]
+
+
+def _set_aside_what_was_under_way(memory: Memory) -> None:
+    """It may since have been done, or called off. Only the owner can say whether a send still holds."""
+    memory.conversation.close_everything()
+    TelegramLog(memory.store).forget_waiting()
+    for release in memory.releases.in_state("approved", "reserved"):
+        memory.releases.move(release, "uncertain")
+        question = uncertain_reply(memory, release, "It was still to be sent when the backup was made.")
+        memory.conversation.post("terminal", replace(question, agent="blog"))

@@ -50,7 +50,7 @@ class ScheduleChat:
         if not cron or not task:
             raise InputError("Say when and what, as in: every Monday at 8 list my open drafts.")
         changes, stem = self.schedule.watch.changes, slugify(task, max_length=40, word_boundary=True) or "recipe"
-        names = (f"{RECIPES}/{stem}{f'-{n}' * (n > 1)}.yaml" for n in itertools.count(1))
+        names = (f"{RECIPES}/{stem}{f'-{n}' if n > 1 else ''}.yaml" for n in itertools.count(1))
         name = next(name for name in names if not changes.files.read(name))
         # The owner's words must not turn into a template.
         steps = self._steps(re.sub(r"\{(?=[{%#])", "{ ", task), self.schedule.runner.roster.current())

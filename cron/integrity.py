@@ -10,10 +10,10 @@ from cronsim import CronSimError
 from pydantic import ValidationError
 
 from crew.config.home_files import ROSTER, HomeFiles
+from crew.config.yaml_files import ConfigError, Place, YamlFile, suggestion
 from crew.language import root, words
 from crew.roster import Roster, parse_roster
 from crew.tools import Tool
-from crew.config.yaml_files import ConfigError, Place, YamlFile, suggestion
 from cron.recipes import Recipe, Step, parse_recipe, recipe_name, templates
 from integrations.errors import MastheadError
 

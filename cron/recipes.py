@@ -8,11 +8,10 @@ from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, Self
 
 from cronsim import CronSim, CronSimError
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from crew.config.yaml_files import Names, YamlFile
+from crew.config.yaml_files import Lower, Names, YamlFile
 
-Lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 SHORTHANDS = {
     "@hourly": "0 * * * *",
     "@daily": "0 0 * * *",

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta, tzinfo
 
+from crew.config.yaml_files import suggestion
 from crew.failures import explain
 from crew.leases import lease
 from crew.notices import Notices
-from crew.config.yaml_files import suggestion
 from cron.integrity import Report
 from cron.recipes import Recipe, recipe_name
 from cron.runner import Runner, over_time
@@ -109,6 +109,7 @@ class Schedule:
     def _run(self, recipe: Recipe, slot: str | None, *, skip: bool = False) -> Run | None:
         """In a thread of its own, so that a step that hangs cannot hold up the other recipes."""
         claimed: list[int] = []
+        failures: list[Exception] = []
 
         def work() -> None:
             with lease(self.memory.folder, f"recipe-{recipe.name}") as granted:
@@ -121,9 +122,18 @@ class Schedule:
                     claimed.append(run)
                     self._attempt(recipe, run, (lambda: "") if skip else (lambda: self.runner.run(recipe)), skip)
 
-        thread = threading.Thread(target=work, daemon=True)
+        def work_or_fail() -> None:
+            try:
+                work()
+            except Exception as error:
+                # Only a failing store gets this far.
+                failures.append(error)
+
+        thread = threading.Thread(target=work_or_fail, daemon=True)
         thread.start()
         thread.join(recipe.definition.time_limit + 1)
+        if failures:
+            raise failures[0]
         if thread.is_alive() and claimed:
             self._finish(recipe, claimed[0], "failed", over_time(recipe))
         return self.memory.runs.history(recipe.name, 1)[0] if claimed else None

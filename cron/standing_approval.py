@@ -7,7 +7,7 @@ from datetime import datetime
 
 from crew.budget import Budget
 from crew.checking.sentences import cited
-from crew.publishing.rendering import Renderer
+from crew.publishing.offers import Offers
 from cron.recipes import Recipe
 from cron.watch import Watch
 from memory import Memory
@@ -20,7 +20,7 @@ from memory.releases import BLOG
 class StandingApprovals:
     memory: Memory
     watch: Watch
-    renderer: Renderer
+    offers: Offers
     budget: Budget
 
     def consider(self, piece: Piece) -> None:
@@ -32,19 +32,15 @@ class StandingApprovals:
             text = f"The standing approval in {recipe.name} does not cover {piece.label}: {objection}."
             self.memory.conversation.post(piece.chat, Reply(text, "notice", piece.writer, piece.id))
             return
-        releases, destinations = self.memory.releases, [name.lower() for name in recipe.definition.approve.destinations]
-        approved = [
-            release for release in releases.in_state("offered", piece=piece.id) if release.destination in destinations
-        ]
+        destinations = [name.lower() for name in recipe.definition.approve.destinations]
+        approved = [r for r in self.memory.releases.channels_offered(piece.id) if r.destination in destinations]
         if BLOG in destinations:
-            approved.append(
-                self.renderer.offer(piece, BLOG, self.renderer.article(piece, datetime.now(self.budget.zone)))
-            )
+            approved.append(self.offers.make(piece, BLOG, self.offers.article(piece, datetime.now(self.budget.zone))))
             self.memory.pieces.move(piece, State.RELEASING)
         text = self.watch.changes.files.read(recipe.file.name)
         record = {"standing_approval": recipe.name, "recipe_digest": hashlib.sha256(text.encode()).hexdigest()}
         for release in approved:
-            releases.move(release, "approved", due_at=time.time(), memo=record)
+            self.offers.approve(release, None, time.time(), memo=record)
 
     def _objection(self, piece: Piece, recipe: Recipe) -> str:
         assert recipe.definition.approve
@@ -57,7 +53,5 @@ class StandingApprovals:
             return "it has a problem or a doubt, or its meaning could not be checked"
         if any(e.kind == "note" and e.number in cited(version.body) for e in self.memory.pieces.excerpts(piece)):
             return "it draws on your private notes"
-        sql = """SELECT count(DISTINCT piece) FROM releases
-            WHERE json_extract(memo, '$.standing_approval') = ? AND due_at >= ?"""
-        used = self.memory.store.value(sql, recipe.name, self.budget.midnight().timestamp())
+        used = self.memory.releases.count_standing(recipe.name, self.budget.midnight().timestamp())
         return "today's maximum is reached" if used >= recipe.definition.approve.daily_maximum else ""

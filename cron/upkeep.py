@@ -60,7 +60,7 @@ class Upkeep:
 
     def refresh_sources(self, job: Job) -> str:
         if failures := self.library.refresh(self.library.sources, EMBEDDING_SECONDS):
-            more = f" And {plural(len(failures) - 5, 'other')}." * (len(failures) > 5)
+            more = f" And {plural(len(failures) - 5, 'other')}." if len(failures) > 5 else ""
             raise MastheadError(f"{' '.join(failures[:5])}{more} The rest is up to date.")
         return ""
 

@@ -1,16 +1,15 @@
 """Runs the integrity check whenever the files have changed, tells the owner, and offers the repair."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from crew.config.changes import Changes
 from crew.commands import Call, Command
+from crew.config.changes import Changes
 from crew.config.home_files import ROSTER, HomeFiles
 from crew.config.reorganising import SUCCESSORS
-from crew.roster import Roster
 from crew.config.yaml_editing import edit_yaml, key_of
+from crew.roster import Roster
 from cron.integrity import Integrity, Issue, Report
 from cron.recipes import Step, recipe_name
 from memory.messages import Reply
@@ -36,13 +35,11 @@ class Watch:
 
     def news(self) -> list[Reply]:
         """What has newly broken. Cheap when nothing was edited, so it is asked around every message."""
-        files, store = self.changes.files, self.changes.memory.store
-        self.changes.record_hand_edits()
-        contents = [(name, files.path(name).read_bytes()) for name in (ROSTER, *files.recipes())]
-        stamp = hashlib.sha256(repr(contents).encode()).hexdigest()
+        store, stamp = self.changes.memory.store, self.changes.files.fingerprint()
         if stamp == store.kept("checked files"):
             return []
         with store.transaction():
+            self.changes.record_hand_edits()
             report, known = self.check(), store.kept("reported problems", [])
             store.keep("checked files", stamp)
             store.keep("reported problems", [f"{issue.file} {issue.message}" for issue in report.problems])

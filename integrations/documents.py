@@ -16,6 +16,9 @@ MARKDOWN = (".md", ".markdown", ".txt")
 CONVERTED = (".html", ".htm", ".pdf", ".docx", ".srt", ".vtt")
 READABLE = (*MARKDOWN, *CONVERTED)
 MAX_BYTES = 50_000_000
+MAX_FRONT_MATTER = 20_000
+MAX_ALIASES = 20
+ALIAS = re.compile(r"[\s,\[{:]\*[\w-]+(?=\s*[,\]}\n])")
 # PDFium must not be used from two threads at once.
 _pdf_lock = threading.Lock()
 
@@ -66,6 +69,12 @@ def _front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
     import frontmatter
     import yaml
 
+    # The library follows aliases, which can fill the memory, and its C parser crashes on deep nesting.
+    block = re.split(r"(?m)^(?:-{3,}|\+{3,})\s*$", text.strip(), maxsplit=2)[1:-1]
+    if block and (len(block[0]) > MAX_FRONT_MATTER or len(ALIAS.findall(block[0])) > MAX_ALIASES):
+        raise InputError(
+            f"The front matter of {name} is over {MAX_FRONT_MATTER:,} characters or {MAX_ALIASES} aliases."
+        )
     try:
         meta, body = frontmatter.parse(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:

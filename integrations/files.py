@@ -1,6 +1,7 @@
 """Reading and writing local files."""
 
 import os
+import re
 import uuid
 from pathlib import Path
 
@@ -50,3 +51,8 @@ def write_atomically(path: Path, text: str, *, replace: bool = True, mode: int =
             path.hardlink_to(scratch)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def safe_name(name: str) -> str:
+    """For a file that came from outside. Its ending is kept, since that says how to read it."""
+    return re.sub(r"[^\w. -]", "_", name)[-60:].strip(". ") or "file"

@@ -51,7 +51,8 @@ class Images:
         pen, text = ImageDraw.Draw(card), " ".join(EMOJI.sub("", title).split())
         right_to_left = bool(re.search("[\u0590-\u06ff]", text))
         edge = WIDTH - MARGIN if right_to_left else MARGIN
-        pen.rectangle([edge - 110 * right_to_left, 70, edge + 110 * (not right_to_left), 80], fill=self.ink)
+        left = edge - 110 if right_to_left else edge
+        pen.rectangle([left, 70, left + 110, 80], fill=self.ink)
         # Letters that no font here has would show as boxes, and a plain card is better than that.
         if (file := self._font_for(text)) or text.isascii():
             for size in range(92, 27, -4):

@@ -1,7 +1,5 @@
 """Lets `python -m masthead` stand for the masthead command."""
 
-import sys
+from masthead.cli import run
 
-from masthead.cli import main
-
-sys.exit(main())
+run()

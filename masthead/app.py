@@ -1,5 +1,6 @@
 """A running Masthead: one home's memory, and a team that follows its settings as they are edited."""
 
+import contextlib
 import logging
 import sys
 import threading
@@ -11,7 +12,7 @@ from cron.schedule import Schedule
 from integrations.errors import MastheadError
 from masthead.environment import load_environment
 from masthead.home import Home
-from masthead.wiring import Team, build_team
+from masthead.wiring import Team
 from memory import Memory
 from memory.records import WRITING
 
@@ -29,7 +30,8 @@ class App:
 
     def close(self) -> None:
         logging.getLogger().removeHandler(self._log)
-        self._log.close()
+        with contextlib.suppress(OSError):
+            self._log.close()
         self.memory.store.close()
 
     @property
@@ -78,7 +80,7 @@ class App:
             after_each()
 
     def schedule(self) -> Schedule:
-        self._follow_settings(self.team.schedule.notices.chat())
+        self._follow_settings(self.team.notices.chat())
         return self.team.schedule
 
     def _settings_stamp(self) -> list[bytes]:
@@ -95,7 +97,7 @@ class App:
                     self.memory.conversation.post(chat, Reply(f"{error} I am using the earlier settings.", "error"))
 
     def _build(self) -> Team:
-        return build_team(self.home, self.memory, load_environment(self.home), _notify, self.progress)
+        return Team(self.home, self.memory, load_environment(self.home), _notify, self.progress)
 
 
 def _notify(text: str) -> None:
@@ -111,5 +113,13 @@ class _LogFile(logging.FileHandler):
         self.setLevel(logging.WARNING)
         self._app = app
 
+    def emit(self, record: logging.LogRecord) -> None:
+        # On a full disk, the owner is told that, and needs no traceback about the log as well.
+        with contextlib.suppress(OSError):
+            super().emit(record)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        pass
+
     def format(self, record: logging.LogRecord) -> str:
-        return self._app.team.coordinator.redact(super().format(record))
+        return self._app.team.redact(super().format(record))

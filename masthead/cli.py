@@ -1,10 +1,14 @@
 """The masthead command. Each subcommand imports only what it needs, so that the quick ones are quick."""
 
 import argparse
+import contextlib
 import importlib
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from datetime import date
+from typing import NoReturn
 
 from masthead.home import Home
 from masthead.output import Output
@@ -64,18 +68,38 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def run() -> NoReturn:
+    """The program. It ends without waiting for its threads: crewai's would finish their model call first.
+
+    Nothing is lost by that, since all work is stored as it goes.
+    """
+    arguments = _parse(None)
+    # These two ask questions, and must put the terminal back as it was.
+    if not (arguments.command in ("init", "chat") and sys.stdin.isatty() and sys.stdout.isatty()):
+        signal.signal(signal.SIGINT, lambda *_: _leave(_interrupted()))
+    _leave(_carry_out(arguments))
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    """One command within a process that goes on."""
+    return _carry_out(_parse(argv))
+
+
+def _parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = build_parser()
     arguments = parser.parse_args(argv)
     if arguments.command == "say" and not (arguments.text.strip() or arguments.attach):
         parser.error("say needs TEXT or --attach FILE")
+    return arguments
+
+
+def _carry_out(arguments: argparse.Namespace) -> int:
     try:
         module = importlib.import_module(f"masthead.commands.{SUBCOMMANDS[arguments.command][0]}")
-        run = getattr(module, arguments.command)
-        return int(run(Home.find(vars(arguments).get("home")), arguments, Output("json" in arguments)))
-    except KeyboardInterrupt:
-        print("\nStopped; any unfinished work goes on with your next message.", file=sys.stderr)
-        return 130
+        command = getattr(module, arguments.command)
+        return int(command(Home.find(vars(arguments).get("home")), arguments, Output("json" in arguments)))
+    except (KeyboardInterrupt, EOFError):
+        return _interrupted()
     except BrokenPipeError:
         return 1
     except Exception as error:
@@ -83,3 +107,16 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         print(f"masthead: {explain(error)}", file=sys.stderr)
         return 1
+
+
+def _interrupted() -> int:
+    # Not print, which cannot be used while another print is being interrupted.
+    os.write(2, b"\nStopped; any unfinished work goes on with your next message.\n")
+    return 130
+
+
+def _leave(code: int) -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(OSError, RuntimeError, ValueError):
+            stream.flush()
+    os._exit(code)

@@ -1,15 +1,16 @@
 """Builds the blog and the channels from the settings and the environment. A new one is one more entry here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from crew.publishing.releaser import BY_HAND
 from crew.config.yaml_files import ConfigError
+from crew.publishing.offers import Outlet
 from integrations.errors import MastheadError
 from integrations.publishers.archives import NextcloudArchive, NotionArchive
 from integrations.publishers.bluesky import Bluesky
 from integrations.publishers.ghost import Ghost
-from integrations.publishers.interface import Destination, Refused
+from integrations.publishers.interface import Refused
 from integrations.publishers.markdown_folder import MarkdownFolder
 from integrations.publishers.mastodon import Mastodon
 from integrations.publishers.newsletter import MailingList, Resend
@@ -18,10 +19,10 @@ from integrations.publishers.wordpress import WordPress
 from masthead import services
 from masthead.home import Home
 from masthead.settings import Settings
-from memory.releases import BLOG
+from memory.releases import ARCHIVE, BLOG
 
 
-def destinations(home: Home, settings: Settings, environment: Mapping[str, str]) -> dict[str, Destination]:
+def outlets(home: Home, settings: Settings, environment: Mapping[str, str]) -> dict[str, Outlet]:
     images = home.data / "images"
 
     def need(*names: str) -> list[str]:
@@ -29,51 +30,64 @@ def destinations(home: Home, settings: Settings, environment: Mapping[str, str])
             raise ConfigError(f"{missing[0]} is missing; add it to .env.")
         return [environment[name] for name in names]
 
-    def by_language(name: str) -> Callable[[str], str]:
-        def value(language: str) -> str:
-            if found := environment.get(f"{name}_{language.upper()}") or environment.get(name):
-                return found
-            raise Refused(f"There is no list for this language; add {name}_{language.upper()} to .env.")
-
-        return value
-
-    folders = (home.resolve(settings.blog_folder), home.resolve(settings.blog_images_folder))
-    found: dict[str, Destination] = {
-        BLOG: MarkdownFolder(
-            folders[0], settings.blog_url, settings.blog_generator, settings.blog_git, images, folders[1]
-        )
-    }
+    found = {}
     if "WORDPRESS_URL" in environment:
         url, user, password = need("WORDPRESS_URL", "WORDPRESS_USER", "WORDPRESS_PASSWORD")
-        found[BLOG] = WordPress(url, user, password, images)
+        found[BLOG] = Outlet(WordPress(url, user, password, images), url)
     elif "GHOST_URL" in environment:
-        found[BLOG] = Ghost(environment["GHOST_URL"], need("GHOST_ADMIN_KEY")[0], images)
+        url, key = need("GHOST_URL", "GHOST_ADMIN_KEY")
+        found[BLOG] = Outlet(Ghost(url, key, images), url)
+    else:
+        posts, pictures = home.resolve(settings.blog_folder), home.resolve(settings.blog_images_folder)
+        folder = MarkdownFolder(posts, settings.blog_url, settings.blog_generator, settings.blog_git, images, pictures)
+        found[BLOG] = Outlet(folder, settings.blog_folder)
     if "TELEGRAM_CHANNEL" in environment:
         token, channel = need("TELEGRAM_BOT_TOKEN", "TELEGRAM_CHANNEL")
-        found["telegram"] = TelegramChannel(token, environment.get("TELEGRAM_API_URL"), channel)
+        found["telegram"] = Outlet(TelegramChannel(token, environment.get("TELEGRAM_API_URL"), channel), channel)
     if "MASTODON_URL" in environment:
-        found["mastodon"] = Mastodon(*need("MASTODON_URL", "MASTODON_TOKEN"))
+        url, token = need("MASTODON_URL", "MASTODON_TOKEN")
+        found["mastodon"] = Outlet(Mastodon(url, token), url)
     if "BLUESKY_HANDLE" in environment:
         handle, password = need("BLUESKY_HANDLE", "BLUESKY_PASSWORD")
-        found["bluesky"] = Bluesky(environment.get("BLUESKY_URL", "https://bsky.social"), handle, password, images)
-    if "NEWSLETTER_FROM" in environment:
-        sender, url = environment["NEWSLETTER_FROM"], environment.get("RESEND_API_URL", "https://api.resend.com")
-        if "SMTP_URL" in environment:
-            found["newsletter"] = MailingList(environment["SMTP_URL"], sender, by_language("NEWSLETTER_TO"))
-        else:
-            found["newsletter"] = Resend(url, need("RESEND_API_KEY")[0], sender, by_language("RESEND_SEGMENT_ID"))
+        url = environment.get("BLUESKY_URL", "https://bsky.social")
+        found["bluesky"] = Outlet(Bluesky(url, handle, password, images), handle)
+    if "NEWSLETTER_FROM" in environment and "SMTP_URL" in environment:
+        lists = _Lists("NEWSLETTER_TO", environment)
+        found["newsletter"] = Outlet(
+            MailingList(environment["SMTP_URL"], environment["NEWSLETTER_FROM"], lists), str(lists)
+        )
+    elif "NEWSLETTER_FROM" in environment:
+        key, sender = need("RESEND_API_KEY", "NEWSLETTER_FROM")
+        url, lists = (
+            environment.get("RESEND_API_URL", "https://api.resend.com"),
+            _Lists("RESEND_SEGMENT_ID", environment),
+        )
+        found["newsletter"] = Outlet(Resend(url, key, sender, lists), str(lists))
+    found |= {name: Outlet(None) for name in settings.paste_channels}
     if settings.archive == "nextcloud":
-        need("NEXTCLOUD_URL")
-        found["archive"] = NextcloudArchive(services.nextcloud(settings, environment))
+        found[ARCHIVE] = Outlet(NextcloudArchive(services.nextcloud(settings, environment)), *need("NEXTCLOUD_URL"))
     elif settings.archive == "notion":
         need("NOTION_TOKEN")
-        found["archive"] = NotionArchive(services.notion(environment), settings.notion_parent)
+        archive = NotionArchive(services.notion(environment), settings.notion_parent)
+        found[ARCHIVE] = Outlet(archive, settings.notion_parent)
     return found
 
 
-def channel_names(settings: Settings, found: Mapping[str, Destination]) -> list[str]:
-    by_hand = [name for name in BY_HAND if name in map(str.lower, settings.paste_channels)]
-    return [name for name in found if name not in (BLOG, "archive")] + by_hand
+@dataclass(frozen=True)
+class _Lists:
+    """A newsletter's list for each language, as in NEWSLETTER_TO_DE, and one for all the others."""
+
+    variable: str
+    environment: Mapping[str, str]
+
+    def __call__(self, language: str) -> str:
+        own = f"{self.variable}_{language.upper()}"
+        if found := self.environment.get(own) or self.environment.get(self.variable):
+            return found
+        raise Refused(f"There is no list for this language; add {own} to .env.")
+
+    def __str__(self) -> str:
+        return " ".join(sorted(value for name, value in self.environment.items() if name.startswith(self.variable)))
 
 
 def answers(address: str) -> bool:

@@ -5,8 +5,10 @@ import os
 import re
 from collections.abc import Mapping
 
-from dotenv import dotenv_values, set_key
+from dotenv import set_key
+from dotenv.parser import parse_stream
 
+from crew.config.yaml_files import ConfigError
 from integrations.files import read_text
 from masthead.home import Home
 
@@ -16,9 +18,28 @@ SHORTEST_SECRET = 12
 
 
 def load_environment(home: Home) -> dict[str, str]:
-    text = read_text(home.secrets) if home.secrets.exists() else ""
-    saved = dotenv_values(stream=io.StringIO(text), interpolate=False)
-    return {name.upper(): value.strip() for source in (saved, os.environ) for name, value in source.items() if value}
+    saved = _saved(read_text(home.secrets)) if home.secrets.exists() else {}
+    return saved | {name.upper(): value.strip() for name, value in os.environ.items() if value}
+
+
+def _saved(text: str) -> dict[str, str]:
+    """No message quotes a line, since it may hold a secret."""
+    values: dict[str, str] = {}
+    for entry in parse_stream(io.StringIO(text)):
+        # An entry begins with the blank lines before it.
+        original = entry.original.string
+        line = entry.original.line + original[: len(original) - len(original.lstrip())].count("\n")
+        if entry.error or (entry.key and entry.value is None):
+            raise ConfigError(f".env, line {line}: write it as NAME=value, and close any quote.", line)
+        if entry.key and (value := (entry.value or "").strip()):
+            name = entry.key.upper()
+            if value[0] in "“”‘’„":
+                raise ConfigError(f".env, line {line}: {name} is in curly quotes; remove them.", line)
+            if name.endswith(("_KEY", "_TOKEN")) and not (value.isascii() and value.isprintable()):
+                raise ConfigError(f".env, line {line}: {name} has a character that no key has; copy it again.", line)
+            if values.setdefault(name, value) != value:
+                raise ConfigError(f".env, line {line}: {name} is already set to something else; keep one.", line)
+    return values
 
 
 def save_secret(home: Home, name: str, value: str) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PACKAGE = Path(__file__).parent
+OWN_FILES = ("agents.yaml", "masthead.yaml", ".env", "recipes")
 
 
 def shipped(name: str) -> Path:
@@ -38,6 +39,17 @@ class Home:
     @property
     def data(self) -> Path:
         return self.path / "data"
+
+    def misnamed_file(self) -> tuple[str, str] | None:
+        """One such as agents.yml or .env.txt, which would be passed over without a word, and its right name."""
+        for path in (*self.path.glob("*"), *self.path.glob("recipes/*"), *self.path.glob("plugins/*")):
+            name = path.relative_to(self.path).as_posix()
+            meant = name.lower().removesuffix(".txt").replace(".yml", ".yaml")
+            is_ours = meant in OWN_FILES or ("/" in name and meant.endswith(".yaml") and name.endswith(".txt"))
+            # Some file systems ignore letter case.
+            if is_ours and name != meant and not ((right := self.path / meant).exists() and right.samefile(path)):
+                return name, meant
+        return None
 
     def resolve(self, folder: str) -> Path:
         return self.path / Path(folder).expanduser()

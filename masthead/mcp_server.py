@@ -58,13 +58,13 @@ class Tools:
             raise InputError(f"{found.label} is {found.state}, and not waiting for approval.")
         draft = present(self._memory, found)
         if not caller.session.check_client_capability(ClientCapabilities(elicitation=ElicitationCapability())):
-            self._app.team.schedule.notices.post(draft)
+            self._app.team.notices.post(draft)
             return "Nothing is published yet. The draft has gone to the owner's own chat, for them to approve."
         answer = await caller.elicit(f"{draft.text}\n\nPublish it?", Confirmation)
         if answer.action != "accept" or not answer.data.publish:
             return "The owner did not approve it, so nothing was published."
         note_as_seen(self._memory, found, found.version, ASSISTANT)
-        command = f"/approve #{piece}.{found.version}{' anyway' * answer.data.despite_problems}"
+        command = f"/approve #{piece}.{found.version}{' anyway' if answer.data.despite_problems else ''}"
         return await self._say(Message(ASSISTANT, command), caller)
 
     async def search(self, query: str, limit: int = 10) -> list[dict[str, Any]]:

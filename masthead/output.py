@@ -27,7 +27,7 @@ class Output:
             console = Console()
             console.print(Markdown(CONTROL.sub("", text), hyperlinks=False), "", width=min(console.width, 100))
         else:
-            print(CONTROL.sub("", text) + "\n" * markdown, flush=True)
+            print(CONTROL.sub("", text) + ("\n" if markdown else ""), flush=True)
 
     def reply(self, reply: Reply) -> None:
         self.progress("", "")

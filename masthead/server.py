@@ -73,4 +73,4 @@ class Server:
             print(self._redact(text), file=sys.stderr, flush=True)
 
     def _redact(self, text: str) -> str:
-        return self._app.team.coordinator.redact(text)
+        return self._app.team.redact(text)

@@ -1,12 +1,11 @@
 """Builds the outside services from the settings and the environment."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
-from crew.checking.meaning import Judges
 from crew.config.yaml_files import ConfigError
-from integrations.models.hub import Notify
 from integrations.nextcloud import Nextcloud
 from integrations.notion.workspace import Notion
+from integrations.web.github import GitHub
 from integrations.web.pages import Firecrawl, Pages
 from integrations.web.search import Keyless, SearchEngine, Searxng, Tavily
 from masthead.settings import Settings
@@ -42,10 +41,5 @@ def nextcloud(settings: Settings, environment: Environment) -> Nextcloud:
     return Nextcloud(url, user, password, settings.nextcloud_folder)
 
 
-def claim_model(settings: Settings, notify: Notify) -> Callable[[], Judges] | None:
-    def load() -> Judges:
-        from integrations.models.entailment import Entailment
-
-        return Entailment(settings.claim_model, notify)
-
-    return None if settings.claim_model.lower() == "off" else load
+def github(environment: Environment) -> GitHub:
+    return GitHub(environment.get("GITHUB_API_URL", "https://api.github.com"), environment.get("GITHUB_TOKEN", ""))

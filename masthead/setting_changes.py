@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from crew.config.changes import Changes
 from crew.commands import Call, Command
+from crew.config.changes import Changes
 from crew.config.home_files import SETTINGS
 from crew.config.yaml_editing import edit_yaml, key_of
 from crew.config.yaml_files import ConfigError, suggestion

@@ -1,15 +1,17 @@
 """masthead.yaml, with MASTHEAD_<SETTING> from the environment on top."""
 
+import difflib
+import re
 from collections.abc import Mapping
 from datetime import tzinfo
 from typing import Annotated, Literal
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from crew.config.yaml_files import Commas, ConfigError, Lower, Names, YamlFile
 from crew.language import LANGUAGES
 from crew.newsroom.beat import Beat
-from crew.config.yaml_files import ConfigError, Names, YamlFile
 from integrations.files import read_text
 from masthead.home import Home
 
@@ -18,7 +20,27 @@ def _known_zone(name: str) -> str:
     try:
         return name and ZoneInfo(name).key
     except (KeyError, ValueError, OSError):
+        spellings = {zone.lower(): zone for zone in available_timezones()}
+        if zone := spellings.get(name.lower().replace(" ", "_")):
+            return zone
         raise ValueError(f"there is no time zone '{name}'; use a name such as Europe/Berlin.") from None
+
+
+def _spoken_language(name: str) -> str:
+    """Whisper knows more languages than pieces can be written in, so any code will do, as in sw or en-GB."""
+    code = re.fullmatch(r"(?i)([a-z]{2})(?:[-_]\w+)?", name)
+    return code[1].lower() if code else name and _language_codes([name])[0]
+
+
+def _colours(names: list[str]) -> list[str]:
+    from PIL import ImageColor
+
+    for name in names:
+        try:
+            ImageColor.getrgb(name)
+        except ValueError:
+            raise ValueError(f"'{name}' is not a colour; write it as in \"#14213d\", with the quotes.") from None
+    return names
 
 
 def _language_codes(names: list[str]) -> list[str]:
@@ -36,9 +58,11 @@ def _web_address(url: str) -> str:
 
 Url = Annotated[str, AfterValidator(_web_address)]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(lambda v: str(v).lstrip("$"))]
-Lower = BeforeValidator(lambda value: str(value).lower())
 SWITCHES = dict.fromkeys(("on", "yes", "true"), "auto") | dict.fromkeys(("no", "false"), "off")
 Switch = BeforeValidator(lambda value: SWITCHES.get(str(value).lower(), str(value).lower()))
+ModelOrOff = Annotated[
+    str, AfterValidator(lambda name: "off" if name.lower() in ("off", "no", "false", "none") else name)
+]
 
 
 class Tiers(BaseModel):
@@ -55,7 +79,9 @@ class Settings(BaseModel):
     timezone: Annotated[str, AfterValidator(_known_zone)] = Field(
         "", description="Your time zone; the machine's if empty."
     )
-    language: str = Field("", description="The language that you speak, as a code such as `en`; detected if empty.")
+    language: Annotated[str, AfterValidator(_spoken_language)] = Field(
+        "", description="The language that you speak, as a code such as `en`; detected if empty."
+    )
     notes_folder: str = Field("notes", description="Your notes.")
     never_publish: Names = Field([], description="Files, folders or patterns among your notes that feed no draft.")
     blog_folder: str = Field("site/content/posts", description="Where approved posts are written.")
@@ -67,11 +93,13 @@ class Settings(BaseModel):
     blog_git: Annotated[Literal["off", "commit", "push"], Lower] = Field(
         "off", description="Commit each post, or also push it."
     )
-    paste_channels: Names = Field([], description="`x`, `linkedin` or both: posts are handed to you to paste.")
+    paste_channels: Annotated[list[Annotated[Literal["x", "linkedin"], Lower]], Commas] = Field(
+        [], description="`x`, `linkedin` or both: posts are handed to you to paste."
+    )
     archive: Annotated[Literal["off", "nextcloud", "notion"], Lower] = Field(
         "off", description="Where a copy of each published text goes."
     )
-    card_colours: Names = Field(
+    card_colours: Annotated[Names, AfterValidator(_colours)] = Field(
         ["#14213d", "#ffffff"], min_length=2, max_length=2, description="A title card's background and text."
     )
     card_font: str = Field("", description="A font file for title cards; a system font that has the letters, if empty.")
@@ -94,10 +122,10 @@ class Settings(BaseModel):
         "base", description="Whisper's size: `tiny`, `base`, `small` or `medium`."
     )
     known_names: Names = Field([], description="Spellings for the transcriber to prefer.")
-    embedding_model: str = Field(
+    embedding_model: ModelOrOff = Field(
         "Xenova/all-MiniLM-L6-v2", description="An ONNX model on the hub, or `off` to go by words alone."
     )
-    claim_model: str = Field(
+    claim_model: ModelOrOff = Field(
         "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
         description="The DeBERTa-v3 model that checks meaning, or `off`.",
     )
@@ -125,13 +153,20 @@ class Settings(BaseModel):
 
 
 def load_settings(home: Home, environment: Mapping[str, str]) -> Settings:
+    if misnamed := home.misnamed_file():
+        raise ConfigError(
+            "{}, line 1: a file of this name is not read; rename it to {}, or remove it.".format(*misnamed), 1
+        )
     return parse_settings(read_text(home.settings) if home.settings.exists() else "", environment)
 
 
 def parse_settings(text: str, environment: Mapping[str, str]) -> Settings:
     file = YamlFile("masthead.yaml", text)
+    if colour := re.search(r"(?im)^card_colours: +(#[0-9a-f]{3,8})\b", text):
+        raise file.error(("card_colours",), f"{colour[1]} starts a comment; put the colours in quotes.")
     values = {key: value for key, value in file.data.items() if value is not None}
     settings = file.read(Settings, values)
+    _refuse_misspelt(environment)
     for name in Settings.model_fields:
         if override := environment.get(variable := f"MASTHEAD_{name.upper()}"):
             values[name] = override
@@ -140,3 +175,11 @@ def parse_settings(text: str, environment: Mapping[str, str]) -> Settings:
             except ConfigError as error:
                 raise ConfigError(f"{variable}: {str(error).split(': ', 1)[1]}") from error
     return settings
+
+
+def _refuse_misspelt(environment: Mapping[str, str]) -> None:
+    """MASTHEAD_WEBSEARCH=off must not leave the search on. A name that is like no setting is somebody else's."""
+    known = list(map(str.upper, Settings.model_fields))
+    for name in (name.removeprefix("MASTHEAD_") for name in environment if name.startswith("MASTHEAD_")):
+        if name not in known and (close := difflib.get_close_matches(name, known, 1, 0.85)):
+            raise ConfigError(f"MASTHEAD_{name} is not a setting; did you mean MASTHEAD_{close[0]}?")

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from memory.caches import Caches
 from memory.change_log import ChangeLog
 from memory.conversation import Conversation
 from memory.pieces import Pieces
@@ -25,3 +26,4 @@ class Memory:
         self.changes = ChangeLog(self.store)
         self.runs = Runs(self.store)
         self.stories = Stories(self.store)
+        self.caches = Caches(self.store)

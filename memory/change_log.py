@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from memory.store import Store
+from memory.store import Store, marks
 
 ChangeState = Literal["proposed", "applied", "undone", "declined"]
 
@@ -47,8 +47,7 @@ class ChangeLog:
         self._store.update("changes", {"id": change.id}, edits=edits, state=state)
 
     def latest(self, limit: int, *states: ChangeState) -> list[Change]:
-        marks = ", ".join("?" * len(states))
-        return self._changes(f"state IN ({marks}) ORDER BY at DESC, id DESC LIMIT ?", *states, limit)
+        return self._changes(f"state IN ({marks(states)}) ORDER BY at DESC, id DESC LIMIT ?", *states, limit)
 
     def applied_after(self, change_id: int) -> list[Change]:
         return self._changes("id > ? AND state = 'applied' ORDER BY id", change_id)

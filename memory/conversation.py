@@ -107,6 +107,11 @@ class Conversation:
         """Everything up to `message` stays stored, but is no longer the context of what follows."""
         self._store.keep(f"start of {message.chat}", {"message": message.id, "reply": self.newest_reply()})
 
+    def close_everything(self) -> None:
+        """Nothing that waits now will be answered or delivered."""
+        self._store.rows("UPDATE inbox SET answered_at = sent_at WHERE answered_at IS NULL")
+        self._store.rows("UPDATE outbox SET delivered_at = created_at WHERE delivered_at IS NULL")
+
     def _start(self, chat: str) -> Any:
         return self._store.kept(f"start of {chat}", {"message": 0, "reply": 0})
 

@@ -82,7 +82,7 @@ class Index:
         """Passage ids with their BM25 scores, best first."""
         # Each term is quoted, so that nothing in a query is read as FTS5 syntax.
         terms = [term.replace('"', "") for word in words for term in _spaced(word).split()][:MAX_QUERY_WORDS]
-        match = " OR ".join(f'"{term}"' + "*" * bool(len(term) == 1 and UNSPACED.match(term)) for term in terms)
+        match = " OR ".join(f'"{term}"' + ("*" if len(term) == 1 and UNSPACED.match(term) else "") for term in terms)
         sql = """SELECT rowid, -bm25(passage_words, 0.5, 1) AS score FROM passage_words
                  WHERE passage_words MATCH ? ORDER BY score DESC LIMIT ?"""
         return [(row["rowid"], row["score"]) for row in self.store.rows(sql, match, limit)] if match else []

@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any
 
 from memory.records import Excerpt, Finding, Piece, State, Version
-from memory.store import Store
+from memory.store import Store, marks
 
 NO_END = 2**62
+VERSION_COLUMNS = ", ".join(field.name for field in fields(Version))
 
 
 class Overtaken(Exception):
@@ -29,20 +30,29 @@ class Pieces:
         return next(iter(self._pieces("id = ?", piece_id)), None)
 
     def in_state(self, *states: State) -> list[Piece]:
-        return self._pieces(f"{_among(states)} ORDER BY id", *states)
+        return self._pieces(f"state IN ({marks(states)}) ORDER BY id", *states)
 
     def count(self, *states: State) -> int:
-        return int(self._store.value(f"SELECT count(*) FROM pieces WHERE {_among(states)}", *states))
+        return int(self._store.value(f"SELECT count(*) FROM pieces WHERE state IN ({marks(states)})", *states))
 
     def newest(self, states: Sequence[State], limit: int, before: int = NO_END) -> list[dict[str, Any]]:
-        where = f"{_among(states)} AND id < ? ORDER BY id DESC LIMIT ?"
+        where = f"state IN ({marks(states)}) AND id < ? ORDER BY id DESC LIMIT ?"
         return self._store.rows(
             f"SELECT id, title, state, updated_at FROM pieces WHERE {where}", *states, before, limit
         )
 
     def family(self, piece: Piece) -> list[Piece]:
         """The same piece in each of its languages."""
-        return self._pieces("? IN (id, parent) ORDER BY id", piece.parent or piece.id)
+        return self._pieces("id = ?1 OR parent = ?1 ORDER BY id", piece.parent or piece.id)
+
+    def first_written(self, start: float, end: float, *, but_not: str) -> list[Piece]:
+        """Those whose first version is from that time, and does not have the origin `but_not`."""
+        firsts = "SELECT piece FROM versions WHERE number = 1 AND created_at >= ? AND created_at < ? AND origin != ?"
+        return self._pieces(f"id IN ({firsts}) ORDER BY id", start, end, but_not)
+
+    def started_from(self, said: str, forwarded: str, own_draft: str, states: Sequence[State]) -> Piece | None:
+        where = f"state IN ({marks(states)}) AND said = ? AND forwarded = ? AND own_draft = ? ORDER BY id LIMIT 1"
+        return next(iter(self._pieces(where, *states, said, forwarded, own_draft)), None)
 
     def listing(self) -> list[dict[str, Any]]:
         return self._store.rows("SELECT id, title, state, version FROM pieces ORDER BY id")
@@ -83,22 +93,23 @@ class Pieces:
         return version
 
     def versions(self, piece: Piece) -> list[Version]:
-        """Oldest first, less the findings that the owner has since settled."""
-        settled = {excerpt.text for excerpt in self.excerpts(piece) if excerpt.kind == "confirmed"}
-        sql = """SELECT title, body, description, image, findings, origin, report, other_titles, image_alt, number
-                 FROM versions WHERE piece = ? ORDER BY number"""
-        rows = self._store.rows(sql, piece.id)
+        """Oldest first."""
+        return self._versions(piece, "ORDER BY number")
+
+    def version(self, piece: Piece, number: int | None = None) -> Version:
+        return self._versions(piece, "AND number = ?", number or piece.version)[0]
+
+    def _versions(self, piece: Piece, condition: str, *values: Any) -> list[Version]:
+        """Without the findings that the owner has since settled."""
+        confirmed = self._store.rows("SELECT text FROM excerpts WHERE piece = ? AND kind = 'confirmed'", piece.id)
+        settled = {row["text"] for row in confirmed}
+        rows = self._store.rows(
+            f"SELECT {VERSION_COLUMNS} FROM versions WHERE piece = ? {condition}", piece.id, *values
+        )
         for row in rows:
             row["findings"] = [Finding(**found) for found in row["findings"] if found["sentence"] not in settled]
         return [Version(**row) for row in rows]
 
-    def version(self, piece: Piece, number: int | None = None) -> Version:
-        return self.versions(piece)[(number or piece.version) - 1]
-
     def _pieces(self, where: str, *values: Any) -> list[Piece]:
         rows = self._store.rows(f"SELECT * FROM pieces WHERE {where}", *values)
         return [Piece(state=State(row.pop("state")), **row) for row in rows]
-
-
-def _among(states: Sequence[State]) -> str:
-    return f"state IN ({', '.join('?' * len(states))})"

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from memory.store import Store
+from memory.store import Store, marks
 
-BLOG = "blog"
+BLOG, ARCHIVE = "blog", "archive"
+# The start of the name of a destination that a plugin declares.
+PLUGIN = "plugin:"
 # "handed" is text that the owner has been given to paste. "void" is an offer or approval that no longer holds.
 ReleaseState = Literal["offered", "approved", "reserved", "sent", "failed", "uncertain", "handed", "void"]
 UNDER_WAY: tuple[ReleaseState, ...] = ("approved", "reserved", "uncertain")
@@ -18,6 +20,7 @@ class Release:
     version: int | None
     digest: str
     destination: str
+    place: str
     post: dict[str, Any]
     state: ReleaseState
     approved_by: int | None
@@ -38,13 +41,18 @@ class Release:
         """False for a draft in the CMS, which is also what an unpublished post becomes."""
         return bool(self.post["public"])
 
+    @property
+    def follows_the_article(self) -> bool:
+        """A channel's post or the archive's copy."""
+        return self.destination != BLOG and not self.destination.startswith(PLUGIN)
+
 
 class Releases:
     def __init__(self, store: Store) -> None:
         self._store = store
 
     def offer(self, **columns: Any) -> Release:
-        return self[self._store.insert("releases", state="offered", **columns)]
+        return self[self._store.insert("releases", state="offered", place="", **columns)]
 
     def __getitem__(self, release_id: int) -> Release:
         return self._releases("id = ?", release_id)[0]
@@ -57,8 +65,19 @@ class Releases:
         return self._store.update("releases", {"id": release.id, "state": release.state}, state=state, **columns)
 
     def in_state(self, *states: ReleaseState, piece: int | None = None) -> list[Release]:
-        where = f"state IN ({', '.join('?' * len(states))})" + " AND piece = ?" * (piece is not None)
-        return self._releases(f"{where} ORDER BY id", *states, *[piece] * (piece is not None))
+        if piece is None:
+            return self._releases(f"state IN ({marks(states)}) ORDER BY id", *states)
+        return self._releases(f"piece = ? AND state IN ({marks(states)}) ORDER BY id", piece, *states)
+
+    def channels_offered(self, piece: int | None) -> list[Release]:
+        """With None, those of every piece."""
+        return [release for release in self.in_state("offered", piece=piece) if release.follows_the_article]
+
+    def count_standing(self, recipe: str, since: float) -> int:
+        """How many pieces a recipe's standing approval has let out."""
+        sql = """SELECT count(DISTINCT piece) FROM releases
+                 WHERE json_extract(memo, '$.standing_approval') = ? AND due_at >= ?"""
+        return int(self._store.value(sql, recipe, since))
 
     def on_the_blog(self, piece: int | None) -> Release | None:
         """What the blog holds of a piece now, in public or as a draft."""

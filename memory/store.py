@@ -4,7 +4,7 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -68,8 +68,7 @@ class Store:
         return next(iter(rows[0].values())) if rows else None
 
     def insert(self, table: str, **columns: Any) -> int:
-        marks = ", ".join("?" * len(columns))
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks}) RETURNING rowid"
+        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)}) RETURNING rowid"
         return int(self.value(sql, *columns.values()))
 
     def update(self, table: str, where: dict[str, Any], **columns: Any) -> bool:
@@ -119,4 +118,12 @@ class Store:
 
 
 def _column(value: Any) -> Any:
+    if isinstance(value, int) and abs(value) >= 2**63:
+        # SQLite refuses such a number, which can only be a mistyped id. This one matches no row.
+        return float("inf")
     return json.dumps(value, default=asdict) if isinstance(value, list | tuple | dict) else value
+
+
+def marks(values: Sized) -> str:
+    """A placeholder for each value."""
+    return ", ".join("?" * len(values))

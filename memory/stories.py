@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from memory.store import Store
+from memory.store import Store, marks
 
 StoryState = Literal["found", "filtered", "merged", "candidate", "skipped", "kept", "pitched", "written"]
 
@@ -41,7 +41,7 @@ class Stories:
         return next(iter(self._stories("id = ?", story_id)), None)
 
     def in_state(self, *states: StoryState, expiring_after: float = float("-inf")) -> list[Story]:
-        return self._stories(f"state IN ({', '.join('?' * len(states))}) AND expires_at > ?", *states, expiring_after)
+        return self._stories(f"state IN ({marks(states)}) AND expires_at > ?", *states, expiring_after)
 
     def reports_of(self, story: Story) -> list[Story]:
         return self._stories("id = ? OR same_as = ?", story.id, story.id)

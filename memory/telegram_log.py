@@ -20,6 +20,9 @@ class TelegramLog:
     def mark_taken(self, update_id: int) -> None:
         self._store.update("telegram_updates", {"id": update_id}, content=None)
 
+    def forget_waiting(self) -> None:
+        self._store.rows("UPDATE telegram_updates SET content = NULL")
+
     def record_sent(self, message: int | None, reply: int | None) -> None:
         self._store.insert("telegram_sent", message=message, reply=reply)
 

@@ -28,7 +28,7 @@ def table(title: str, header: list[str], rows: Iterable[list[str]]) -> str:
 
 def reference() -> str:
     with tempfile.TemporaryDirectory() as folder, closing(App(Home(Path(folder)))) as app:
-        commands, tools = app.team.coordinator.commands.values(), app.team.coordinator.turns.tools.values()
+        commands, tools = app.team.coordinator.commands.values(), app.team.tools.values()
     settings = (
         [f"`{name}`", f"`{json.dumps(default)}`", Settings.model_fields[name].description or ""]
         for name, default in Settings().model_dump().items()

@@ -1,6 +1,7 @@
 """Each destination, set up for an owner. All have `posts`, `before` and `after`."""
 
 import socket
+import subprocess
 from contextlib import contextmanager
 from email import message_from_bytes, policy
 
@@ -91,3 +92,23 @@ def make_due(owner):
     """As if the time had come for everything that waits."""
     owner.app.memory.store.rows("UPDATE releases SET next_try_at = 0, due_at = min(due_at, strftime('%s') + 0)")
     return owner.notices()
+
+
+def days_later(owner, days):
+    """What the owner is told once so many days have passed."""
+    sql = "UPDATE releases SET due_at = due_at - ?1, next_try_at = next_try_at - ?1, sent_at = sent_at - ?1"
+    owner.app.memory.store.rows(sql, days * 86_400)
+    return owner.notices() + owner.notices()
+
+
+def git(folder, *arguments):
+    return subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, text=True).stdout
+
+
+def push_to_a_remote(owner, remote):
+    git(remote.parent, "init", "--bare", remote)
+    git(remote.parent, "clone", remote, site := owner.home.path / "site")
+    for name, value in (("user.name", "Test"), ("user.email", "test@example.org"), ("push.default", "current")):
+        git(site, "config", name, value)
+    owner.configure(blog_git="push")
+    return site

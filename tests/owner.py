@@ -80,9 +80,8 @@ class Owner:
         return [reply.text for reply in shown]
 
     def add_secrets(self, **values):
-        self.write(
-            ".env", self.home.secrets.read_text() + "".join(f"{name}={value}\n" for name, value in values.items())
-        )
+        values = dict(line.split("=", 1) for line in self.home.secrets.read_text().splitlines()) | values
+        self.write(".env", "".join(f"{name}={value}\n" for name, value in values.items()))
         self.restart()
 
     def configure(self, **settings):

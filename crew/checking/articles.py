@@ -20,7 +20,8 @@ def verify_article(
 ) -> Iterator[tuple[str, Finding | None]]:
     """Each factual sentence with what is wrong with it. One with no link of its own may rest on any of them."""
     pages = side_by_side(web.read, links(markdown)[:MAX_LINKS], failures)
-    failures += [f"Only the first {MAX_LINKS} links were read."] * (len(links(markdown)) > MAX_LINKS)
+    if len(links(markdown)) > MAX_LINKS:
+        failures.append(f"Only the first {MAX_LINKS} links were read.")
     footnotes = {match[1]: match[0] for match in DEFINITION.finditer(markdown)}
     unwrapped = re.sub(r"(?<=\S)\n(?=[a-z(\[])", " ", DEFINITION.sub("", markdown))
     # A footnote's mark goes before the full stop, so that it stays with its sentence.

@@ -25,6 +25,8 @@ class Review:
     # How many sentences state a fact, and how many of those are traced to a source with no finding.
     facts: int = 0
     traced: int = 0
+    # Those that cite nothing and state no fact that could be checked.
+    own: int = 0
     # Why meaning was not checked everywhere, if it was not.
     gap: str = ""
 
@@ -53,8 +55,10 @@ class Checker:
             wrong = "; ".join(faults(sentence, excerpts, banned, language))
             factual = _is_factual(sentence, language)
             review.facts += bool(factual or wrong)
+            review.own += not (factual or wrong or sentence.cites or sentence.is_heading)
             if wrong:
-                review.findings.append(Finding("problem", sentence.text, wrong, shorten(evidence, 300) * bool(cited)))
+                shown = shorten(evidence, 300) if cited else ""
+                review.findings.append(Finding("problem", sentence.text, wrong, shown))
             elif (
                 factual
                 and sentence.text.lower().strip(".") not in evidence.lower()
@@ -99,7 +103,7 @@ class Checker:
             cause = str(error).rstrip(".")
         unsure = [claim for claim in claims if language != "en" or (claim in readings and readings[claim].borderline)]
         readings |= self.meaning.second_opinions(unsure, asked)
-        if any(claim not in readings for claim in claims) and (judge_new or not self.meaning.load):
+        if any(claim not in readings for claim in claims) and (judge_new or not self.meaning.model):
             review.gap = f"Meaning was not checked: {cause}."
         return readings
 

@@ -118,7 +118,8 @@ def figures(text: str) -> tuple[Figure, ...]:
         shown = text[
             match.start("before") if before else match.start("minus" if match["minus"] else "digits") : match.end()
         ]
-        shown += f"{' ' * (unit != '%')}{'%' if unit == '%' else match['unit']}" if unit and not before else ""
+        if unit and not before:
+            shown += "%" if unit == "%" else f" {match['unit']}"
         noun = "" if not word or word in COMMON else root(word)
         found.append(Figure(shown, value, unit, noun, (match["hedge"] or "").lower().strip(), step))
     # In "10 to 20 percent", the 10 is a percentage too.

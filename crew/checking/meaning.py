@@ -2,7 +2,7 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from crew.language import coverage
 from crew.staff import Job, Staff
-from memory.store import Store
+from memory.caches import Caches
 
 Verdict = Literal["supported", "unsupported", "contradicted"]
 # A logistic regression, fitted on half of the public claims: see docs/performance.md.
@@ -20,6 +20,8 @@ BORDERLINE = (0.25, 0.6)
 
 
 class Judges(Protocol):
+    name: str
+
     def judge(self, evidence: str, claim: str) -> tuple[float, float]:
         """The chances of entailment and of contradiction."""
 
@@ -47,18 +49,17 @@ class Opinions(BaseModel):
 
 @dataclass(frozen=True)
 class Meaning:
-    store: Store
-    model_name: str
-    # Called when a claim is new. The model is let go again after each use.
-    load: Callable[[], Judges] | None
+    caches: Caches
+    model: Judges | None
 
     def read(self, claims: Sequence[Claim], *, judge_new: bool = True) -> dict[Claim, Reading]:
-        readings, model = {}, None
-        for claim in claims if self.load else ():
-            chances = self._recall(self.model_name, claim)
-            if chances is None and judge_new and self.load:
-                model = model or self.load()
-                self._note(self.model_name, claim, chances := list(model.judge(claim.evidence, claim.text)))
+        if self.model is None:
+            return {}
+        readings = {}
+        for claim in claims:
+            chances = self._recall(self.model.name, claim)
+            if chances is None and judge_new:
+                self._note(self.model.name, claim, chances := list(self.model.judge(claim.evidence, claim.text)))
             if chances:
                 readings[claim] = _reading(claim, float(chances[0]), float(chances[1]))
         return readings
@@ -75,10 +76,10 @@ class Meaning:
         return {claim: Reading(found[0]) for claim in claims if (found := self._recall("second opinion", claim))}
 
     def _recall(self, judge: str, claim: Claim) -> Any:
-        return self.store.value("SELECT result FROM judgements WHERE digest = ?", _digest(judge, claim))
+        return self.caches.judgement(_digest(judge, claim))
 
     def _note(self, judge: str, claim: Claim, result: list[Any]) -> None:
-        self.store.rows("INSERT OR REPLACE INTO judgements VALUES (?, ?)", _digest(judge, claim), result)
+        self.caches.keep_judgement(_digest(judge, claim), result)
 
 
 def log_odds(chance: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
-from crew.commands import Call, Command
+from crew.commands import Call, Command, yes_and_no
 from crew.config.home_files import FACTS, PERSONA, ROSTER, HomeFiles
 from integrations.errors import InputError
 from memory import Memory
@@ -49,7 +49,7 @@ class Changes:
         breaks = [found for look in self.foresee for found in look(self.files.with_texts(texts))]
         change = self.memory.changes.add("proposed", summary, edits, "in chat", message)
         warning = ["This would break:\n\n" + "\n".join(f"- {found}" for found in breaks)] if breaks else []
-        buttons = [Button("Apply", f"/apply {change.id}", ["yes"]), Button("Leave it", f"/decline {change.id}", ["no"])]
+        buttons = yes_and_no("Apply", f"/apply {change.id}", "Leave it", f"/decline {change.id}")
         text = "\n\n".join([f"{summary}:", diff(edits), *warning, "Apply it? Answer **yes** or **no**."])
         return Reply(text, "question", buttons=buttons)
 
@@ -92,7 +92,7 @@ class Changes:
         lines = [
             f"- {change.id}, {datetime.fromtimestamp(change.at, self.zone):%d %b %H:%M}, {change.origin}"
             f"{f' from message {change.message}' if change.message else ''}: {change.summary}"
-            f"{' (undone)' * (change.state == 'undone')}"
+            f"{' (undone)' if change.state == 'undone' else ''}"
             for change in self.memory.changes.latest(20, "applied", "undone")
         ]
         return [Reply("\n".join([*lines, "", "`/undo N` undoes one."]) if lines else "Nothing has been changed yet.")]
@@ -131,7 +131,7 @@ def diff(edits: Sequence[Edit]) -> str:
     for edit in edits:
         changed = list(difflib.unified_diff(edit.before.splitlines(), edit.after.splitlines(), n=1, lineterm=""))[3:]
         lines += [f"# {edit.file}", *("…" if line.startswith("@@") else line for line in changed)]
-    more = [f"… and {len(lines) - MAX_DIFF_LINES} more lines"] * (len(lines) > MAX_DIFF_LINES)
+    more = [f"… and {len(lines) - MAX_DIFF_LINES} more lines"] if len(lines) > MAX_DIFF_LINES else []
     return "\n".join(["````diff", *lines[:MAX_DIFF_LINES], *more, "````"])
 
 
@@ -143,7 +143,7 @@ def _reverted(text: str, edit: Edit) -> str:
     for tag, start, end, first, last in difflib.SequenceMatcher(None, after, before, autojunk=False).get_opcodes():
         if tag != "equal":
             # Lines that were removed go back after the line that they followed.
-            anchor = "".join(after[max(0, start - 1) : start]) * (tag == "insert")
+            anchor = "".join(after[max(0, start - 1) : start]) if tag == "insert" else ""
             old = anchor + "".join(after[start:end])
             if old and text.count(old) != 1:
                 raise InputError(f"That part of {edit.file} has been edited since, so undo it there by hand.")

@@ -1,5 +1,6 @@
 """The owner's editable files by name. One that the home lacks is read from the shipped defaults."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -38,6 +39,12 @@ class HomeFiles:
         names = {f"{RECIPES}/{path.name}" for path in files if not path.name.startswith(".")}
         names |= {name for name in self.pretend if name.startswith(f"{RECIPES}/")}
         return sorted(name for name in names if self.pretend.get(name) != "")
+
+    def fingerprint(self) -> str:
+        """Changes with the roster, the recipes, the persona and the facts."""
+        folder = self.path(RECIPES)
+        paths = [self.path(ROSTER), self.folder / PERSONA, self.folder / FACTS, *sorted(folder.iterdir())]
+        return hashlib.sha256(repr([(p.name, p.read_bytes()) for p in paths if p.is_file()]).encode()).hexdigest()
 
     def write(self, name: str, text: str) -> None:
         if name.startswith(f"{RECIPES}/"):

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from crew.config.changes import Changes
 from crew.commands import Call, Command
+from crew.config.changes import Changes
 from crew.config.home_files import ROSTER
-from crew.language import content_words
-from crew.roster import Agent, Roster, RosterFile, parse_roster
 from crew.config.yaml_editing import edit_yaml, key_of
 from crew.config.yaml_files import suggestion
+from crew.language import content_words
+from crew.roster import Agent, Roster, RosterFile, parse_roster
 from integrations.errors import InputError
 from memory.messages import Reply
 

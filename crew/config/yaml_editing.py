@@ -31,7 +31,7 @@ def edit_yaml(text: str, change: Callable[[Any], None]) -> str:
     data = yaml.load(bare)
     if data is None:
         change(data := {})
-        return "".join([text, "\n" * (not text.endswith("\n") and bool(text)), *dump(data)])
+        return "".join([text, "\n" if text and not text.endswith("\n") else "", *dump(data)])
     before, keys = dump(data), list(data)
     change(data)
     if len(keys) == len(data):

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from integrations.errors import MastheadError
 
+MAX_CHARACTERS = 200_000
 MAX_VALUES = 20_000
 MAX_DEPTH = 20
 Place = tuple[str | int, ...]
@@ -28,7 +29,9 @@ def _split_commas(value: Any) -> Any:
 
 
 # A list that may also be written as "a, b, c".
-Names = Annotated[list[str], BeforeValidator(_split_commas)]
+Commas = BeforeValidator(_split_commas)
+Names = Annotated[list[str], Commas]
+Lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
@@ -43,12 +46,16 @@ class YamlFile:
     def __init__(self, name: str, text: str, keep_case_under: str = "") -> None:
         self.name, self._keep_case_under = name, keep_case_under
         self._lines: dict[Place, int] = {}
+        if len(text) > MAX_CHARACTERS:
+            raise self.error((), f"the file is over the limit of {MAX_CHARACTERS:,} characters; shorten it.")
         try:
             # Only the structure is built here: no tag in the file is acted on.
             node = yaml.compose(text, Loader=yaml.SafeLoader)
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from error
-        except (yaml.YAMLError, RecursionError) as error:
+        except RecursionError as error:
+            raise self.error((), f"over {MAX_DEPTH} levels; simplify the file.") from error
+        except yaml.YAMLError as error:
             raise ConfigError(f"{name} is not YAML; save it as plain text.") from error
         data = self._value(node, ()) if node else None
         if not isinstance(data, dict | None):

@@ -54,7 +54,7 @@ def propose_angles(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job:
 def present_angles(piece: Piece, angles: Sequence[Angle], excerpts: Sequence[Excerpt]) -> Reply:
     options = [
         f"{number}. **{angle.headline}**: {'; '.join(angle.outline)}"
-        + f" (sources {', '.join(map(str, angle.sources))})" * bool(angle.sources)
+        + (f" (sources {', '.join(map(str, angle.sources))})" if angle.sources else "")
         for number, angle in enumerate(angles, 1)
     ]
     sources = [
@@ -99,12 +99,13 @@ class AngleChoice:
         ]
         if all(excerpt.title == SUBJECT for excerpt in kept):
             raise InputError("That would leave nothing to write from; keep at least one source.")
-        kept += [Excerpt("owner", words, SUBJECT)] * bool(words)
+        if words:
+            kept.append(Excerpt("owner", words, SUBJECT))
         brief = brief.model_copy(
             update={
                 "title": angle.headline,
                 "outline": angle.outline,
-                "instructions": brief.instructions + [words] * bool(words and chosen),
+                "instructions": brief.instructions + ([words] if words and chosen else []),
             }
         )
         self.memory.pieces.forget_excerpts(piece)

@@ -6,10 +6,10 @@ from typing import Any
 
 from crew.budget import Budget
 from crew.commands import Call, Command
+from crew.editorial.draft import Draft
 from crew.editorial.own_draft import is_a_draft
 from crew.editorial.presentation import present
-from crew.editorial.targets import find_target
-from crew.editorial.tidying import Draft
+from crew.editorial.targets import editable, find_target, numbered_version
 from crew.editorial.versions import Versions
 from crew.language import plural, shorten, word_count
 from crew.roster import RosterFile
@@ -20,6 +20,7 @@ from memory.messages import Button, Message, Reply
 from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
 
 MAX_REDRAFTS = 10
+MAX_BEING_WRITTEN = 500
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,19 @@ class Assignments:
         return self.start(message, call.agent)
 
     def start(self, message: Message, writer: str = "", recipe: str = "") -> list[Reply]:
-        own_draft = message.attached * is_a_draft(message.attached, message.text)
+        own_draft = message.attached if is_a_draft(message.attached, message.text) else ""
         said = message.text if own_draft else f"{message.text}\n\n{_without_front_matter(message.attached)}".strip()
         inputs = {"said": said, "forwarded": message.forwarded, "own_draft": own_draft}
-        for piece in self.memory.pieces.in_state(*OPEN):
-            if all(getattr(piece, name) == text for name, text in inputs.items()):
-                return self._again(piece, message)
+        if same := self.memory.pieces.started_from(**inputs, states=OPEN):
+            return self._again(same, message)
+        if self.memory.pieces.count(*WRITING) >= MAX_BEING_WRITTEN:
+            raise InputError(
+                f"{MAX_BEING_WRITTEN} pieces are being written, which is the limit; send that again later."
+            )
         title = shorten(own_draft or said or message.forwarded, 50)
         piece = self._create(message, State.BRIEFING, writer, title=title, recipe=recipe, **inputs)
         cost = self.estimate(word_count(" ".join(inputs.values())))
-        text = f"Writing this up as draft #{piece.id}{f', for an estimated ${cost:.2f}' * (cost > 0)}."
+        text = f"Writing this up as draft #{piece.id}{f', for an estimated ${cost:.2f}' if cost else ''}."
         return [Reply(text, "notice", piece.writer, piece.id)]
 
     def add(self, call: Call) -> list[Reply]:
@@ -69,11 +73,11 @@ class Assignments:
             return self.start(message)
         said, forwarded = f"{piece.said}\n\n{message.said}", f"{piece.forwarded}\n\n{message.forwarded}"
         self._set_going(piece, State.BRIEFING, message, said=said.strip(), forwarded=forwarded.strip())
-        apart = [Button("Make it a piece of its own", f"/separate #{piece.id} -- {message.id}", ["separate"])]
-        text = f"Added that to draft #{piece.id}." + " Say **separate** if it is another piece." * (
-            piece.state in WRITING
-        )
-        return [Reply(text, "notice", piece.writer, piece.id, buttons=apart * (piece.state in WRITING))]
+        added = Reply(f"Added that to draft #{piece.id}.", "notice", piece.writer, piece.id)
+        if piece.state not in WRITING:
+            return [added]
+        apart = Button("Make it a piece of its own", f"/separate #{piece.id} -- {message.id}", ["separate"])
+        return [replace(added, text=f"{added.text} Say **separate** if it is another piece.", buttons=[apart])]
 
     def separate(self, call: Call) -> list[Reply]:
         piece = editable(find_target(self.memory, call, OPEN, guess=True).piece)
@@ -89,8 +93,13 @@ class Assignments:
         return [reply for message in (rest, added) for reply in self.start(replace(message, id=call.message.id))]
 
     def revise(self, call: Call) -> list[Reply]:
-        target = find_target(self.memory, call, (*WRITING, State.WAITING, State.PAUSED), guess=True)
+        drafts = (*WRITING, State.WAITING, State.PAUSED)
+        target = find_target(self.memory, call, drafts if self.memory.pieces.count(*drafts) else OPEN, guess=True)
         piece = editable(target.piece)
+        if piece.state == State.CHOOSING:
+            raise InputError(f"{piece.label} has no draft yet; choose an angle first, as in “/angle 1”.")
+        if piece.state == State.ASKING and call.argument:
+            return self.add(replace(call, piece=piece.id, message=replace(call.message, text=call.argument)))
         if not call.argument:
             return [
                 Reply(
@@ -100,6 +109,8 @@ class Assignments:
                     version=target.version or piece.version or None,
                 )
             ]
+        if target.version:
+            numbered_version(self.memory, piece, target.version)
         feedback = [*piece.feedback, {"text": call.argument, "version": target.version, "chat": call.message.chat}]
         if piece.state in WRITING:
             # Made on the version that is being written, not on the one before it.
@@ -123,7 +134,7 @@ class Assignments:
             feedback = [{"text": call.argument, "version": None, "rule": True}]
             self._set_going(piece, State.REVISING, call.message, feedback=feedback)
         count = plural(len(pieces[-MAX_REDRAFTS:]), "piece")
-        return [Reply(f"Redrafting {'the latest ' * (len(pieces) > MAX_REDRAFTS)}{count}.", "notice")]
+        return [Reply(f"Redrafting {'the latest ' if len(pieces) > MAX_REDRAFTS else ''}{count}.", "notice")]
 
     def submit(self, call: Call) -> list[Reply]:
         article = from_markdown(call.message.attached, call.argument or "Untitled")
@@ -181,15 +192,6 @@ class Assignments:
 
     def _set_going(self, piece: Piece, state: State, message: Message, **columns: Any) -> None:
         self.memory.pieces.move(piece, state, chat=message.chat, cause=message.id, paused_in="", **columns)
-
-
-def editable(piece: Piece) -> Piece:
-    """A published piece can be changed too. The post stays as it is until the new version is approved."""
-    if piece.state == State.RELEASING:
-        raise InputError(f"{piece.label} is approved and on its way out; say “unschedule” first.")
-    if piece.state not in (*OPEN, State.PUBLISHED):
-        raise InputError(f"{piece.label} is {piece.state}, so it cannot be changed now.")
-    return piece
 
 
 def _without_front_matter(text: str) -> str:

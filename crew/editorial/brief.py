@@ -107,10 +107,14 @@ def make_brief(said: str, staff: Staff, job: Job) -> Brief:
         if not marked or len(brief.points) < 3:
             points.append(point)
         else:
-            (brief.instructions if number in reading.instructions else brief.asides).append(point)
+            instructs = number in reading.instructions and not ERRAND.search(point)
+            (brief.instructions if instructs else brief.asides).append(point)
     title = reading.title.strip(' "“”#.')
     brief = brief.model_copy(update={"title": title, "points": points or brief.points, "queries": reading.queries})
-    wanted = {"web_queries": reading.web_queries or [brief.subject] * (not brief.points), "entities": reading.entities}
+    wanted = {
+        "web_queries": reading.web_queries or ([brief.subject] if not brief.points else []),
+        "entities": reading.entities,
+    }
     small = staff.model(job).small
     return brief.model_copy(update={name: _for_the_web(queries, brief, small) for name, queries in wanted.items()})
 

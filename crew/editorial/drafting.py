@@ -11,8 +11,9 @@ from pydantic import BaseModel, Field
 from crew.checking.citing import cite
 from crew.checking.sentences import plain, sentences
 from crew.editorial.brief import Brief
+from crew.editorial.draft import Draft
 from crew.editorial.research import SUBJECT
-from crew.editorial.tidying import Draft, parse_article, tidy_section, without_reference_list, without_repeats
+from crew.editorial.tidying import parse_article, tidy_section, without_reference_list, without_repeats
 from crew.language import LANGUAGES, coverage, shorten, word_count
 from crew.staff import Job, Staff
 from memory.records import Excerpt
@@ -74,7 +75,9 @@ def write_draft(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Jo
     text = shorten(" ".join(sentence.text for sentence in sentences(body) if not sentence.is_heading), 700)
     headline = staff.ask_for(Headline, job, staff.prompts("headline", text=text, language=language), 250)
     # An angle's headline was chosen by the owner. Otherwise the plainest title wins: the one most in the text's words.
-    titles = [title, *(candidate.strip(' "“”.') for candidate in headline.titles)][language != "English" :]
+    titles = [candidate.strip(' "“”.') for candidate in headline.titles]
+    if language == "English":
+        titles.insert(0, title)
     titles.sort(key=lambda candidate: 0 if brief.outline else (":" in candidate) - coverage(candidate, body))
     return Draft(titles[0], body, headline.description, titles[1:3])
 

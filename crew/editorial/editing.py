@@ -9,12 +9,11 @@ from text_to_num import alpha2digit
 
 from crew.checking.sentences import plain
 from crew.commands import Call, Command
-from crew.editorial.assignments import editable
+from crew.editorial.draft import Draft
 from crew.editorial.hand_edits import carry_citations, misheard, replace_text
 from crew.editorial.phrases import PAIR
 from crew.editorial.presentation import present
-from crew.editorial.targets import find_target
-from crew.editorial.tidying import Draft
+from crew.editorial.targets import editable, find_target, numbered_version
 from crew.editorial.versions import Versions
 from crew.language import plural, words
 from crew.publishing.pictures import IN_THE_TEXT
@@ -77,7 +76,7 @@ class Editing:
             raise InputError(
                 "Attach the edited text as a Markdown file; in the terminal chat, /edit opens your editor."
             )
-        feedback = [{"text": call.argument, "version": None}] * is_feedback(call.argument)
+        feedback = [{"text": call.argument, "version": None}] if is_feedback(call.argument) else []
         return self._save(call, piece, version, Draft(article.title or version.title, article.text), feedback)
 
     def replace(self, call: Call) -> list[Reply]:
@@ -99,6 +98,8 @@ class Editing:
 
     def photo(self, call: Call) -> list[Reply]:
         """Its caption is the alt text, unless it only says what to do with the photo."""
+        if not call.message.photo:
+            raise InputError("Attach the photo, as a JPEG, PNG, WebP or GIF file.")
         piece, version = self._draft(call)
         alt = (
             re.sub(r"(?i)^(use|add|put|make|set|here)\b[^:]*(:|$)|[\[\]]", "", " ".join(call.argument.split())).strip()
@@ -127,8 +128,8 @@ class Editing:
     def back(self, call: Call) -> list[Reply]:
         piece, current = self._draft(replace(call, version=None))
         asked = re.search(r"\d{1,9}", call.argument)
-        self._version(piece, number := int(asked[0]) if asked else current.number - 1)
-        piece = self.memory.pieces.move(piece, State.WAITING, version=number, title=self._version(piece, number).title)
+        earlier = numbered_version(self.memory, piece, int(asked[0]) if asked else current.number - 1)
+        piece = self.memory.pieces.move(piece, State.WAITING, version=earlier.number, title=earlier.title)
         self.versions.channels.offer(piece, None)
         return [present(self.memory, piece)]
 
@@ -188,13 +189,7 @@ class Editing:
             raise InputError(
                 f"{piece.label} is still being written; send that again once it is shown, or /cancel first."
             )
-        return piece, self._version(piece, target.version or piece.version)
-
-    def _version(self, piece: Piece, number: int) -> Version:
-        versions = self.memory.pieces.versions(piece)
-        if not 1 <= number <= len(versions):
-            raise InputError(f"{piece.label} has {plural(len(versions), 'version')}; there is no version {number}.")
-        return versions[number - 1]
+        return piece, numbered_version(self.memory, piece, target.version or piece.version)
 
     def _save(
         self, call: Call, piece: Piece, base: Version, edited: Draft, feedback: Sequence[object] = ()

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from crew.editorial.brief import Brief
-from crew.editorial.tidying import Draft
+from crew.editorial.draft import Draft
 from crew.staff import Job, Staff
 from memory.records import Excerpt
 

@@ -9,9 +9,11 @@ from pydantic import BaseModel
 from crew.checking.citing import cite
 from crew.checking.sentences import plain, sections, split_heading
 from crew.editorial.brief import asked_length
+from crew.editorial.draft import Draft
 from crew.editorial.drafting import tokens_for
-from crew.editorial.own_draft import lost
-from crew.editorial.tidying import Draft, parse_article, tidy_section, without_empty_sections, without_repeats
+from crew.editorial.own_draft import lost, protected
+from crew.editorial.shortening import cut_to
+from crew.editorial.tidying import parse_article, tidy_section, without_empty_sections, without_repeats
 from crew.language import ORDINALS, content_roots, coverage, plural, word_count
 from crew.routing.intent import LEAD_IN
 from crew.staff import Job, Staff
@@ -41,6 +43,10 @@ TAKES_AWAY = re.compile(
     r"\b(?:remove|drop|cut|delete|wrong|source|claim|check|verify|where|whether|never|not|out|don['’]?t|didn['’]?t)\b",
     re.I,
 )
+# Feedback in these words alone asks for nothing but less.
+ONLY_LENGTH = """short shorter shorten long tight tighter tighten trim concise condense wordy cut half words bit
+    little lot way far around under roughly keep please thanks whole draft post piece intro opening ending section
+    paragraph first second third last"""
 
 
 class Title(BaseModel):
@@ -107,7 +113,9 @@ def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff:
             return replace(draft, title=title)
     chosen = _targets(draft.body, feedback) or sections(draft.body)
     before = sum(word_count(split_heading(plain(part))[1]) for part in chosen)
-    growth = (_wanted_length(feedback, before) or before + 20 * bool(ADDS.search(feedback))) / before
+    growth = (_wanted_length(feedback, before) or before + (20 if ADDS.search(feedback) else 0)) / before
+    if growth < 1 and not content_roots(re.sub(r"[\d,]+", "", feedback)) - content_roots(ONLY_LENGTH):
+        return replace(draft, title=title, body=_shortened(draft.body, chosen, growth, excerpts))
     body = draft.body
     for part in chosen:
         old = split_heading(part)[1]
@@ -117,6 +125,18 @@ def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff:
             # A passage stays as it was, rather than lose a quotation or a link.
             body = body.replace(old, old if lost(plain(old), new) else new, 1)
     return replace(draft, title=title, body=cite(without_repeats(body), excerpts))
+
+
+def _shortened(body: str, parts: list[str], share: float, excerpts: Sequence[Excerpt]) -> str:
+    """The writer's padding goes first, then what the notes add, and the owner's own words last."""
+    worth = {
+        root: 3 if excerpt.is_owners else 1
+        for excerpt in sorted(excerpts, key=lambda excerpt: excerpt.is_owners)
+        for root in content_roots(excerpt.text)
+    }
+    for part in [body] if parts == sections(body) else parts:
+        body = body.replace(part, cut_to(part, share * word_count(plain(part)), worth, protected(plain(part))), 1)
+    return without_empty_sections(body)
 
 
 def _wanted_length(feedback: str, words: int) -> int | None:

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from crew.checking.sentences import plain, rewrite, sentences, with_marks
-from crew.editorial.tidying import Draft
+from crew.editorial.draft import Draft
 from crew.language import COMMON, WORD
 from integrations.errors import InputError
 
@@ -45,7 +45,7 @@ def _added_words(old: str, new: str) -> str:
 def replace_text(draft: Draft, old: str, new: str) -> Draft:
     """Whole words only, so that replacing "cat" leaves "category" alone."""
     pattern = re.escape(old).replace("'", "['’]")
-    pattern = r"(?<!\w)" * old[:1].isalnum() + pattern + r"(?!\w)" * old[-1:].isalnum()
+    pattern = (r"(?<!\w)" if old[:1].isalnum() else "") + pattern + (r"(?!\w)" if old[-1:].isalnum() else "")
     for attempt in (re.compile(pattern), re.compile(pattern, re.I)):
         if old and attempt.search(f"{draft.title}\n{plain(draft.body)}"):
             return Draft(*(attempt.sub(lambda _: new, text) for text in (draft.title, plain(draft.body))))

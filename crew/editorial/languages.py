@@ -30,7 +30,7 @@ def languages_of(said: str, instructions: str, usual: Sequence[str]) -> list[str
     if not (asked := ASKED.search(instructions)):
         return list(usual) or [own]
     named = [code for name in re.findall(NAME, asked[1], re.I) for code in LANGUAGES if LANGUAGES[code] == name.title()]
-    return list(dict.fromkeys([own] * bool(asked[2] or "also" in asked[0].lower()) + named))
+    return list(dict.fromkeys(([own] if asked[2] or "also" in asked[0].lower() else []) + named))
 
 
 def translated(excerpts: Sequence[Excerpt], language: str, staff: Staff, job: Job) -> list[Excerpt]:

@@ -8,15 +8,16 @@ from typing import Any
 
 from crew.budget import OverBudget
 from crew.checking.citing import cite
+from crew.commands import yes_and_no
 from crew.editorial.angles import present_angles, propose_angles, wants_angles
 from crew.editorial.brief import Brief, make_brief
+from crew.editorial.draft import Draft
 from crew.editorial.drafting import write_draft
 from crew.editorial.feedback import apply_feedback, statements
 from crew.editorial.languages import languages_of, translated
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
 from crew.editorial.styling import in_house_style, with_closing
-from crew.editorial.tidying import Draft
 from crew.editorial.versions import Versions
 from crew.failures import explain
 from crew.language import detect_language, plural, word_count
@@ -75,7 +76,7 @@ class Pipeline:
         job = self._job(piece, "Reading your note", "research")
         # With a draft of the owner's, everything that they said is instructions.
         brief = (
-            Brief(instructions=[piece.said] * bool(piece.said))
+            Brief(instructions=[piece.said] if piece.said else [])
             if piece.own_draft
             else make_brief(piece.said, self.staff, job)
         )
@@ -184,10 +185,7 @@ class Pipeline:
         text = f"{piece.label} stopped while {piece.state}. {cause} Say **retry** to go on from there."
         reply = Reply(text, "error", buttons=[Button("Retry", f"/retry #{piece.id}")])
         if isinstance(error, OverBudget):
-            buttons = [
-                Button("Go on", f"/retry #{piece.id} -- spend more", ["yes"]),
-                Button("Not now", "/decline", ["no"]),
-            ]
+            buttons = yes_and_no("Go on", f"/retry #{piece.id} -- spend more", "Not now")
             reply = Reply(
                 f"{piece.label} is paused. {cause} Or shall I go on past it, this once?", "question", buttons=buttons
             )

@@ -6,11 +6,11 @@ from typing import Any
 
 from crew.checking.sentences import plain
 from crew.editorial.brief import Brief
+from crew.editorial.draft import Draft
 from crew.editorial.editor import Assessment, assess
 from crew.editorial.feedback import rewrite_article
 from crew.editorial.repair import repair
 from crew.editorial.styling import in_house_style
-from crew.editorial.tidying import Draft
 from crew.editorial.versions import Versions
 from crew.language import plural, word_count
 from crew.staff import Job, Staff

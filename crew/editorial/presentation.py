@@ -7,12 +7,12 @@ from dataclasses import replace
 
 from crew.checking.citing import weak_sources
 from crew.checking.sentences import cited, plain, relabel, sentences
-from crew.editorial.tidying import Draft
+from crew.editorial.draft import Draft
 from crew.language import LANGUAGES, plural, shorten, word_count
 from memory import Memory
 from memory.messages import Button, Reply
 from memory.records import Excerpt, Piece, State, Version
-from memory.releases import BLOG, Release
+from memory.releases import Release
 
 MAX_CHANGES_SHOWN = 5
 WITH_CHANNELS = " **Approve all** adds the channels; or approve them by name."
@@ -27,16 +27,17 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"**Draft #{piece.id}, version {version.number}**",
         plural(word_count(plain(version.body)), "word"),
     ]
-    facts += [LANGUAGES.get(piece.language, piece.language)] * (piece.language != "en")
+    if piece.language != "en":
+        facts.append(LANGUAGES.get(piece.language, piece.language))
     facts.append(f"${memory.trace.cost_of_piece(piece.id):.3f}")
     target = f"#{piece.id}.{version.number}"
     approve = "Approve anyway" if version.problems else "Approve"
     buttons = [
-        Button(approve, f"/approve {target}{' anyway' * bool(version.problems)}"),
+        Button(approve, f"/approve {target}{' anyway' if version.problems else ''}"),
         Button("Revise", f"/revise {target}"),
         Button("Reject", f"/reject {target}"),
     ]
-    image = str(memory.folder / "images" / version.image) * bool(version.image)
+    image = str(memory.folder / "images" / version.image) if version.image else ""
     channels = offered_channels(memory, piece, version)
     if channels and not version.problems:
         buttons.insert(1, Button("Approve all", f"/approve {target} all"))
@@ -46,23 +47,22 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"# {version.title}",
         relabel(version.body, labels),
         "---",
-        f"**Description:** {version.description}" * (version.description != Draft("", version.body).opening),
+        f"**Description:** {version.description}" if version.description != Draft("", version.body).opening else "",
         _listed("Other titles", [f"{title} (say **title {n}**)" for n, title in enumerate(version.other_titles, 2)]),
         _listed("Changed", _changes(since, version)) if since else "",
         _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),
-        f"**Image:** {version.image_alt} (`{image}`)" * bool(image),
+        f"**Image:** {version.image_alt} (`{image}`)" if image else "",
         _listed("For the channels", [_channel(release) for release in channels]),
         _listed("Notes", piece.remarks),
         _findings(version),
-        _how_to_reply(version) + WITH_CHANNELS * bool(channels) if open_to_reply else f"This piece is {piece.state}.",
+        _how_to_reply(version, channels) if open_to_reply else f"This piece is {piece.state}.",
     ]
     text = "\n\n".join(filter(None, blocks))
     return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else (), image)
 
 
 def offered_channels(memory: Memory, piece: Piece, version: Version) -> list[Release]:
-    offered = memory.releases.in_state("offered", piece=piece.id)
-    return [r for r in offered if r.version == version.number and r.destination != BLOG and ":" not in r.destination]
+    return [release for release in memory.releases.channels_offered(piece.id) if release.version == version.number]
 
 
 def note_as_seen(memory: Memory, piece: Piece, number: int, chat: str) -> None:
@@ -81,7 +81,8 @@ def as_file(memory: Memory, piece: Piece, number: int | None = None) -> tuple[st
 
 def _channel(release: Release) -> str:
     text = "the whole article" if release.destination == "newsletter" else " ".join(release.post["body"].split())
-    return f"**{release.destination}**{f' ({release.delay / 3600:.0f} h later)' * bool(release.delay)}: {text}"
+    later = f" ({release.delay / 3600:.0f} h later)" if release.delay else ""
+    return f"**{release.destination}**{later}: {text}"
 
 
 def _listed(heading: str, items: Sequence[str]) -> str:
@@ -93,7 +94,8 @@ def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str,
     for excerpt in used:
         if excerpt.kind == "web":
             caveat = f" (readers are told: {caveats[excerpt.place]})" if excerpt.place in caveats else ""
-            caveat += " (translated)" * bool(excerpt.original)
+            if excerpt.original:
+                caveat += " (translated)"
             lines.append(f"{labels[excerpt.number]} {excerpt.title}: <{excerpt.place}>{caveat}")
         elif not excerpt.is_owners:
             label = labels[excerpt.number]
@@ -109,17 +111,18 @@ def _findings(version: Version) -> str:
         return "These are your own words, so they were not checked or changed."
     lines = [
         f"{number}. {finding.severity.capitalize()}: {finding.reason}."
-        + f" “{finding.sentence}”" * bool(finding.sentence)
-        + f" Source: *{finding.excerpt}*" * bool(finding.excerpt)
+        + (f" “{finding.sentence}”" if finding.sentence else "")
+        + (f" Source: *{finding.excerpt}*" if finding.excerpt else "")
         for number, finding in enumerate(version.findings, 1)
     ]
     return "\n\n".join(filter(None, [f"**Checks:** {' '.join(version.report)}", "\n".join(lines)]))
 
 
-def _how_to_reply(version: Version) -> str:
+def _how_to_reply(version: Version, channels: Sequence[Release]) -> str:
+    how = "Reply **approve** to publish it, or say what to change."
     if version.problems:
-        return "Say what to change, **that's right** if a sentence is true as it stands, or **approve anyway**."
-    return "Reply **approve** to publish it, or say what to change."
+        how = "Say what to change, **that's right** if a sentence is true as it stands, or **approve anyway**."
+    return how + WITH_CHANNELS if channels else how
 
 
 def _changes(old: Version, new: Version) -> list[str]:

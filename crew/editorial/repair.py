@@ -7,8 +7,9 @@ from pydantic import BaseModel
 
 from crew.checking.citing import cite, nearest
 from crew.checking.sentences import plain, rewrite, sentences
+from crew.editorial.draft import Draft
 from crew.editorial.drafting import tokens_for
-from crew.editorial.tidying import Draft, is_meta, without_empty_sections, without_repeats
+from crew.editorial.tidying import is_meta, without_empty_sections, without_repeats
 from crew.language import coverage, word_count
 from crew.staff import Job, Staff
 from memory.records import Excerpt, Finding

@@ -1,23 +1,23 @@
 """Gathers the excerpts that a piece may draw on."""
 
 import itertools
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from crew.editorial.brief import Brief
-from crew.language import coverage, links, word_count
+from crew.editorial.shortening import CONTINUES
+from crew.language import content_roots, coverage, links, word_count
 from crew.research.library import FEED_DRAFTS, Hit, Library
-from crew.research.web import KEPT_SECONDS, Web, most_relevant, page_excerpts, side_by_side
+from crew.research.web import Web, most_relevant, page_excerpts, side_by_side
 from crew.staff import Job
 from integrations.publishers.embeds import video_of
+from memory.caches import PAGES_KEPT_SECONDS
 from memory.messages import ASSISTANT
 from memory.records import Excerpt, Piece
 from memory.trace import Entry, Trace
 
 SUBJECT = "The subject"
 OWNER_EXCERPT_WORDS = 20
-CONTINUES = re.compile(r"(?i)(it|they|he|she|that|this|those|these|there|so|and|but|because|which|the next|most of)\b")
 SNIPPET_ONLY = "a search engine's summary of a page that could not be read"
 MAX_LINKS = 5
 RESULTS_READ = 3
@@ -59,7 +59,8 @@ class Researcher:
         if (brief.web_queries or brief.entities) and self.web.engine:
             self._search_web(brief, topic, room, job, found)
         found.excerpts += [Excerpt("confirmed", link, SUBJECT) for link in videos]
-        found.remarks += ["A video's link on a line of its own becomes a player in the post."] * bool(videos)
+        if videos:
+            found.remarks.append("A video's link on a line of its own becomes a player in the post.")
         if brief.subject:
             found.excerpts.append(Excerpt("owner", brief.subject, SUBJECT))
         if piece.chat == ASSISTANT:
@@ -79,7 +80,8 @@ class Researcher:
         if urls and self._may(job, "read_page", urls, found):
             for url, page in side_by_side(self.web.read, urls, found.remarks).items():
                 found.excerpts += page_excerpts(url, page, topic, room // len(urls))
-        found.remarks += [f"I read only the first {MAX_LINKS} links."] * bool(given[MAX_LINKS:])
+        if given[MAX_LINKS:]:
+            found.remarks.append(f"I read only the first {MAX_LINKS} links.")
 
     def _search_web(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
         if not self._may(job, "search_web", brief.web_queries + brief.entities, found):
@@ -92,7 +94,9 @@ class Researcher:
         found.remarks += [f"{failure} I went on without {'that' if results else 'the web'}." for failure in failures]
         urls = [result.url for result in results]
         may_read = urls and self._may(job, "read_page", urls, found)
-        pages = side_by_side(lambda url: self.web.read(url, KEPT_SECONDS), urls, found.remarks) if may_read else {}
+        pages = (
+            side_by_side(lambda url: self.web.read(url, PAGES_KEPT_SECONDS), urls, found.remarks) if may_read else {}
+        )
         for result in results:
             if result.url in pages:
                 found.excerpts += page_excerpts(result.url, pages[result.url], topic, room // len(results))
@@ -106,7 +110,7 @@ class Researcher:
         found.remarks += self.library.refresh()
         rankings = [self.library.search(query, CANDIDATES, sources=FEED_DRAFTS, for_a_draft=True) for query in queries]
         hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
-        relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title])
+        relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title], brief.subject)
         earlier = self.library.search(brief.subject or brief.title, 3, sources=["published"])
         for hit in self._relevant(earlier, queries, [topic])[:1]:
             found.remarks.append(
@@ -118,7 +122,7 @@ class Researcher:
         places = [hit.place for hit in chosen]
         found.excerpts += [hit.excerpt() for hit in sorted(chosen, key=lambda hit: places.index(hit.place))]
 
-    def _relevant(self, hits: list[Hit], queries: list[str], topics: list[str]) -> list[Hit]:
+    def _relevant(self, hits: list[Hit], queries: list[str], topics: list[str], subject: str = "") -> list[Hit]:
         """Something is nearest to any query, so a hit must be near the piece itself."""
         texts = [f"{hit.title}, {hit.heading}: {hit.text}" for hit in hits]
         if not (hits and self.library.embedder):
@@ -127,7 +131,9 @@ class Researcher:
         vectors = self.library.embedder.embed([*topics, *texts])
         scores = (vectors[len(topics) :] @ vectors[: len(topics)].T).mean(axis=1)
         floor = max(MIN_LIKENESS, scores.max() - LIKENESS_SPREAD)
-        return [hits[row] for row in (-scores).argsort() if scores[row] >= floor]
+        # "Raising my rates" is far from "I raised my day rate from £280 to £350" in meaning, and not in words.
+        names_it = [len(content_roots(subject)) > 1 and coverage(subject, text) == 1 for text in texts]
+        return [hits[row] for row in (-scores).argsort() if scores[row] >= floor or names_it[row]]
 
 
 def owner_excerpts(points: Sequence[str]) -> list[Excerpt]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from crew.checking.sentences import plain, rewrite, sentences, with_marks
 from crew.checking.specifics import QUOTATION
-from crew.editorial.tidying import Draft, tidy_section
+from crew.editorial.draft import Draft
+from crew.editorial.tidying import tidy_section
 from crew.language import URL, links
 from crew.learning.house_style import HouseStyle
 from crew.staff import Job, Staff

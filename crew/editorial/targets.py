@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from crew.commands import Ask, Call
 from crew.editorial.phrases import normal
-from crew.language import ORDINALS
+from crew.language import ORDINALS, plural
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Button, Message, Reply
-from memory.records import OPEN, Piece, State
+from memory.records import OPEN, Piece, State, Version
 
 MAX_CHOICES = 8
 
@@ -44,6 +44,13 @@ def numbered_piece(memory: Memory, number: int) -> Piece:
     raise InputError(f"There is no piece #{number}; /drafts lists the open ones.")
 
 
+def numbered_version(memory: Memory, piece: Piece, number: int) -> Version:
+    versions = memory.pieces.versions(piece)
+    if not 1 <= number <= len(versions):
+        raise InputError(f"{piece.label} has {plural(len(versions), 'version')}; there is no version {number}.")
+    return versions[number - 1]
+
+
 def find_target(memory: Memory, call: Call, states: Sequence[State], *, guess: bool, numbered: bool = False) -> Target:
     """With `guess`, for what can be undone, the piece just shown will do. `numbered` lets "3" stand for "#3"."""
     number = re.match(r"\d{1,9}\b", call.argument) if numbered else None
@@ -71,3 +78,12 @@ def find_target(memory: Memory, call: Call, states: Sequence[State], *, guess: b
 def _ways_to_choose(piece: Piece, ordinal: str) -> list[str]:
     by_number = [f"{noun}{piece.id}" for noun in ("", "#", "draft ", "draft #", "number ")]
     return [*by_number, ordinal, f"the {ordinal}", f"the {ordinal} one", normal(piece.title)]
+
+
+def editable(piece: Piece) -> Piece:
+    """A published piece can be changed too. The post stays as it is until the new version is approved."""
+    if piece.state == State.RELEASING:
+        raise InputError(f"{piece.label} is approved and on its way out; say “unschedule” first.")
+    if piece.state not in (*OPEN, State.PUBLISHED):
+        raise InputError(f"{piece.label} is {piece.state}, so it cannot be changed now.")
+    return piece

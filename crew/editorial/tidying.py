@@ -1,13 +1,12 @@
 """Turns what a model wrote into a clean draft."""
 
+import difflib
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 from crew.checking.sentences import Sentence, plain, rewrite, sections, sentences, split_heading
-from crew.language import content_roots, coverage, shorten, word_count
+from crew.editorial.shortening import cut_to
+from crew.language import content_roots, coverage, word_count, words
 from integrations.models.interface import ModelError
-from memory.records import Version
 
 CHATTER = re.compile(
     r"^\W*(?:(?:Sure|Certainly|Here(?:['’]s| is))\b.*:\s*$|Word count\b.*|\d+ words\W*$|-{3,}$)", re.M | re.I
@@ -21,26 +20,6 @@ META = re.compile(
 FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|me|[Mm]y|[Oo]ur)\b")
 REPEAT = 0.7
 PARAGRAPH_WORDS = 90
-
-
-@dataclass(frozen=True)
-class Draft:
-    title: str
-    body: str
-    # The writer's own description, if it gave one.
-    summary: str = ""
-    other_titles: Sequence[str] = ()
-
-    @property
-    def opening(self) -> str:
-        """The first sentence, which makes a description that has been checked like any other."""
-        opening = next((s.text for s in sentences(self.body) if not s.is_heading), "")
-        return shorten(re.sub(r"[*`]|\[|\]\([^)]*\)|\]", "", opening), 300)
-
-    @classmethod
-    def of(cls, version: Version) -> "Draft":
-        draft = cls(version.title, version.body, other_titles=version.other_titles)
-        return replace(draft, summary=version.description * (version.description != draft.opening))
 
 
 def parse_article(answer: str, title: str) -> tuple[str, str]:
@@ -59,7 +38,7 @@ def without_reference_list(body: str) -> str:
     return re.sub(r"(?i)\n(?:#+ |\*\*)(?:Sources|References)[*:]*(?:\n+(?:[-*]|\d+\.|\[)[^\n]*)+\Z", "", body).strip()
 
 
-def tidy_section(answer: str, material: str, words: int, *, headed: bool, advice: bool = False) -> str:
+def tidy_section(answer: str, material: str, length: int, *, headed: bool, advice: bool = False) -> str:
     """One heading at most, then paragraphs of about the asked length."""
     lines = [line.strip() for line in CHATTER.sub("", answer).splitlines() if line.strip()]
     headings = [
@@ -74,7 +53,9 @@ def tidy_section(answer: str, material: str, words: int, *, headed: bool, advice
         # What would be left is scraps.
         return ""
     body = rewrite(body, dict.fromkeys(strays, "")) or body
-    body = _in_paragraphs(_trim(without_repeats(body), "" if advice else material, words))
+    # Small models overrun. What owes least to the material goes first, and of advice the end.
+    worth = {} if advice else dict.fromkeys(content_roots(material), 1)
+    body = _in_paragraphs(cut_to(without_repeats(body), length * 1.2, worth))
     heading = LABEL.sub("", headings[-1]).strip(' #*:"').rpartition(": ")[2] if headings and headed else ""
     return f"## {heading}\n\n{body}" if heading else body
 
@@ -83,31 +64,28 @@ def is_meta(text: str, material: str) -> bool:
     return any(remark.lower() not in material.lower() for remark in META.findall(text))
 
 
-def _trim(body: str, material: str, words: int) -> str:
-    """Small models overrun. What owes least to the material goes first, else the end; never the opening."""
-    excess = word_count(plain(body)) - words * 1.2
-    candidates = [sentence for sentence in sentences(body) if not sentence.is_heading][1:]
-    cuts = {}
-    for sentence in sorted(candidates, key=lambda sentence: (coverage(sentence.text, material), -sentence.start)):
-        if excess <= word_count(sentence.text) / 2:
-            break
-        cuts[sentence] = ""
-        excess -= word_count(sentence.text)
-    return rewrite(body, cuts)
-
-
 def without_repeats(body: str) -> str:
     kept: list[Sentence] = []
     repeats = {}
     for sentence in sentences(body):
-        like = (earlier for earlier in kept if earlier.is_heading == sentence.is_heading)
-        # Short sentences echo each other on purpose.
-        needed = REPEAT if len(content_roots(sentence.text)) > 4 or sentence.is_heading else 2
-        if any(e.text == sentence.text or coverage(sentence.text, e.text) >= needed for e in like):
+        if any(earlier.is_heading == sentence.is_heading and _repeats(sentence, earlier) for earlier in kept):
             repeats[sentence] = ""
         else:
             kept.append(sentence)
     return without_empty_sections(rewrite(body, repeats))
+
+
+def _repeats(sentence: Sentence, earlier: Sentence) -> bool:
+    shared = coverage(sentence.text, earlier.text)
+    if sentence.text == earlier.text or (
+        shared >= REPEAT and (len(content_roots(sentence.text)) > 4 or sentence.is_heading)
+    ):
+        return True
+    # The same again with a few synonyms. Neighbours and short sentences echo each other on purpose.
+    if shared < 0.5 or word_count(sentence.text) < 7 or sentence.start - earlier.end < 15:
+        return False
+    same_figures = re.findall(r"\d+", sentence.text) == re.findall(r"\d+", earlier.text)
+    return same_figures and difflib.SequenceMatcher(None, words(sentence.text), words(earlier.text)).ratio() >= REPEAT
 
 
 def without_empty_sections(body: str) -> str:

@@ -9,14 +9,15 @@ from crew.checking.checker import Checker
 from crew.checking.citing import cite
 from crew.checking.sentences import plain
 from crew.editorial.brief import Brief
+from crew.editorial.draft import Draft
 from crew.editorial.own_draft import losses
 from crew.editorial.presentation import present
-from crew.editorial.tidying import Draft
 from crew.language import coverage, plural, shorten, word_count
 from crew.learning.house_style import HouseStyle
 from crew.learning.knowledge import Knowledge
 from crew.publishing.channels import Channels, Plan
 from crew.publishing.pictures import Pictures
+from crew.publishing.rendering import for_readers
 from crew.roster import RosterFile
 from crew.staff import Job, Staff
 from memory import Memory
@@ -73,9 +74,13 @@ class Versions:
             and coverage(draft.summary, draft.body) >= 0.5
             and not review("", cite(draft.summary, excerpts)).findings
         )
-        report = [
-            f"{result.traced} of {plural(result.facts, 'factual sentence')} traced to a source. {result.gap}".strip()
-        ]
+        report = [f"{result.traced} of {plural(result.facts, 'factual sentence')} traced to a source."]
+        if result.own:
+            report.append(
+                f"The writer added {plural(result.own, 'sentence')} of opinion or advice, which nothing backs."
+            )
+        if result.gap:
+            report.append(result.gap)
         description = shorten(draft.summary, 300) if fits else draft.opening
         return Version(draft.title, draft.body, description, "", findings, shorten(origin, 200), report, titles[:2])
 
@@ -92,7 +97,8 @@ class Versions:
         pieces = self.memory.pieces
         cause = None if piece.version else self.memory.conversation.message(piece.cause)
         draws = "design" in self.roster.current().holder("design").duties
-        version = self.pictures.illustrated(version, since, cause.photo if cause else "", draws=draws)
+        title = for_readers(version.title, [*pieces.excerpts(piece), *added])
+        version = self.pictures.illustrated(version, since, title, cause.photo if cause else "", draws=draws)
         with self.memory.store.transaction():
             feedback = pieces[piece.id].feedback[feedback_done:]
             number = pieces.add_version(piece, version).number

@@ -4,16 +4,16 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from crew.config.changes import Changes, diff, undo_button
 from crew.commands import Call, Command
+from crew.config.changes import Changes, diff, undo_button
 from crew.config.home_files import FACTS, PERSONA, ROSTER
+from crew.config.yaml_editing import edit_yaml, key_of
 from crew.language import plural, word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge, backstory_rules
 from crew.learning.lines import as_line, read_lines, supersedes, with_line, without_lines
 from crew.roster import Agent, RosterFile, parse_roster
 from crew.routing.intent import asks_for_a_piece
 from crew.routing.router import MENTION, without_mention
-from crew.config.yaml_editing import edit_yaml, key_of
 from integrations.errors import InputError
 from memory.messages import Button, Reply
 from memory.records import State
@@ -119,7 +119,7 @@ class Corrections:
             agent = parse_roster(roster_text, self.roster.tools).everyone[agent.name]
             kept = [old for old in backstory_rules(agent.backstory) if not supersedes(rule, old)]
             has_room = len(" ".join([*kept, rule])) <= BACKSTORY_CHARACTERS
-            if (story := " ".join([*kept, rule * has_room]).strip()) != agent.backstory:
+            if (story := " ".join([*kept, rule] if has_room else kept).strip()) != agent.backstory:
                 roster_text = _with_backstory(roster_text, agent.name, story)
             if has_room:
                 return {PERSONA: persona, ROSTER: roster_text}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from crew.checking.sentences import rewrite, sentences
-from crew.commands import Call, Command
+from crew.commands import Call, Command, yes_and_no
 from crew.config.home_files import FACTS, PERSONA
 from crew.language import content_roots, plural
 from crew.learning.corrections import Corrections
@@ -13,7 +13,7 @@ from crew.learning.lines import without_lines
 from integrations.errors import InputError
 from memory.erasure import erase
 from memory.index import Index
-from memory.messages import Button, Reply
+from memory.messages import Reply
 
 HEARS = re.compile(
     r"forget (?!(?:about )?(?:it|that|this)\W*$)(?!the (?:\w+ )?(?:draft|intro|section|paragraph|title))"
@@ -39,7 +39,7 @@ class Forgetting:
         if len(lines) == 1 and len(content_roots(call.argument)) >= len(content_roots(lines[0])) / 2:
             return self.erase(call)
         found = "\n".join(f"- {line}" for line in lines) or "No rule or fact says that, but our conversation may."
-        buttons = [Button("Forget", f"/erase -- {call.argument}", ["yes"]), Button("Keep", "/decline", ["no"])]
+        buttons = yes_and_no("Forget", f"/erase -- {call.argument}", "Keep")
         return [
             Reply(f"{found}\n\nErase every sentence that says it? This cannot be undone.", "question", buttons=buttons)
         ]

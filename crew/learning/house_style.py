@@ -65,7 +65,8 @@ def _add_bans(style: HouseStyle, rule: str, quoted: list[str]) -> None:
         rf"{FORBIDS.pattern}(.*?)(?=\b(?:instead|but|prefer|rather)\b|[;,] (?:say|use|write)\b|$)", rule
     ):
         style.banned += [phrase for phrase in quoted if phrase in ban[1]] or _bare_words(ban[1])
-        style.banned += SELF * ("yourself" in ban[1].lower())
+        if "yourself" in ban[1].lower():
+            style.banned += SELF
         style.substitutions |= dict(pair for name, pair in MARKS.items() if re.search(name, ban[1], re.I))
     style.banned = list({phrase.lower(): phrase for phrase in style.banned}.values())
 

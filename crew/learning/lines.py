@@ -17,9 +17,7 @@ SLOTS = [
     r"^i (?:now )?work (?:at|for)\b",
     r"^call me\b|^my name is\b",
 ]
-DIRECTIVES = content_roots(
-    "always never use say word phrase write post article piece don't stop fine okay allowed ever"
-)
+DIRECTIVES = "always never use say word phrase write post article piece don't stop fine okay allowed ever"
 
 
 def read_lines(text: str) -> list[str]:
@@ -38,12 +36,12 @@ def without_lines(text: str, unwanted: list[str]) -> str:
 
 def as_line(words: str) -> str:
     line = " ".join(words.replace("<!--", "").split()).lstrip("#-* ").rstrip(" ,;")
-    return line[:1].upper() + line[1:] + "." * (line[-1:] not in '.!?"”')
+    return line[:1].upper() + line[1:] + ("." if line[-1:] not in '.!?"”' else "")
 
 
 def supersedes(new: str, old: str) -> bool:
     """True if they say the same, or the opposite, or fill the same slot."""
-    a, b = content_roots(new) - DIRECTIVES, content_roots(old) - DIRECTIVES
+    a, b = (content_roots(line) - content_roots(DIRECTIVES) for line in (new, old))
     if a and a == b:
         # An exact ban is not given up for a looser wording of it.
         return not (re.search('["“]', old) and not re.search('["“]', new) and new.split()[0] == old.split()[0])

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
 
-from crew.config.changes import Changes
 from crew.checking.sentences import sentences
 from crew.commands import Call, Command
+from crew.config.changes import Changes
 from crew.language import URL, links, word_count
 from crew.learning.knowledge import STYLE
 from crew.learning.lines import as_line

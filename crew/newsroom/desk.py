@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from crew.config.changes import Changes
 from crew.commands import Call, Command
-from crew.editorial.assignments import Assignments
+from crew.config.changes import Changes
 from crew.config.home_files import SETTINGS
+from crew.config.yaml_editing import edit_yaml, key_of
+from crew.editorial.assignments import Assignments
 from crew.language import plural, shorten
 from crew.newsroom.curator import Curator
 from crew.newsroom.filters import sift
@@ -17,7 +18,6 @@ from crew.newsroom.reflector import Reflector
 from crew.newsroom.scout import Scout
 from crew.notices import Notices
 from crew.staff import Job
-from crew.config.yaml_editing import edit_yaml, key_of
 from integrations.errors import InputError
 from integrations.models.embeddings import Embedder
 from memory import Memory

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
 from crew.checking.sentences import plain, rewrite, sentences
-from crew.editorial.tidying import Draft
+from crew.editorial.draft import Draft
 from crew.editorial.versions import Versions
 from crew.newsroom.beat import Beat
 from crew.newsroom.curator import WEEK_SECONDS, WEIGHTS
-from crew.newsroom.figures import REVIEWS, by_prompt_version, measure, pieces_between
+from crew.newsroom.measures import by_prompt_version, measure
 from crew.notices import Notices
 from crew.staff import Job, Staff
 from integrations.images import Images
@@ -17,6 +17,7 @@ from memory import Memory
 from memory.records import Excerpt, State
 
 UNDER_COVERED_WEIGHT = 1.3
+REVIEWS = "weekly review"
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Reflector:
 
     def reflect(self, job: Job, now: float) -> str:
         weeks = [(now - n * WEEK_SECONDS, now - (n - 1) * WEEK_SECONDS) for n in (1, 2)]
-        this, last = (pieces_between(self.memory, *week) for week in weeks)
+        this, last = (self.memory.pieces.first_written(*week, but_not=REVIEWS) for week in weeks)
         if not this:
             return ""
         covered, covered_before = (self.memory.stories.written(*week) for week in weeks)
@@ -48,9 +49,8 @@ class Reflector:
             lines.append(f"With the prompt `{prompt}`: {len(pieces)} written, {revised} revised, {findings} findings.")
         fair_share = covered.total() / max(1, len(self.beat.categories))
         thin = [name for name in self.beat.categories if covered[name] < fair_share / 2]
-        lines += [f"Under-covered, and weighted {UNDER_COVERED_WEIGHT} for the coming week: {', '.join(thin)}."] * bool(
-            thin
-        )
+        if thin:
+            lines.append(f"Under-covered, and weighted {UNDER_COVERED_WEIGHT} for the coming week: {', '.join(thin)}.")
         excerpts = [Excerpt("owner", line, "The desk's records", number=n) for n, line in enumerate(lines, 1)]
         comment = cite(self.staff.ask(job, self.staff.prompts("reflect", lines=lines), 500), excerpts)
         failed = {finding.sentence for finding in self.versions.checker.review("", comment, excerpts).findings}

@@ -11,7 +11,9 @@ from urllib.parse import urlsplit
 from crew.newsroom.beat import Beat
 from crew.research.web import Web, side_by_side
 from integrations.errors import MastheadError, ServiceError
-from integrations.web.feeds import Entry, GitHub, read_calendar, read_feed
+from integrations.web.calendars import read_calendar
+from integrations.web.feeds import Entry, read_feed
+from integrations.web.github import GitHub
 from memory import Memory
 
 NEWS_SECONDS = 7 * 86_400
@@ -75,5 +77,5 @@ class Scout:
             link = re.sub(r"[?&]utm_\w+=[^&]*", "", entry.link) if entry.link.startswith("http") else ""
             key = f"{entry.title} {entry.time}" if entry.is_event or not link else link
             expires = (entry.time or found) + (0 if entry.is_event else NEWS_SECONDS)
-            rows.append((key, entry.link * bool(link), entry.title, entry.summary, expires, found))
+            rows.append((key, entry.link if link else "", entry.title, entry.summary, expires, found))
         self.memory.stories.add(rows)

@@ -8,18 +8,19 @@ from crew.commands import Call, Command
 from crew.editorial.presentation import present
 from crew.editorial.targets import Target, find_target
 from crew.language import plural
-from crew.publishing.rendering import Renderer
+from crew.publishing.channels import Channels
+from crew.publishing.offers import Offers
+from crew.publishing.reports import still_to_approve
+from crew.publishing.rescheduling import withdraw_approvals
 from crew.times import spoken, take_moment
 from integrations.errors import InputError
+from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.messages import Button, Reply
 from memory.records import OPEN, WRITING, Piece, State
-from memory.releases import BLOG, Release
+from memory.releases import ARCHIVE, BLOG, UNDER_WAY, Release
 
-DESTINATIONS = r"(?:all|blog|article|telegram|mastodon|bluesky|newsletter|x|linkedin)"
-NAMED = re.compile(
-    rf"(?i)approve (?:the )?({DESTINATIONS}(?:(?:,| and|,? and the)? {DESTINATIONS})*(?: anyway)?)(?: post)?[.!]?"
-)
+THE_ARTICLE = {"all", "blog", "article"}
 TIMED = re.compile(
     r"(?i)(?:approve|publish|schedule)(?: it| this)?( all)?( anyway)? ((?:for|on|at|in|tomorrow|tonight|next)\b[^?]*)"
 )
@@ -28,9 +29,9 @@ TIMED = re.compile(
 @dataclass(frozen=True)
 class Verdicts:
     memory: Memory
-    renderer: Renderer
+    offers: Offers
+    channels: Channels
     zone: tzinfo
-    archives: bool
 
     def commands(self) -> list[Command]:
         return [
@@ -45,33 +46,34 @@ class Verdicts:
             Command("check_approval", "", self.check_approval),
         ]
 
+    @property
+    def _names(self) -> set[str]:
+        """A usual channel is known also while it is not set up, so that naming it never passes for feedback."""
+        return {*THE_ARTICLE, *LIMITS, "newsletter", *self.channels.names}
+
     def _hears(self, text: str) -> str | None:
         if timed := TIMED.fullmatch(text.rstrip(".!")):
             moment, rest = take_moment(timed[3], datetime.now(self.zone))
             return "".join(timed.groups(" ")[:2]) + f" {timed[3]}" if moment and rest in ("", "for", "on") else None
-        named = NAMED.fullmatch(text)
+        one = f"(?:{'|'.join(self._names)})"
+        named = re.fullmatch(
+            rf"(?i)approve (?:the )?({one}(?:(?:,| and|,? and the)? {one})*(?: anyway)?)(?: post)?[.!]?", text
+        )
         return named[1] if named else None
 
     def approve(self, call: Call) -> list[Reply]:
         moment, rest = take_moment(call.argument, datetime.now(self.zone))
         words = set(re.findall(r"\w+", rest.lower())) - {"for", "on", "and", "the"}
-        named = {word for word in words if re.fullmatch(DESTINATIONS, word)}
+        named = words & self._names
         if any(word != "anyway" and not word.isdigit() for word in words - named):
             raise InputError(
                 "Approve takes only a draft's number, a channel, “anyway” and a time; send any changes first."
             )
         call, replies = replace(call, argument=rest), []
-        with_article = not named or bool(named & {"all", "blog", "article"})
+        with_article = not named or bool(named & THE_ARTICLE)
         for target in self._targets(call, named):
             piece = target.piece
-            channels = [
-                r for r in self.memory.releases.in_state("offered", piece=piece.id) if named & {"all", r.destination}
-            ]
-            channels = [
-                release
-                for release in channels
-                if re.fullmatch(DESTINATIONS, release.destination) and release.destination != BLOG
-            ]
+            channels = [r for r in self.memory.releases.channels_offered(piece.id) if named & {"all", r.destination}]
             article = with_article and not (channels and piece.state in (State.RELEASING, State.PUBLISHED))
             if objections := self._objections(target, call, words, article):
                 replies += objections
@@ -88,7 +90,7 @@ class Verdicts:
         states = [*WRITING, State.WAITING, State.PAUSED]
         candidates = self.memory.pieces.in_state(*states)
         if named and not (call.piece or call.message.reply_to or re.match(r"\d", call.argument)):
-            offered = [r.piece for r in self.memory.releases.in_state("offered") if r.piece and r.destination != BLOG]
+            offered = [release.piece for release in self.memory.releases.channels_offered(None)]
             focus = self.memory.conversation.last_seen(call.message, about_a_piece=True)
             if len({piece.parent or piece.id for piece in candidates}) == 1:
                 call = replace(call, piece=candidates[0].id)
@@ -119,27 +121,32 @@ class Verdicts:
         self, piece: Piece, call: Call, moment: datetime | None, channels: list[Release], article: bool
     ) -> list[Reply]:
         when, replies = moment or datetime.now(self.zone), []
+        approved = [*channels, *(self._offer_article(piece, when) if article else ())]
+        for release in approved:
+            self.offers.approve(release, call.message.id, when.timestamp())
+        if article:
+            self.memory.pieces.move(piece, State.RELEASING, chat=call.message.chat, cause=call.message.id, feedback=[])
         if channels:
             names = ", ".join(release.destination for release in channels)
-            replies.append(
-                Reply(f"Approved for {names}, to follow once the article's address answers.", "notice", piece=piece.id)
-            )
-        approved = list(channels)
-        if article:
-            post = self.renderer.article(piece, when)
-            archives = self.archives and not self.memory.releases.on_the_blog(piece.id)
-            for stale in self.memory.releases.in_state("approved", piece=piece.id):
-                if stale.destination == "archive":
-                    self.memory.releases.move(stale, "void")
-            approved += [self.renderer.offer(piece, name, post) for name in [BLOG] + ["archive"] * archives]
-            self.memory.pieces.move(piece, State.RELEASING, chat=call.message.chat, cause=call.message.id, feedback=[])
-        for release in approved:
-            due = when.timestamp()
-            self.memory.releases.move(release, "approved", approved_by=call.message.id, due_at=due, next_try_at=due)
+            waits = not article and piece.state not in (State.RELEASING, State.PUBLISHED)
+            once = "you have approved the article too" if waits else "the article's address answers"
+            replies.append(Reply(f"Approved for {names}, to follow once {once}.", "notice", piece=piece.id))
         if moment:
+            what = f"{piece.label} will go out on" if article else "That will not be before"
             how = "Say “move it to …” or “unschedule” to change that."
-            replies.append(Reply(f"{piece.label} will go out on {spoken(moment)}. {how}", piece=piece.id))
+            replies.append(Reply(f"{what} {spoken(moment)}. {how}", piece=piece.id))
         return replies
+
+    def _offer_article(self, piece: Piece, when: datetime) -> list[Release]:
+        releases, post = self.memory.releases, self.offers.article(piece, when)
+        # An open question, such as whether to save it as a draft there, is overtaken by this.
+        for stale in releases.in_state("offered", "approved", piece=piece.id):
+            if stale.destination in (BLOG, ARCHIVE):
+                releases.move(stale, "void")
+        copies = [r for r in releases.in_state(*UNDER_WAY, "sent", piece=piece.id) if r.destination == ARCHIVE]
+        archived = any(copy.state != "sent" or copy.post["body"] == post.body for copy in copies)
+        names = [BLOG, ARCHIVE] if ARCHIVE in self.offers.outlets and not archived else [BLOG]
+        return [self.offers.make(piece, name, post) for name in names]
 
     def check_approval(self, call: Call) -> list[Reply]:
         """For a reply that may or may not have been meant as approval."""
@@ -154,11 +161,12 @@ class Verdicts:
             return [Reply(stale), present(self.memory, piece)]
         if (live := self.memory.releases.on_the_blog(piece.id)) and live.is_public:
             title = self.memory.pieces.version(piece, live.version).title
-            self.memory.pieces.move(piece, State.PUBLISHED, version=live.version, title=title, feedback=[])
-            return [Reply(f"Rejected the redraft. #{piece.id} stays as it was published.", piece=piece.id)]
+            piece = self.memory.pieces.move(piece, State.PUBLISHED, version=live.version, title=title, feedback=[])
+            self.channels.offer(piece, None)
+            stays = f"Rejected the redraft. #{piece.id} stays as it was published."
+            return [Reply(f"{stays} {still_to_approve(self.memory, piece.id)}".strip(), piece=piece.id)]
         self.memory.pieces.move(piece, State.REJECTED, feedback=[])
-        for release in self.memory.releases.in_state("approved", piece=piece.id):
-            self.memory.releases.move(release, "offered")
+        withdraw_approvals(self.memory, piece.id)
         return [Reply(f"Rejected {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]
 
     def _refusal(self, piece: Piece) -> str:

@@ -1,11 +1,11 @@
 """A version's posts for the channels: made from that version alone, checked against it, and offered with it."""
 
+import contextlib
 import re
 import uuid
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from datetime import datetime
 
 from pydantic import BaseModel
 
@@ -16,10 +16,12 @@ from crew.checking.specifics import addresses
 from crew.commands import Call, Command
 from crew.editorial.targets import find_target
 from crew.language import LANGUAGES, shorten
-from crew.publishing.rendering import Renderer, slug_of
+from crew.publishing.offers import Offers
+from crew.publishing.rendering import for_readers, slug_of
 from crew.staff import Job, Staff
-from integrations.errors import InputError
-from integrations.publishers.lengths import LIMITS, with_link
+from integrations.errors import InputError, ServiceError
+from integrations.publishers.lengths import LIMITS, Limit, with_link
+from integrations.publishers.mastodon import Mastodon
 from memory import Memory
 from memory.messages import Reply
 from memory.records import Excerpt, Piece, State, Version
@@ -39,26 +41,36 @@ class Plan(BaseModel):
 class Channels:
     memory: Memory
     names: Sequence[str]
-    renderer: Renderer
+    offers: Offers
     staff: Staff
     checker: Checker
     blog_url: str
 
     def commands(self) -> list[Command]:
         hears = re.compile(rf"(?is)((?:{'|'.join(LIMITS)}): .+)") if self.names else None
-        return [Command("channel", "set a channel's text yourself, as in /channel mastodon: …", self.rewrite, hears)]
+        return [
+            Command(
+                "channel",
+                "set a channel's text yourself, as in /channel mastodon: …",
+                self.rewrite,
+                hears,
+                takes_long_text=True,
+            )
+        ]
 
     def plan(self, piece: Piece, version: Version, job: Job) -> dict[str, Plan]:
         """The social agent's post for each channel, side by side."""
+        self._ask_for_limits()
         if self.staff.model(job).small:
             # It adds hype and bends facts, as "each way" to "round trip", more finely than the checker can see.
             return {}
+        excerpts, language = self.memory.pieces.excerpts(piece), LANGUAGES.get(piece.language, "English")
+        title, article = (for_readers(plain(text), excerpts) for text in (version.title, version.body))
 
         def plan_one(name: str) -> Plan:
-            characters = min(1200, LIMITS[name].most - 100) if name != "x" else 240
-            article, language = plain(version.body), LANGUAGES.get(piece.language, "English")
+            characters = min(1200, self._limit(name).most - 100) if name != "x" else 240
             task = self.staff.prompts(
-                "channel", channel=name, title=version.title, article=article, characters=characters, language=language
+                "channel", channel=name, title=title, article=article, characters=characters, language=language
             )
             return self.staff.ask_for(Plan, job, task, 600)
 
@@ -85,7 +97,7 @@ class Channels:
             for release in releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)
         }
         for name in (name for name in self.names if name not in gone):
-            article = replace(self.renderer.article(piece, datetime.now().astimezone()), marker=uuid.uuid4().hex)
+            article = replace(self.offers.article(piece), marker=uuid.uuid4().hex)
             plan = (carried if plans is None else plans).get(name) if name in LIMITS else None
             if plan and not plan.suits_channel:
                 continue
@@ -99,7 +111,7 @@ class Channels:
                     else next(t for t in (*plain_ones, "") if self._fits(name, t, piece) or not t)
                 )
                 article = replace(article, body=text)
-            self.renderer.offer(
+            self.offers.make(
                 piece, name, article, delay=3600 * min(max(plan.hours_after_article, 0), LATEST_HOURS) if plan else 0
             )
 
@@ -116,17 +128,29 @@ class Channels:
         if not self._fits(name.lower(), text, piece):
             raise InputError(f"With its link, that is too long for {name}; shorten it.")
         self.memory.releases.move(old[0], "void")
-        post = replace(self.renderer.article(piece, datetime.now().astimezone()), body=text, marker=uuid.uuid4().hex)
-        self.renderer.offer(piece, name.lower(), post, delay=old[0].delay)
+        post = replace(self.offers.article(piece), body=text, marker=uuid.uuid4().hex)
+        self.offers.make(piece, name.lower(), post, delay=old[0].delay)
         return [Reply(f"That is now the post for {name}. Say **approve {name.lower()}** to send it.", piece=piece.id)]
 
     def _holds(self, text: str, piece: Piece, version: Version, *, judge_new: bool = False) -> bool:
         article = [Excerpt("owner", f"{version.title}. {plain(version.body)}", number=1)]
         body = cite(re.sub(r"#\w+", "", text), article)
         findings = self.checker.review("", body, article, language=piece.language, judge_new=judge_new).findings
-        return bool(sentences(text)) and not findings and not addresses(text) and not re.search(r"(?<!\w)@\w", text)
+        gives_away = for_readers(text, self.memory.pieces.excerpts(piece)) != text
+        points_elsewhere = addresses(text) or re.search(r"(?<!\w)@\w", text)
+        return bool(sentences(text)) and not (findings or gives_away or points_elsewhere)
 
     def _fits(self, name: str, text: str, piece: Piece) -> bool:
         # The address is not known until the article is out, so room is left for a longer one.
         link = f"{self.blog_url or 'https://' + 'x' * 30}/2000/01/01/{slug_of(piece, piece.title)}-10/"
-        return len(text) <= X_CHARACTERS if name == "x" else LIMITS[name].fits(with_link(text, link))
+        return len(text) <= X_CHARACTERS if name == "x" else self._limit(name).fits(with_link(text, link))
+
+    def _limit(self, name: str) -> Limit:
+        return replace(LIMITS[name], most=self.memory.store.kept(f"limit of {name}") or LIMITS[name].most)
+
+    def _ask_for_limits(self) -> None:
+        """Each Mastodon server sets its own. Until it answers, the last known one holds."""
+        for name in self.names:
+            if isinstance(destination := self.offers.outlets[name].destination, Mastodon):
+                with contextlib.suppress(ServiceError):
+                    self.memory.store.keep(f"limit of {name}", destination.most_characters)

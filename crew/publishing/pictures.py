@@ -15,15 +15,14 @@ IN_THE_TEXT = re.compile(r"(?i)\b(in|into|to) the (article|text|body|post)\b|\bi
 class Pictures:
     images: Images
 
-    def illustrated(self, version: Version, earlier: Version | None, photo: str, *, draws: bool) -> Version:
+    def illustrated(self, version: Version, earlier: Version | None, title: str, photo: str, *, draws: bool) -> Version:
+        """`title` is the one that readers will get."""
         if version.image.startswith(KEPT):
             return version
         if earlier and earlier.image.startswith(KEPT):
             return replace(version, image=earlier.image, image_alt=earlier.image_alt)
         if photo:
-            return replace(version, image=photo, image_alt=version.title)
+            return replace(version, image=photo, image_alt=title)
         if draws:
-            return replace(
-                version, image=self.images.draw_card(version.title), image_alt=f"The title, “{version.title}”"
-            )
+            return replace(version, image=self.images.draw_card(title), image_alt=f"The title, “{title}”")
         return replace(version, image="", image_alt="")

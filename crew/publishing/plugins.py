@@ -4,8 +4,7 @@ import json
 import re
 import uuid
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
-from datetime import datetime
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,16 +13,16 @@ from urllib.parse import quote
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
 
 from crew.commands import Call, Command
-from crew.publishing.rendering import Renderer
-from crew.publishing.sends import Sends
-from crew.tools import Arguments, RunCommand, Tool, Use
 from crew.config.yaml_files import YamlFile
+from crew.publishing.offers import Offers, ask_about
+from crew.tools import Arguments, RunCommand, Tool, Use
 from integrations.errors import InputError
 from integrations.files import read_text
 from integrations.publishers.api import Api
 from integrations.publishers.html import as_html
 from integrations.publishers.interface import Attempt, Post, Receipt
 from memory.messages import Reply
+from memory.releases import PLUGIN
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # These are filled in by code from a draft, so that its text never passes through a model.
@@ -44,6 +43,11 @@ class Endpoint(BaseModel):
     @property
     def placeholders(self) -> set[str]:
         return set(PLACEHOLDER.findall(f"{self.path} {json.dumps(self.body)}"))
+
+    @property
+    def from_the_draft(self) -> set[str]:
+        """None for a read, which is made unasked and so must carry nothing of a draft."""
+        return set() if self.method == "GET" else self.placeholders & FROM_THE_DRAFT
 
 
 class Auth(BaseModel):
@@ -85,7 +89,7 @@ def load_plugins(folder: Path, environment: Mapping[str, str]) -> dict[str, Plug
         secret = environment.get(auth.secret.upper(), "") if auth else ""
         headers = {auth.header: f"{auth.prefix} {secret}".strip()} if auth else {}
         api = Api(name, declared.base_url, headers, auth.secret if auth else "")
-        plugins[f"plugin:{name}"] = Plugin(
+        plugins[f"{PLUGIN}{name}"] = Plugin(
             api, declared.endpoints, f"{auth.secret} in .env" if auth and not secret else ""
         )
     return plugins
@@ -99,8 +103,11 @@ class PluginTools:
         tools = []
         for destination, plugin in self.plugins.items():
             for name, endpoint in plugin.endpoints.items():
-                fields: dict[str, Any] = dict.fromkeys(sorted(endpoint.placeholders - FROM_THE_DRAFT), (str, ...))
-                fields |= {"draft": (int, ...)} if endpoint.placeholders & FROM_THE_DRAFT else {}
+                fields: dict[str, Any] = dict.fromkeys(
+                    sorted(endpoint.placeholders - endpoint.from_the_draft), (str, ...)
+                )
+                if endpoint.from_the_draft:
+                    fields["draft"] = (int, ...)
                 arguments = create_model(name, __base__=Arguments, **fields)
                 run = partial(self._run, destination, name)
                 tools.append(
@@ -115,38 +122,39 @@ class PluginTools:
         use.private.append(
             result := json.dumps(plugin.api.call("GET", _path(plugin.endpoints[name], values)), ensure_ascii=False)
         )
-        return result[:RESULT_CHARACTERS] + " (cut off)" * (len(result) > RESULT_CHARACTERS)
+        return result[:RESULT_CHARACTERS] + (" (cut off)" if len(result) > RESULT_CHARACTERS else "")
 
 
 @dataclass(frozen=True)
 class PluginWrites:
     plugins: Mapping[str, Plugin]
-    renderer: Renderer
-    sends: Sends
+    offers: Offers
 
     def commands(self) -> list[Command]:
         return [Command("plugin", "", self.propose)]
 
     def propose(self, call: Call) -> list[Reply]:
         """The owner is shown the exact request, and only that can then be sent."""
-        destination, name, values = json.loads(call.argument)
-        memory, endpoint = self.renderer.memory, self.plugins[destination].endpoints[name]
+        try:
+            destination, name, values = json.loads(call.argument)
+            memory, endpoint = self.offers.memory, self.plugins[destination].endpoints[name]
+        except (ValueError, TypeError, KeyError) as error:
+            raise InputError("A plugin is used through an agent that has its tool; ask that agent.") from error
         piece = memory.pieces.find(values["draft"]) if "draft" in values else None
         if "draft" in values and not (piece and piece.version):
             raise InputError(f"There is no draft #{values['draft']}.")
         if piece:
             if memory.pieces.version(piece).problems:
                 raise InputError(f"{piece.label} has open problems; settle them first.")
-            article = self.renderer.article(piece, datetime.now().astimezone())
-            values |= asdict(article) | {"markdown": article.body, "html": as_html(article, str)}
+            article = self.offers.article(piece)
+            values |= {"title": article.title, "description": article.description, "slug": article.slug}
+            values |= {"markdown": article.body, "html": as_html(article, str)}
         request = {"method": endpoint.method, "path": _path(endpoint, values), "body": _filled(endpoint.body, values)}
         post = Post(
             f"{endpoint.method} {request['path']}", json.dumps(request, ensure_ascii=False, indent=1), uuid.uuid4().hex
         )
-        release = self.renderer.offer(piece, destination, post)
-        return [
-            self.sends.ask(release, f"Send this to {destination.partition(':')[2]}?\n\n````json\n{post.body}\n````")
-        ]
+        release = self.offers.make(piece, destination, post)
+        return [ask_about(release, f"Send this to {destination.removeprefix(PLUGIN)}?\n\n````json\n{post.body}\n````")]
 
 
 def _path(endpoint: Endpoint, values: Mapping[str, Any]) -> str:

@@ -7,24 +7,24 @@ from dataclasses import asdict, dataclass, replace
 from crew.failures import explain
 from crew.leases import lease
 from crew.notices import Notices
-from crew.publishing.reports import label, sent_reply, uncertain_reply
+from crew.publishing.offers import Outlet
+from crew.publishing.reports import failed_reply, handed_reply, label, sent_reply, uncertain_reply
 from integrations.publishers.interface import Attempt, Destination, NotSent, Post, Receipt, Refused
 from memory import Memory
 from memory.messages import Reply
 from memory.records import State
-from memory.releases import BLOG, Release, ReleaseState
+from memory.releases import ARCHIVE, BLOG, Release, ReleaseState
 
 MAX_TRIES = 6
 FIRST_WAIT_SECONDS = 60
 OVERDUE_SECONDS = 900
 LONGEST_WAIT_FOR_ARTICLE = 86_400
-BY_HAND = ("x", "linkedin")
 
 
 @dataclass(frozen=True)
 class Releaser:
     memory: Memory
-    destinations: Mapping[str, Destination]
+    outlets: Mapping[str, Outlet]
     notices: Notices
     # Whether an address shows a page.
     answers: Callable[[str], bool]
@@ -44,27 +44,27 @@ class Releaser:
         return ended
 
     def _advance(self, release: Release) -> None:
-        destination = self.destinations.get(release.destination)
+        outlet = self.outlets.get(release.destination)
+        outlet = outlet if outlet and outlet.place == release.place else None
         # Still reserved means that an earlier try ended with no clear outcome, perhaps in a crash.
         is_repeat = release.state == "reserved"
-        if is_repeat and not (
-            destination and time.time() - release.memo["reserved_at"] < destination.repeatable_seconds
-        ):
+        safe_seconds = outlet.destination.repeatable_seconds if outlet and outlet.destination else 0
+        if is_repeat and time.time() - release.memo["reserved_at"] >= safe_seconds:
             return self._end(release, "uncertain", uncertain_reply(self.memory, release, "I got no confirmation."))
+        if outlet is None:
+            return self._fail(release, f"{release.destination} is no longer set up as it was when you approved this.")
         piece = self.memory.pieces[release.piece] if release.piece else None
         if piece and not is_repeat and release.is_public and self.memory.pieces.version(piece).digest != release.digest:
             return self._fail(release, "The text has changed since you approved it.")
         post = Post(**release.post)
-        if piece and release.destination != BLOG and ":" not in release.destination:
+        if release.follows_the_article:
             link = release.memo.get("link") if is_repeat else self._link_to_article(release)
             if link is None:
                 return None
             post = replace(post, link=link)
-        if release.destination in BY_HAND:
-            return self._end(release, "handed", sent_reply(self.memory, release, Receipt(post.link)))
-        if destination is None:
-            return self._fail(release, f"{release.destination} is no longer set up.")
-        return self._send(release, destination, post)
+        if outlet.destination is None:
+            return self._end(release, "handed", handed_reply(self.memory, release, post.link))
+        return self._send(release, outlet.destination, post)
 
     def _send(self, release: Release, destination: Destination, post: Post) -> None:
         releases, is_repeat = self.memory.releases, release.state == "reserved"
@@ -73,11 +73,12 @@ class Releaser:
             return
         release = releases[release.id]
         held = releases.on_the_blog(release.piece) if release.destination == BLOG else None
+        earlier = Receipt(**held.receipt) if held and held.place == release.place else None
         attempt = Attempt(
             memo,
             lambda new: releases.move(release, "reserved", memo=new),
             is_repeat,
-            Receipt(**held.receipt) if held else None,
+            earlier,
         )
         try:
             receipt = destination.send(post, attempt)
@@ -99,7 +100,8 @@ class Releaser:
         if unclear and not was_unclear:
             return self._advance(self.memory.releases[release.id])
         with self.memory.store.transaction():
-            later = time.time() + FIRST_WAIT_SECONDS * 2 ** (release.tries - 1)
+            asked = error.wait_seconds if isinstance(error, NotSent) else 0
+            later = time.time() + max(asked, FIRST_WAIT_SECONDS * 2 ** (release.tries - 1))
             self.memory.releases.move(release, "reserved" if unclear else "approved", next_try_at=later)
             self._alert_once(self.memory.releases[release.id], f"{reason} I will keep trying.")
         return None
@@ -110,7 +112,7 @@ class Releaser:
         article = releases.on_the_blog(release.piece)
         if not article or not article.is_public or article.digest != release.digest:
             return None
-        if release.destination == "archive":
+        if release.destination == ARCHIVE:
             return article.address
         due = max(release.due_at, (article.sent_at or 0) + release.delay)
         if not article.address.startswith("http"):
@@ -133,10 +135,7 @@ class Releaser:
             self._tell(release, Reply(f"{label(self.memory, release)} has not gone out yet. {reason}", "notice"))
 
     def _fail(self, release: Release, reason: str) -> None:
-        again = "Then approve it again." if release.destination == BLOG else f"`/resend {release.id}` tries again."
-        self._end(
-            release, "failed", Reply(f"{label(self.memory, release)} was not published. {reason} {again}", "error")
-        )
+        self._end(release, "failed", failed_reply(self.memory, release, reason))
 
     def _end(self, release: Release, state: ReleaseState, reply: Reply, receipt: Receipt | None = None) -> None:
         with self.memory.store.transaction():
@@ -149,7 +148,7 @@ class Releaser:
                     and release.destination == BLOG
                     and time.time() > release.due_at + OVERDUE_SECONDS
                 )
-                self._tell(release, replace(reply, text=reply.text + " It went out late." * bool(late)))
+                self._tell(release, replace(reply, text=reply.text + (" It went out late." if late else "")))
 
     def _tell(self, release: Release, reply: Reply) -> None:
         """As an answer to the approval if that was just now, and otherwise as news."""

@@ -14,28 +14,39 @@ def label(memory: Memory, release: Release) -> str:
 
 def sent_reply(memory: Memory, release: Release, receipt: Receipt) -> Reply:
     what = label(memory, release)
-    if release.destination in ("x", "linkedin"):
-        body, link = release.post["body"], receipt.address
-        parts = as_thread(body, link) if release.destination == "x" else [with_link(body, link)]
-        text = "\n\n".join(
-            [f"{what}, ready to paste. Say **posted** when it is.", *(f"````\n{part}\n````" for part in parts)]
-        )
-        return Reply(text, "question", buttons=[Button("Posted", f"/arrived {release.id}", ["posted", "done"])])
+    if not release.is_public:
+        return Reply(f"{what} is a draft on the blog, hidden from readers. {receipt.note}".strip())
     where = f"<{receipt.address}>" if receipt.address.startswith("http") else f"`{receipt.address}`"
-    done = (
-        f"Published {what} to {where}." if release.is_public else f"{what} is a draft on the blog, hidden from readers."
-    )
-    waiting = [other.destination for other in memory.releases.in_state("offered", piece=release.piece)]
-    more = f"Still to approve: {', '.join(waiting)}." * bool(
-        waiting and release.destination == BLOG and release.is_public
-    )
-    return Reply(" ".join(filter(None, [done, receipt.note, more])))
+    more = still_to_approve(memory, release.piece) if release.destination == BLOG else ""
+    return Reply(" ".join(filter(None, [f"Published {what} to {where}.", receipt.note, more])))
+
+
+def still_to_approve(memory: Memory, piece: int | None) -> str:
+    names = ", ".join(release.destination for release in memory.releases.channels_offered(piece))
+    return f"Still to approve: {names}." if names else ""
+
+
+def handed_reply(memory: Memory, release: Release, link: str) -> Reply:
+    body = release.post["body"]
+    parts = as_thread(body, link) if release.destination == "x" else [with_link(body, link)]
+    opening = f"{label(memory, release)}, ready to paste. Say **posted** when it is."
+    text = "\n\n".join([opening, *(f"````\n{part}\n````" for part in parts)])
+    return Reply(text, "question", buttons=[Button("Posted", f"/arrived {release.id}", ["posted", "done"])])
+
+
+def failed_reply(memory: Memory, release: Release, reason: str) -> Reply:
+    what = label(memory, release)
+    if not release.is_public:
+        return Reply(f"{what} is as it was on the blog. {reason} Then ask again.", "error")
+    again = "Then approve it again." if release.destination == BLOG else f"`/resend {release.id}` tries again."
+    return Reply(f"{what} was not published. {reason} {again}", "error")
 
 
 def uncertain_reply(memory: Memory, release: Release, reason: str) -> Reply:
     buttons = [
         Button("It arrived", f"/arrived {release.id}", ["it arrived", "arrived"]),
         Button("Send again", f"/resend {release.id}", ["send again", "send it again"]),
+        Button("Leave it", f"/skip {release.id}", ["leave it"]),
     ]
     text = f"I cannot tell whether {label(memory, release)} went out. {reason}"
-    return Reply(f"{text} Look, then say **it arrived** or **send again**.", "question", buttons=buttons)
+    return Reply(f"{text} Look, then say **it arrived**, **send again** or **leave it**.", "question", buttons=buttons)

@@ -1,4 +1,4 @@
-"""Looking after sends: moving and cancelling them, settling uncertain ones, drafts in the CMS, and unpublishing."""
+"""Looking after sends: settling uncertain ones, drafts in the CMS, and unpublishing."""
 
 import re
 import time
@@ -7,14 +7,15 @@ from datetime import datetime, tzinfo
 
 from crew.commands import Call, Command
 from crew.editorial.targets import find_target
+from crew.publishing.offers import Offers, ask_about
 from crew.publishing.releaser import settle_piece
-from crew.publishing.rendering import Renderer
 from crew.publishing.reports import label
-from crew.times import spoken, take_moment
+from crew.publishing.rescheduling import withdraw_approvals
+from crew.times import spoken
 from integrations.errors import InputError
 from integrations.publishers.interface import Post, Receipt
 from memory import Memory
-from memory.messages import Button, Reply
+from memory.messages import Reply
 from memory.records import State
 from memory.releases import BLOG, UNDER_WAY, Release, ReleaseState
 
@@ -22,19 +23,12 @@ from memory.releases import BLOG, UNDER_WAY, Release, ReleaseState
 @dataclass(frozen=True)
 class Sends:
     memory: Memory
-    renderer: Renderer
+    offers: Offers
     zone: tzinfo
 
     def commands(self) -> list[Command]:
         return [
             Command("sends", "what is scheduled, uncertain or waiting to be pasted", self.listing),
-            Command("move", "move a scheduled post, as in /move Friday at 8", self.move, self._hears_a_move),
-            Command(
-                "unschedule",
-                "cancel a scheduled post",
-                self.unschedule,
-                re.compile(r"(?:unschedule(?: it)?|cancel the schedule)()"),
-            ),
             Command(
                 "unpublish",
                 "take a post off the blog",
@@ -49,51 +43,25 @@ class Sends:
         ]
 
     def listing(self, call: Call) -> list[Reply]:
-        lines = [
-            f"- {release.id}: {label(self.memory, release)} is {release.state}"
-            + f", for {spoken(datetime.fromtimestamp(release.due_at, self.zone))}" * (release.due_at > time.time())
-            for states in (["uncertain"], ["handed", "reserved", "approved"])
-            for release in self.memory.releases.in_state(*states)  # type: ignore[arg-type]
-        ]
-        return [
-            Reply(
-                "\n".join([*lines, "", "`/arrived N` or `/resend N` settles one."])
-                if lines
-                else "Nothing is waiting to go out."
-            )
-        ]
-
-    def move(self, call: Call) -> list[Reply]:
-        moment, _ = take_moment(call.argument, datetime.now(self.zone))
-        if moment is None:
-            raise InputError("Say when, as in: move it to Friday at 8.")
-        release = self._scheduled(call)
-        # The post carries its date, so it is made anew, from the same approved version.
-        self.memory.releases.move(release, "void")
-        piece = self.memory.pieces[release.piece or 0]
-        moved = self.renderer.offer(piece, BLOG, self.renderer.article(piece, moment))
-        self.memory.releases.move(
-            moved, "approved", approved_by=call.message.id, due_at=moment.timestamp(), next_try_at=moment.timestamp()
-        )
-        return [Reply(f"{piece.label} will now go out on {spoken(moment)}.", piece=piece.id)]
-
-    def unschedule(self, call: Call) -> list[Reply]:
-        release = self._scheduled(call)
-        for other in self.memory.releases.in_state("approved", piece=release.piece):
-            self.memory.releases.move(other, "void" if other.destination in (BLOG, "archive") else "offered")
-        settle_piece(self.memory, release)
-        return [
-            Reply(f"{label(self.memory, release)} will not go out until you approve it again.", piece=release.piece)
-        ]
+        releases, lines = self.memory.releases, []
+        for release in releases.in_state("uncertain") + releases.in_state("handed", "reserved", "approved"):
+            line = f"- {release.id}: {label(self.memory, release)} is {release.state}"
+            due = spoken(datetime.fromtimestamp(release.due_at, self.zone))
+            lines.append(f"{line}, for {due}" if release.due_at > time.time() else line)
+        if not lines:
+            return [Reply("Nothing is waiting to go out.")]
+        return [Reply("\n".join([*lines, "", "`/arrived N`, `/resend N` or `/skip N` settles one."]))]
 
     def unpublish(self, call: Call) -> list[Reply]:
         piece = find_target(self.memory, call, [State.PUBLISHED], guess=True, numbered=True).piece
         held = self.memory.releases.on_the_blog(piece.id)
         if not held or not held.is_public:
             raise InputError(f"{piece.label} is not on the blog.")
+        if held.place != self.offers.place_of(BLOG):
+            raise InputError(f"{piece.label} is at {held.address}, which is not your blog now; take it down there.")
         return [
-            self.ask(
-                self.renderer.offer(piece, BLOG, replace(Post(**held.post), public=False)),
+            ask_about(
+                self.offers.make(piece, BLOG, replace(Post(**held.post), public=False)),
                 f"Take {piece.label} off the blog?",
             )
         ]
@@ -103,39 +71,43 @@ class Sends:
         held = self.memory.releases.on_the_blog(piece.id)
         if piece.state != State.WAITING or (held and held.is_public):
             raise InputError(f"{piece.label} is not an unpublished, waiting draft.")
-        post = replace(self.renderer.article(piece, datetime.now(self.zone)), public=False)
+        post = replace(self.offers.article(piece, datetime.now(self.zone)), public=False)
         return [
-            self.ask(
-                self.renderer.offer(piece, BLOG, post),
+            ask_about(
+                self.offers.make(piece, BLOG, post),
                 f"Put {piece.label} on the blog as a draft, hidden from readers?",
             )
         ]
-
-    def ask(self, release: Release, question: str) -> Reply:
-        buttons = [Button("Yes", f"/release {release.id}", ["yes"]), Button("No", "/decline", ["no"])]
-        return Reply(f"{question}\n\nAnswer **yes** or **no**.", "question", buttons=buttons)
 
     def release(self, call: Call) -> list[Reply]:
         """The owner's yes to one offer that is not an article's publication."""
         release = self._numbered(call, "offered")
         if call.message.spoken:
-            return [self.ask(release, "A recording can be misheard, so press or type it.")]
+            return [ask_about(release, "A recording can be misheard, so press or type it.")]
         if release.piece and release.destination == BLOG:
             piece = self.memory.pieces[release.piece]
             if piece.state not in (State.WAITING, State.PUBLISHED):
                 raise InputError(f"{piece.label} is {piece.state} now; ask again when that is over.")
             self.memory.pieces.move(piece, State.RELEASING)
-        self.memory.releases.move(release, "approved", approved_by=call.message.id, due_at=time.time())
+            withdraw_approvals(self.memory, piece.id)
+        self.offers.approve(release, call.message.id, time.time())
         return []
 
     def skip(self, call: Call) -> list[Reply]:
-        release = self._numbered(call, "offered")
+        release = self._numbered(call, "offered", "approved", "uncertain", "handed")
         self.memory.releases.move(release, "void")
-        return [Reply(f"{label(self.memory, release)} is left out.")]
+        if release.state != "offered":
+            settle_piece(self.memory, release)
+        left_out = f"{label(self.memory, release)} is left out."
+        return [Reply(left_out if release.follows_the_article else "Left as it is.")]
 
     def arrived(self, call: Call) -> list[Reply]:
         release = self._numbered(call, "uncertain", "handed")
-        receipt = Receipt("confirmed by you", str(release.memo.get("id", "")))
+        if release.destination == BLOG and release.place == self.offers.place_of(BLOG):
+            # A blog finds the post by its marker, and updates and channels need the address that it then gives.
+            self.offers.approve(release, call.message.id, time.time())
+            return []
+        receipt = Receipt("confirmed by you")
         self.memory.releases.move(release, "sent", receipt=asdict(receipt), sent_at=time.time())
         settle_piece(self.memory, release)
         return [Reply(f"Marked {label(self.memory, release)} as sent.")]
@@ -151,21 +123,8 @@ class Sends:
             o.destination == release.destination for o in later if release.piece
         ):
             raise InputError("That send has been overtaken; approve the draft again instead.")
-        self.memory.releases.move(
-            release, "approved", approved_by=call.message.id, tries=0, due_at=time.time(), next_try_at=0
-        )
+        self.offers.approve(release, call.message.id, max(time.time(), release.due_at))
         return []
-
-    def _hears_a_move(self, text: str) -> str | None:
-        match = re.fullmatch(r"(?i)(?:move|reschedule|postpone)(?: it| the post)? (?:to|for|until) (.+)", text)
-        return match[1] if match and self.memory.pieces.in_state(State.RELEASING) else None
-
-    def _scheduled(self, call: Call) -> Release:
-        piece = find_target(self.memory, call, [State.RELEASING], guess=True).piece
-        for release in self.memory.releases.in_state("approved", piece=piece.id):
-            if release.destination == BLOG and release.is_public:
-                return release
-        raise InputError(f"{piece.label} is not waiting for its time; /sends shows what is.")
 
     def _numbered(self, call: Call, *states: ReleaseState) -> Release:
         # Without a number, only something that is waiting for the owner's word.

@@ -18,4 +18,4 @@ def passages(text: str) -> list[Passage]:
             heading, block = title[1].strip(), block[title.end() :]
         block = " ".join(re.sub(r"^\s*(?:[-*+>]|\d+\.) |\*\*", "", block).split())
         found += [Passage(heading, part.strip()) for part in PARTS.findall(block) if re.search(r"\w", part)]
-    return found or [Passage("", heading)] * bool(heading)
+    return found or ([Passage("", heading)] if heading else [])

@@ -58,8 +58,8 @@ def first_lookups(use: Use, usable: Collection[str]) -> list[tuple[str, dict[str
     on_the_web = (
         "search_web" in usable and (outside or not inside) and (outside or is_question(text) or len(query) > 12)
     )
-    tools = ["search_notes"] * (inside or not on_the_web) + ["search_web"] * on_the_web
-    return [(tool, {"query": query}) for tool in tools if tool in usable]
+    wanted = {"search_notes": inside or not on_the_web, "search_web": on_the_web}
+    return [(tool, {"query": query}) for tool in wanted if wanted[tool] and tool in usable]
 
 
 def checked_answer(checker: Checker, answer: str, read: Sequence[Excerpt], also_known: Sequence[str]) -> str:
@@ -78,5 +78,5 @@ def checked_answer(checker: Checker, answer: str, read: Sequence[Excerpt], also_
     sources = [
         f"- {labels[e.number]} " + (f"{e.title}: <{e.place}>" if e.kind == "web" else e.place) for e in places.values()
     ]
-    left_out = f"I left out {plural(len(failed), 'sentence')} that nothing I read supports." * bool(failed)
+    left_out = f"I left out {plural(len(failed), 'sentence')} that nothing I read supports." if failed else ""
     return "\n\n".join(filter(None, [relabel(body, labels) or NOT_FOUND, "\n".join(sources), *doubts, left_out]))

@@ -1,7 +1,6 @@
 """The web as the team uses it: searches side by side, and pages that are stored and reused."""
 
 import re
-import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
@@ -13,11 +12,10 @@ from integrations.documents import Document
 from integrations.errors import MastheadError
 from integrations.web.pages import Pages
 from integrations.web.search import Result, SearchEngine
+from memory.caches import PAGES_KEPT_SECONDS, Caches
 from memory.records import Excerpt
-from memory.store import Store
 
 FRESH_SECONDS = 86_400
-KEPT_SECONDS = 45 * 86_400
 ANYONE_CAN_POST = re.compile(
     r"https?://([\w-]+\.)*(reddit|quora|x|twitter|facebook|tiktok|instagram|medium|substack|blogspot|ycombinator)\.com\b"
 )
@@ -28,7 +26,7 @@ T = TypeVar("T")
 class Web:
     pages: Pages
     engine: SearchEngine | None
-    store: Store
+    caches: Caches
 
     def search(self, queries: Sequence[str], failures: list[str], entities: Sequence[str] = ()) -> list[Result]:
         """The best of each query first. What is found on an entity changes slowly, so it is kept."""
@@ -40,7 +38,7 @@ class Web:
             engine = self.engine
             stored = self._stored(
                 f"entity:{query.lower()}",
-                KEPT_SECONDS,
+                PAGES_KEPT_SECONDS,
                 lambda: Document(query, "", {"results": [asdict(result) for result in engine.search(query)]}),
             )
             return [Result(**result) for result in stored.meta["results"]]
@@ -55,15 +53,10 @@ class Web:
         return self._stored(url, fresh_seconds, lambda: self.pages.read(url))
 
     def _stored(self, url: str, fresh_seconds: float, fetch: Callable[[], Document]) -> Document:
-        sql = "SELECT title, text, meta FROM pages WHERE url = ? AND fetched_at > ?"
-        for row in self.store.rows(sql, url, time.time() - fresh_seconds):
-            return Document(**row)
+        if kept := self.caches.page(url, fresh_seconds):
+            return Document(**kept)
         page = fetch()
-        with self.store.transaction():
-            self.store.rows("DELETE FROM pages WHERE url = ? OR fetched_at < ?", url, time.time() - KEPT_SECONDS)
-            self.store.insert(
-                "pages", url=url, title=page.title, text=page.text, meta=page.meta, fetched_at=time.time()
-            )
+        self.caches.keep_page(url, **asdict(page))
         return page
 
 
@@ -75,7 +68,8 @@ def side_by_side(work: Callable[[str], T], inputs: Sequence[str], failures: list
             try:
                 results[given] = future.result()
             except MastheadError as error:
-                failures += [str(error)] * (str(error) not in failures)
+                if str(error) not in failures:
+                    failures.append(str(error))
     return results
 
 
@@ -91,6 +85,6 @@ def most_relevant(text: str, topic: str, characters: int) -> list[str]:
 
 
 def page_excerpts(url: str, page: Document, topic: str, characters: int) -> list[Excerpt]:
-    caveat = "a post on a site where anyone can publish" * bool(ANYONE_CAN_POST.match(url))
+    caveat = "a post on a site where anyone can publish" if ANYONE_CAN_POST.match(url) else ""
     texts = most_relevant(page.text, f"{topic} {page.title}", characters)
     return [Excerpt("web", text, page.title, url, caveat=caveat) for text in texts]

@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from crew.config.yaml_files import suggestion
 from crew.roster import Agent, Roster
 from crew.routing import intent
 from crew.routing.keywords import Match, find_keywords
-from crew.config.yaml_files import suggestion
 from integrations.errors import InputError, ServiceError
 
 if TYPE_CHECKING:

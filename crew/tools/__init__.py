@@ -1,7 +1,9 @@
 """What agents can do. A tool runs only for an agent whose roster entry lists it."""
 
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -22,6 +24,16 @@ def _without_titles(schema: dict[str, Any]) -> None:
 
 class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid", json_schema_extra=_without_titles)
+
+    @classmethod
+    def model_json_schema(cls, *arguments: Any, **options: Any) -> dict[str, Any]:
+        """crewai asks for it three times a turn, and alters what it gets."""
+        return dict(json.loads(_schema(cls, *arguments, **options)))
+
+
+@lru_cache(maxsize=200)
+def _schema(model: type[Arguments], *arguments: Any, **options: Any) -> str:
+    return json.dumps(super(Arguments, model).model_json_schema(*arguments, **options))
 
 
 @dataclass
@@ -54,8 +66,8 @@ class Use:
         self.read += [replace(excerpt, number=n) for n, excerpt in enumerate(excerpts, len(self.read) + 1)]
         if whole and len(whole) <= WHOLE_CHARACTERS:
             return f"# {excerpts[0].title}\n\n{whole}" if excerpts else whole
-        lines = [f"{e.title}{f' ({e.place})' * (e.kind == 'web')}: {e.text}" for e in excerpts]
-        return "\n".join(lines + ["(These are the parts nearest the question.)"] * bool(whole))
+        lines = [f"{e.title} ({e.place}): {e.text}" if e.kind == "web" else f"{e.title}: {e.text}" for e in excerpts]
+        return "\n".join(lines + (["(These are the parts nearest the question.)"] if whole else []))
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from crew.editorial.assignments import editable
+from crew.editorial.targets import numbered_piece
 from crew.overview import open_drafts
+from crew.publishing.details import PostDetails
 from crew.tools import Arguments, RunCommand, Tool, Use
-from integrations.errors import InputError
 from memory import Memory
 from memory.records import State
 
@@ -66,16 +66,13 @@ class DeskTools:
         raise RunCommand("show", piece=arguments.draft)
 
     def request(self, use: Use, arguments: Request) -> str:
-        raise RunCommand(arguments.action, use.message.text * (arguments.action == "revise"), arguments.post)
+        raise RunCommand(arguments.action, use.message.text if arguments.action == "revise" else "", arguments.post)
 
     def start_piece(self, use: Use, arguments: Idea) -> str:
         # In chat the owner's own words are the material, whatever a model makes of them.
         raise RunCommand("write", use.message.text if use.from_owner else arguments.idea or use.message.text)
 
     def set_post_details(self, use: Use, arguments: Details) -> str:
-        piece = self.memory.pieces.find(arguments.draft)
-        if piece is None:
-            raise InputError(f"There is no draft #{arguments.draft}.")
+        piece = numbered_piece(self.memory, arguments.draft)
         slug, tags = arguments.slug or piece.slug, piece.tags if arguments.tags is None else arguments.tags
-        self.memory.pieces.annotate(editable(piece), slug=slug, tags=tags)
-        return f"{piece.label} has the slug '{slug or 'from its title'}' and the tags: {', '.join(tags) or 'none'}."
+        return PostDetails(self.memory).change(piece, slug, tags)

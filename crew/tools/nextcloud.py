@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from crew.commands import Call, Command
+from crew.commands import Call, Command, yes_and_no
 from crew.research.web import most_relevant
 from crew.tools import WHOLE_CHARACTERS, Arguments, RunCommand, Tool, Use
 from integrations.documents import MARKDOWN
 from integrations.errors import InputError
 from integrations.nextcloud import Nextcloud
-from memory.messages import Button, Reply
+from memory.messages import Reply
 from memory.records import Excerpt
 
 MAX_LISTED = 100
@@ -52,12 +52,14 @@ class NextcloudTools:
         ]
 
     def commands(self) -> list[Command]:
-        return [Command("ask_to_delete", "", self._ask), Command("delete_file", "", self._delete)]
+        return [Command("ask_to_delete", "", self._ask), Command("delete_file", "", self._delete, slow=True)]
 
     def list_files(self, use: Use, arguments: Folder) -> str:
         lines = sorted(f"- {file.path}{'/' * file.is_folder}" for file in self.cloud.files_in(arguments.folder))
         use.private += lines
-        return "\n".join(lines[:MAX_LISTED] + [f"and {len(lines) - MAX_LISTED} more"] * (len(lines) > MAX_LISTED))
+        return "\n".join(
+            lines[:MAX_LISTED] + ([f"and {len(lines) - MAX_LISTED} more"] if len(lines) > MAX_LISTED else [])
+        )
 
     def read_file(self, use: Use, arguments: OneFile) -> str:
         document, etag = self.cloud.read_with_etag(arguments.path)
@@ -86,7 +88,7 @@ class NextcloudTools:
         raise RunCommand("ask_to_delete", arguments.path)
 
     def _ask(self, call: Call) -> list[Reply]:
-        buttons = [Button("Delete", f"/delete_file -- {call.argument}", ["yes"]), Button("Keep", "/decline", ["no"])]
+        buttons = yes_and_no("Delete", f"/delete_file -- {call.argument}", "Keep")
         question = f"Delete `{call.argument}` from Nextcloud, with anything in it? Answer **yes** or **no**."
         return [Reply(question, "question", buttons=buttons)]
 

@@ -57,7 +57,10 @@ class NotionTools:
 
     def query(self, use: Use, arguments: Rows) -> str:
         rows = [row for row in self.notion.rows(arguments.data_source) if arguments.containing.lower() in row.lower()]
-        shown = [f"{len(rows)} rows" + f", of which the first {MAX_ROWS}" * (len(rows) > MAX_ROWS), *rows[:MAX_ROWS]]
+        shown = [
+            f"{len(rows)} rows" + (f", of which the first {MAX_ROWS}" if len(rows) > MAX_ROWS else ""),
+            *rows[:MAX_ROWS],
+        ]
         return use.has_read([Excerpt("note", row, "Notion", "notion") for row in shown]) if rows else ""
 
     def create(self, use: Use, arguments: Note) -> str:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from crew.config.reorganising import FORMS
 from crew.language import word_count
 from crew.notices import Notices
-from crew.config.reorganising import FORMS
 from crew.research.library import Library
 from crew.routing.intent import is_question
 from crew.tools import Arguments, RunCommand, Tool, Use

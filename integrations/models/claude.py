@@ -16,6 +16,7 @@ from integrations.models.prices import list_price
 # A model too new for the price table is counted at this one's price, so that the cap still holds.
 DEAREST_MODEL = "claude-opus-5-6"
 MAX_PAUSES = 4
+LONGEST_WAIT_SECONDS = 60
 FAILURES = {
     "max_tokens": interface.CUT_OFF,
     "model_context_window_exceeded": interface.TOO_LONG,
@@ -32,7 +33,8 @@ class Claude:
 
     def __init__(self, name: str, api_key: str, base_url: str | None) -> None:
         self.name = name
-        self._client = anthropic.Anthropic(api_key=api_key, base_url=base_url)
+        http = anthropic.DefaultHttpxClient(event_hooks={"response": [_never_wait_long]})
+        self._client = anthropic.Anthropic(api_key=api_key, base_url=base_url, http_client=http)
 
     def price(self, usage: Usage) -> float:
         prices = (list_price(usage, name, provider_id="anthropic") for name in (self.name, DEAREST_MODEL))
@@ -84,7 +86,15 @@ class Claude:
         except anthropic.NotFoundError as error:
             raise ModelError(f"Anthropic has no model named {self.name}; correct the name.") from error
         except anthropic.APIStatusError as error:
-            raise ModelError(f"Anthropic refused the call ({_reason(error)}); try again later.") from error
+            fix = "check your account and its credit" if error.status_code in (400, 402, 403) else "try again later"
+            raise ModelError(f"Anthropic refused the call ({_reason(error)}); {fix}.") from error
+
+
+def _never_wait_long(response: httpx2.Response) -> None:
+    """The SDK sleeps for as long as Retry-After says, and the chat would be silent meanwhile."""
+    wait = response.headers.get("retry-after", "")
+    if wait.isdecimal() and int(wait) > LONGEST_WAIT_SECONDS:
+        response.headers["x-should-retry"] = "false"
 
 
 def _reason(error: anthropic.APIStatusError) -> str:

@@ -41,6 +41,7 @@ class Embedded:
     def complete(self, request: Request, on_text: OnText) -> Completion:
         from integrations.models.openai_compatible import OpenAICompatible
 
+        self._address_file.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{self._address_file}.lock"):
             address = self._running() or self._start()
         if self._client is None or address != self._address:

@@ -1,14 +1,12 @@
 """Sentence embeddings from a small local ONNX model."""
 
 from collections.abc import Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
 
 from integrations.models import hub
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+from integrations.models.child import Child
 
 WEIGHTS = "onnx/model_quantized.onnx"
 MAX_TOKENS = 256
@@ -16,36 +14,48 @@ MAX_TOKENS = 256
 
 class Embedder:
     def __init__(self, name: str, notify: hub.Notify) -> None:
-        self.name, self._notify = name, notify
+        self.name, self._notify, self._child = name, notify, Child()
+        self._folder = hub.model_folder(name)
 
     @property
     def is_downloaded(self) -> bool:
-        return hub.model_folder(self.name).exists()
+        return self._folder.exists()
 
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        import onnxruntime
-        from tokenizers import Tokenizer
+    def embed(self, texts: Sequence[str]) -> Any:
+        """A numpy matrix, with one unit vector a row."""
+        if not self.is_downloaded:
+            hub.prepared(self.name, [WEIGHTS, "tokenizer.json"], self._notify)
+        return self._child.run(_matrix, self._folder, texts)
 
-        folder = hub.prepared(self.name, [WEIGHTS, "tokenizer.json"], self._notify)
-        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        tokenizer.no_padding()
-        tokenizer.enable_truncation(MAX_TOKENS)
-        options = onnxruntime.SessionOptions()
-        # Texts are short: more threads would spin for longer than they work.
-        options.intra_op_num_threads = 1
-        return tokenizer, onnxruntime.InferenceSession(folder / WEIGHTS, options)
 
-    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
-        """One unit vector a row. Texts go one at a time: in a quantised batch they disturb each other."""
-        import numpy as np
+def _matrix(folder: Path, texts: Sequence[str]) -> Any:
+    import numpy as np
 
-        tokenizer, session = self._loaded
-        wanted = [entry.name for entry in session.get_inputs()]
-        rows = []
-        for text in texts:
-            ids = np.array([tokenizer.encode(text).ids])
-            inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
-            vector = session.run(None, {name: inputs[name] for name in wanted})[0][0].mean(axis=0)
-            rows.append(vector / np.linalg.norm(vector))
-        return np.array(rows, dtype=np.float32)
+    return np.array([_vector(folder, text) for text in texts], dtype=np.float32)
+
+
+# A day's chat is indexed anew after each message, and most of it is unchanged.
+@lru_cache(maxsize=5_000)
+def _vector(folder: Path, text: str) -> Any:
+    """Texts go one at a time: in a quantised batch they disturb each other."""
+    import numpy as np
+
+    tokenizer, session = _model(folder)
+    ids = np.array([tokenizer.encode(text).ids])
+    inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+    vector = session.run(None, {entry.name: inputs[entry.name] for entry in session.get_inputs()})[0][0].mean(axis=0)
+    return vector / np.linalg.norm(vector)
+
+
+@cache
+def _model(folder: Path) -> tuple[Any, Any]:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_TOKENS)
+    options = onnxruntime.SessionOptions()
+    # Texts are short: more threads would spin for longer than they work.
+    options.intra_op_num_threads = 1
+    return tokenizer, onnxruntime.InferenceSession(folder / WEIGHTS, options)

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-import httpx
-from filelock import FileLock
 from platformdirs import user_cache_path
 
 from integrations.errors import ServiceError
@@ -15,7 +13,7 @@ Notify = Callable[[str], None]
 
 
 def cache_folder() -> Path:
-    return user_cache_path("masthead", ensure_exists=True)
+    return user_cache_path("masthead")
 
 
 def model_folder(name: str) -> Path:
@@ -29,6 +27,8 @@ def prepared(
     folder = model_folder(name)
     if folder.exists():
         return folder
+    from filelock import FileLock
+
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
@@ -47,6 +47,7 @@ def prepared(
 
 
 def _download(repository: str, patterns: Sequence[str], folder: Path, notify: Notify) -> None:
+    import httpx
     import httpx2
     from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
 
@@ -70,6 +71,7 @@ def _download(repository: str, patterns: Sequence[str], folder: Path, notify: No
 
 def _fetch(url: str, path: Path, size: int) -> None:
     """Appends what is still missing. The hub's own client starts an interrupted file again."""
+    import httpx
     from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
     from tqdm import tqdm
 

@@ -26,7 +26,7 @@ def as_markdown(block: dict[str, Any]) -> str:
     text = text_of(content.get("rich_text") or content.get("caption") or []) or content.get("expression", "")
     if kind in ("child_page", "child_database"):
         text = content["title"]
-    return f"```\n{text}\n```" if kind == "code" else PREFIXES.get(kind, "") * bool(text) + text
+    return f"```\n{text}\n```" if kind == "code" else text and PREFIXES.get(kind, "") + text
 
 
 def value_of(field: Any) -> str:

@@ -120,11 +120,13 @@ class Notion:
                 raise ServiceError("Notion could not be reached; check the network.") from error
             except HTTPResponseError as error:
                 # Both mean that nothing was done, so a write may be repeated too. The client does not retry a 529.
-                if error.status in (429, 529) and attempt < TRIES:
-                    wait = error.headers.get("retry-after", "")
-                    time.sleep(min(int(wait) if wait.isdecimal() else attempt, LONGEST_WAIT_SECONDS))
+                asked = error.headers.get("retry-after", "")
+                wait = int(asked) if asked.isdecimal() else attempt
+                if error.status in (429, 529) and attempt < TRIES and wait <= LONGEST_WAIT_SECONDS:
+                    time.sleep(wait)
                 elif error.status in (400, 403, 404):
-                    raise InputError(f"Notion refused ({error}); share the page with your integration.") from error
+                    fix = "check the id and its kind" if error.status == 400 else "share the page with your integration"
+                    raise InputError(f"Notion refused ({error}); {fix}.") from error
                 else:
                     fix = "correct NOTION_TOKEN in .env" if error.status == 401 else "try again later"
                     raise ServiceError(f"Notion answered {error.status}; {fix}.") from error

@@ -1,12 +1,16 @@
 """JSON requests to a destination, with each failure sorted by whether the request may have taken effect."""
 
+import contextlib
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from integrations.publishers.interface import NotSent, Refused, Unclear
 
 TIMEOUT_SECONDS = 45
+LONGEST_WAIT_SECONDS = 86_400
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,14 @@ class Api:
     login: str = ""
 
     def call(
-        self, method: str, path: str, *, harmless: bool = False, expect: tuple[int, ...] = (), **request: Any
+        self,
+        method: str,
+        path: str,
+        *,
+        harmless: bool = False,
+        expect: tuple[int, ...] = (),
+        seconds: float = TIMEOUT_SECONDS,
+        **request: Any,
     ) -> Any:
         """A `harmless` request publishes nothing, so a lost answer is not unclear. `expect` lists errors to return."""
         import httpx
@@ -26,22 +37,34 @@ class Api:
         lost = NotSent if harmless or method == "GET" else Unclear
         headers = {"User-Agent": "Masthead", **self.headers, **request.pop("headers", {})}
         try:
-            response = httpx.request(
-                method, self.url.rstrip("/") + path, headers=headers, timeout=TIMEOUT_SECONDS, **request
-            )
+            response = httpx.request(method, self.url.rstrip("/") + path, headers=headers, timeout=seconds, **request)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
             raise NotSent(f"{self.name} could not be reached ({error}).") from error
         except httpx.HTTPError as error:
             raise lost(f"{self.name} gave no answer ({type(error).__name__}).") from error
         status, reason = response.status_code, " ".join(response.text.split())[:200]
         if status == 429:
-            raise NotSent(f"{self.name} is limiting the rate.")
+            raise NotSent(f"{self.name} is limiting the rate.", _seconds_to_wait(response.headers))
         if status >= 500:
             raise lost(f"{self.name} answered {status}.")
         if status >= 300 and status not in expect:
-            fix = f"; check {self.login} in .env" if status in (401, 403) else "; check its address" * (status < 400)
+            fix = "; check its address" if status < 400 else ""
+            fix = f"; check {self.login} in .env" if status in (401, 403) else fix
             raise Refused(f"{self.name} refused with {status} ({reason}){fix}.")
         try:
             return response.json() if response.content else {}
         except ValueError as error:
             raise lost(f"{self.name} did not answer in JSON.") from error
+
+
+def _seconds_to_wait(headers: Mapping[str, str]) -> float:
+    """Resend gives seconds, Bluesky a Unix time, and Mastodon a date."""
+    seconds = 0.0
+    with contextlib.suppress(ValueError):
+        if "retry-after" in headers:
+            seconds = int(headers["retry-after"])
+        elif "ratelimit-reset" in headers:
+            seconds = int(headers["ratelimit-reset"]) - time.time()
+        elif "x-ratelimit-reset" in headers:
+            seconds = datetime.fromisoformat(headers["x-ratelimit-reset"]).timestamp() - time.time()
+    return min(seconds, LONGEST_WAIT_SECONDS)

@@ -1,5 +1,6 @@
 """A copy of the final text in Nextcloud or Notion."""
 
+import hashlib
 import math
 from dataclasses import dataclass
 
@@ -15,7 +16,9 @@ class NextcloudArchive:
     repeatable_seconds: float = math.inf
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
-        path = f"Masthead/{post.date[:10]} {post.slug} {post.marker[:6]}.md"
+        # Each text has a name of its own, so that an update is kept beside what it replaced.
+        mark = hashlib.sha256(f"{post.marker}{post.body}".encode()).hexdigest()[:6]
+        path = f"Masthead/{post.date[:10]} {post.slug} {mark}.md"
         try:
             if self.cloud.is_missing(path):
                 self.cloud.upload(path, f"# {post.title}\n\n{post.body}\n", None)

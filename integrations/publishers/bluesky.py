@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from integrations.publishers.api import Api
-from integrations.publishers.interface import Attempt, Post, Receipt
+from integrations.publishers.interface import Attempt, Post, Receipt, Refused
 from integrations.publishers.lengths import with_link
 
 COLLECTION = "app.bsky.feed.post"
@@ -26,6 +26,14 @@ class Bluesky:
         self._session: dict[str, Any] = {"until": 0}
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
+        try:
+            return self._put(post, attempt)
+        except Refused:
+            # A revoked session is refused with 400, like any other fault, so the next try logs in afresh.
+            self._session = {"until": 0}
+            raise
+
+    def _put(self, post: Post, attempt: Attempt) -> Receipt:
         if time.time() > self._session["until"]:
             session = self._api.call("POST", "/com.atproto.server.createSession", json=self._login, harmless=True)
             self._session = session | {"until": time.time() + SESSION_SECONDS}

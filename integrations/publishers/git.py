@@ -5,11 +5,11 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from integrations.publishers.interface import NotSent
+from integrations.publishers.interface import Unclear
 
 
 def commit(files: Sequence[Path], message: str, *, push: bool) -> None:
-    """Safe to repeat: what is committed or pushed already is left alone."""
+    """Safe to repeat. A failure is unclear, because the post is in the folder and the next push may take it along."""
 
     def git(*arguments: str | Path, allowed: tuple[int, ...] = (0,)) -> int:
         try:
@@ -22,9 +22,9 @@ def commit(files: Sequence[Path], message: str, *, push: bool) -> None:
                 timeout=120,
             )
         except (OSError, subprocess.TimeoutExpired) as error:
-            raise NotSent(f"The post is written, but git could not be run ({type(error).__name__}).") from error
+            raise Unclear(f"The post is written, but git could not be run ({type(error).__name__}).") from error
         if done.returncode not in allowed:
-            raise NotSent(f"The post is written, but git {arguments[0]} failed: {' '.join(done.stderr.split())[:200]}")
+            raise Unclear(f"The post is written, but git {arguments[0]} failed: {' '.join(done.stderr.split())[:200]}")
         return done.returncode
 
     git("add", "--", *files)

@@ -70,6 +70,11 @@ class Refused(ServiceError):
 class NotSent(ServiceError):
     """Surely not sent, but it may work later."""
 
+    def __init__(self, message: str, wait_seconds: float = 0) -> None:
+        super().__init__(message)
+        # How long the service has asked to be left alone.
+        self.wait_seconds = wait_seconds
+
 
 class Unclear(ServiceError):
     """It may have arrived."""

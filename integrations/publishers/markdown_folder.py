@@ -1,5 +1,6 @@
 """A blog that is a folder of Markdown files with front matter, as Hugo, Jekyll and Astro build."""
 
+import errno
 import hashlib
 import itertools
 import math
@@ -15,8 +16,9 @@ from integrations.files import write_atomically
 from integrations.publishers import git
 from integrations.publishers.embeds import Video, with_players
 from integrations.publishers.html import PHOTO
-from integrations.publishers.interface import Attempt, Post, Receipt, Refused
+from integrations.publishers.interface import Attempt, NotSent, Post, Receipt, Refused
 
+DATE = re.compile(rb"(?m)^(?:date|pubDate): .*")
 IMAGE_KEYS = {"hugo": "images", "jekyll": "image", "astro": "heroImage"}
 
 
@@ -33,32 +35,37 @@ class MarkdownFolder:
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
         try:
-            path = self._update(post, attempt.earlier) if attempt.earlier else self._create(post)
+            # The images go first, so that a failure leaves no post behind.
             copies = []
             for name in filter(None, [post.image, *PHOTO.findall(post.body)]):
                 self.site_images.mkdir(parents=True, exist_ok=True)
                 copies.append(Path(shutil.copyfile(self.images / name, self.site_images / name)))
+            path = self._update(post, attempt.earlier) if attempt.earlier else self._create(post)
         except OSError as error:
-            raise Refused(f"Cannot write to {self.folder}: {error.strerror}; check blog_folder.") from error
+            if error.errno == errno.ENOSPC:
+                raise NotSent(f"The disk that holds {self.folder} is full; free some space.") from error
+            raise Refused(f"Cannot write {error.filename}: {error.strerror}; check the blog's folders.") from error
         if self.git != "off":
             git.commit(
                 [path, *copies], f"{'Publish' if post.public else 'Withdraw'} {post.title}", push=self.git == "push"
             )
         address = f"{self.url.rstrip('/')}/{self._slug(path)}/" if self.url else str(path)
-        note = "It is not online yet: build and upload your site." * (self.git != "push" and post.public)
+        note = "It is not online yet: build and upload your site." if self.git != "push" and post.public else ""
         return Receipt(address, path.name, _fingerprint(path), note)
 
     def _create(self, post: Post) -> Path:
         self.folder.mkdir(parents=True, exist_ok=True)
         # Left by a try that was cut short, or by one that a restored backup knows nothing of.
         for path in self.folder.glob("*.md"):
-            if post.marker.encode() in path.read_bytes():
+            if post.marker.encode() in (found := path.read_bytes()):
+                if DATE.sub(b"", found) != DATE.sub(b"", self._render(post, self._slug(path)).encode()):
+                    raise Refused(f"{path} holds another text of this post, which I will not overwrite; remove it.")
                 return path
         # A folder of that name would get the same address.
         taken = {self._slug(path) for path in self.folder.iterdir()}
         for number in itertools.count(1):
-            if (slug := post.slug + f"-{number}" * (number > 1)) not in taken:
-                path = self.folder / (f"{post.date[:10]}-" * (self.generator == "jekyll") + f"{slug}.md")
+            if (slug := post.slug + (f"-{number}" if number > 1 else "")) not in taken:
+                path = self.folder / ((f"{post.date[:10]}-" if self.generator == "jekyll" else "") + f"{slug}.md")
                 try:
                     write_atomically(path, self._render(post, slug), replace=False)
                 except FileExistsError:

@@ -17,6 +17,7 @@ from integrations.publishers.html import as_html
 from integrations.publishers.interface import Attempt, NotSent, Post, Receipt, Refused, Unclear
 
 UNSUBSCRIBE = "{{{RESEND_UNSUBSCRIBE_URL}}}"
+BAD_URL = "SMTP_URL is not of the form smtps://user:password@host; in a password, write / # ? as %2F %23 %3F."
 
 
 def _parts(post: Post) -> tuple[str, str, str]:
@@ -38,7 +39,8 @@ class Resend:
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
         api = Api("Resend", self.url, {"Authorization": f"Bearer {self.key}"}, "RESEND_API_KEY")
-        if "id" not in attempt.memo:
+        is_new = "id" not in attempt.memo
+        if is_new:
             # Triple braces are Resend's own placeholders.
             subject, text, html = (part.replace("{{{", "{ { {") for part in _parts(post))
             content = {
@@ -48,7 +50,8 @@ class Resend:
             draft = {"segment_id": self.segment(post.language), "from": self.sender, "subject": subject, **content}
             attempt.remember(id=api.call("POST", "/broadcasts", json=draft, harmless=True)["id"])
         path = f"/broadcasts/{attempt.memo['id']}"
-        if api.call("GET", path)["status"] == "draft":
+        # A new one is not asked after, since Resend may allow only two requests a second.
+        if is_new or api.call("GET", path)["status"] == "draft":
             api.call("POST", f"{path}/send", json={})
         return Receipt(f"Resend broadcast {attempt.memo['id']}", attempt.memo["id"])
 
@@ -75,22 +78,31 @@ class MailingList:
         except smtplib.SMTPResponseException as error:
             raise (NotSent if error.smtp_code < 500 else Refused)(f"The mail server refused ({error}).") from error
         except smtplib.SMTPRecipientsRefused as error:
+            if all(code < 500 for code, _ in error.recipients.values()):
+                raise NotSent("The mail server asked to be tried later.") from error
             raise Refused(f"The mail server refused the address {mail['To']}; correct NEWSLETTER_TO.") from error
         except OSError as error:
             raise Unclear(f"The mail server gave no answer ({error}).") from error
         finally:
             with contextlib.suppress(OSError):
                 server.quit()
-        return Receipt(str(mail["To"]), note=f"These addresses were refused: {', '.join(refused)}." * bool(refused))
+        return Receipt(str(mail["To"]), note=f"These addresses were refused: {', '.join(refused)}." if refused else "")
 
     def _connect(self) -> smtplib.SMTP:
-        url, context = urlsplit(self.url), ssl.create_default_context()
-        host = url.hostname or ""
+        try:
+            url = urlsplit(self.url)
+            host, port = url.hostname, url.port
+        except ValueError:
+            # Its message would quote the password.
+            raise Refused(BAD_URL) from None
+        if not host or url.scheme not in ("smtp", "smtps") or "@" in url.path + url.query + url.fragment:
+            raise Refused(BAD_URL)
+        context = ssl.create_default_context()
         try:
             if url.scheme == "smtps":
-                server: smtplib.SMTP = smtplib.SMTP_SSL(host, url.port or 465, timeout=45, context=context)
+                server: smtplib.SMTP = smtplib.SMTP_SSL(host, port or 465, timeout=45, context=context)
             else:
-                server = smtplib.SMTP(host, url.port or 587, timeout=45)
+                server = smtplib.SMTP(host, port or 587, timeout=45)
                 if host not in ("127.0.0.1", "localhost"):
                     server.starttls(context=context)
             if url.username:

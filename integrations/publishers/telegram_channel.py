@@ -17,12 +17,12 @@ class TelegramChannel:
     def send(self, post: Post, attempt: Attempt) -> Receipt:
         from telegram.error import BadRequest, NetworkError, RetryAfter, TelegramError
 
-        from integrations.telegram.client import never_left
+        from integrations.telegram.client import never_left, seconds_to_wait
 
         try:
             return asyncio.run(self._send(with_link(post.body, post.link)))
         except RetryAfter as error:
-            raise NotSent("Telegram is limiting the rate.") from error
+            raise NotSent("Telegram is limiting the rate.", seconds_to_wait(error)) from error
         except TelegramError as error:
             if isinstance(error, BadRequest) or not isinstance(error, NetworkError):
                 raise Refused(

@@ -32,8 +32,11 @@ class WordPress:
         if "id" not in attempt.memo:
             attempt.remember(id=self._existing(attempt) if attempt.earlier else self._draft(post, fields))
         path = f"posts/{attempt.memo['id']}"
-        self._call("POST", path, json=fields | {"status": "publish" if post.public else "draft"})
+        status = "publish" if post.public else "draft"
+        self._call("POST", path, json=fields | {"status": status})
         kept = self._call("GET", path)
+        if kept["status"] != status:
+            raise Refused(f"WordPress keeps the post as '{kept['status']}'; a plugin or its date may hold it back.")
         return Receipt(
             kept["link"], str(kept["id"]), _fingerprint(kept), what_was_stripped(html, kept["content"]["raw"])
         )

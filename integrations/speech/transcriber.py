@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 from integrations.errors import InputError
 from integrations.models import hub
+from integrations.models.child import Child
 
 MAX_MINUTES = 120
 SAMPLE_RATE = 16_000
@@ -20,8 +21,7 @@ def is_recording(path: Path) -> bool:
 
     try:
         with _unnamed(path) as file, av.open(file, mode="r", options=FORMATS) as container:
-            if (container.duration or 0) / av.time_base > MAX_MINUTES * 60:
-                raise InputError(f"{path.name} is over the limit of {MAX_MINUTES} minutes; split it.")
+            _refuse_if_long(path, (container.duration or 0) / av.time_base)
             return bool(container.streams.audio)
     except (av.FFmpegError, OSError):
         return False
@@ -30,26 +30,38 @@ def is_recording(path: Path) -> bool:
 class Transcriber:
     def __init__(self, size: str, language: str, notify: hub.Notify) -> None:
         self._name = size if "/" in size else f"openai/whisper-{size}"
-        self._language, self._notify = language[:2].lower() or None, notify
+        self._language, self._notify, self._child = language or None, notify, Child()
 
     def transcribe(self, path: Path, names: Sequence[str] = ()) -> str:
-        """`names` are spellings to prefer. The model loads in a moment, so it is not kept in memory."""
-        import av
-        from faster_whisper import WhisperModel, decode_audio
-
-        try:
-            with _unnamed(path) as file:
-                audio = decode_audio(file, SAMPLE_RATE)
-        except av.FFmpegError as error:
-            raise InputError(f"{path.name} is damaged and cannot be played; record it again.") from error
+        """`names` are spellings to prefer."""
         folder = hub.prepared(self._name, ["*.json", "model.safetensors"], self._notify, _convert)
-        model = WhisperModel(str(folder), device="cpu", compute_type="int8")
-        # Without the voice filter, Whisper invents words for silence.
-        segments, _ = model.transcribe(audio, self._language, vad_filter=True, hotwords=", ".join(names) or None)
-        text = " ".join(segment.text.strip() for segment in segments)
-        if not text:
-            raise InputError(f"I heard no speech in {path.name}; record it again, or type it.")
-        return text
+        if text := self._child.run(_transcribe, folder, path, self._language, ", ".join(names)):
+            return text
+        raise InputError(f"I heard no speech in {path.name}; record it again, or type it.")
+
+
+def _transcribe(folder: Path, path: Path, language: str | None, names: str) -> str:
+    import av
+    from faster_whisper import WhisperModel, decode_audio
+
+    try:
+        with _unnamed(path) as file:
+            audio = decode_audio(file, SAMPLE_RATE)
+    except av.FFmpegError as error:
+        raise InputError(f"{path.name} is damaged and cannot be played; record it again.") from error
+    # A browser's recording does not say how long it is.
+    _refuse_if_long(path, len(audio) / SAMPLE_RATE)
+    model = WhisperModel(str(folder), device="cpu", compute_type="int8")
+    if language and language not in model.supported_languages:
+        raise InputError(f"The speech model does not know the language '{language}'; correct the setting language.")
+    # Without the voice filter, Whisper invents words for silence.
+    segments, _ = model.transcribe(audio, language, vad_filter=True, hotwords=names or None)
+    return " ".join(segment.text.strip() for segment in segments)
+
+
+def _refuse_if_long(path: Path, seconds: float) -> None:
+    if seconds > MAX_MINUTES * 60:
+        raise InputError(f"{path.name} is over the limit of {MAX_MINUTES} minutes; split it.")
 
 
 def _unnamed(path: Path) -> BinaryIO:

@@ -31,7 +31,10 @@ class Keyless:
         found = self._try(query[:LONGEST_QUERY])
         if not found and not self._try("weather"):
             raise _blocked("the search engines", "try later, or set TAVILY_API_KEY or searxng_url")
-        return [Result(row["title"], row["href"], row["body"]) for row in found]
+        # ddgs asks Grokipedia first, and a model's text is no source.
+        return [
+            Result(row["title"], row["href"], row["body"]) for row in found if "//grokipedia.com" not in row["href"]
+        ]
 
     def _try(self, query: str) -> list[dict[str, Any]]:
         from ddgs import DDGS

@@ -18,7 +18,9 @@ def call_service(
             raise refusals[response.status_code]
         return response.raise_for_status().json()
     except httpx.HTTPStatusError as error:
-        raise ServiceError(f"{name} answered {error.response.status_code}; try again later.") from error
+        status = error.response.status_code
+        fix = "try again later" if status in (408, 429) or status >= 500 else "check its address and key"
+        raise ServiceError(f"{name} answered {status}; {fix}.") from error
     except httpx.HTTPError as error:
         raise ServiceError(f"{name} could not be reached ({error}); check the network and its address.") from error
     except ValueError as error:

@@ -9,6 +9,9 @@ from masthead.home import Home
 from masthead.output import Output
 from memory import Memory
 
+STEP = "- {stage}, {agent}: {action}"
+CALL = STEP + " on {model}, {input_tokens} + {output_tokens} tokens, ${cost:.4f}, {seconds:.1f} s"
+
 
 def pieces(home: Home, arguments: Namespace, output: Output) -> int:
     memory = Memory(home.data)
@@ -39,11 +42,6 @@ def show(home: Home, arguments: Namespace, output: Output) -> int:
             fields |= {"body": plain(version.body), "findings": version.findings}
             text = present(memory, piece).text
     sources = [f"{e.number}. *{e.place or e.title or 'You'}*: {' '.join(e.text.split())}" for e in excerpts]
-    calls = [
-        "- {stage}, {agent}: {action}".format(**asdict(entry))
-        + bool(entry.model)
-        * " on {model}, {input_tokens} + {output_tokens} tokens, ${cost:.4f}, {seconds:.1f} s".format(**asdict(entry))
-        for entry in trace
-    ]
+    calls = [(CALL if entry.model else STEP).format(**asdict(entry)) for entry in trace]
     output.result(fields, "\n".join([text, "\n**Excerpts**\n", *sources, "\n**Trace**\n", *calls]), markdown=True)
     return 0

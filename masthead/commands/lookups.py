@@ -20,14 +20,13 @@ def route(home: Home, arguments: Namespace, output: Output) -> int:
     from crew.editorial.targets import in_focus
 
     with closing(App(home)) as app:
-        coordinator = app.team.coordinator
-        roster = coordinator.roster.current()
-        if coordinator.roster.problem:
-            raise MastheadError(coordinator.roster.problem)
+        roster = app.team.roster.current()
+        if app.team.roster.problem:
+            raise MastheadError(app.team.roster.problem)
         draft_open = in_focus(app.memory, Message("terminal")) is not None
         for text in inputs(arguments.text):
             try:
-                choice = coordinator.router.route(text, roster, draft_open=draft_open)
+                choice = app.team.router.route(text, roster, draft_open=draft_open)
                 agent, reason = choice.agent.name, choice.reason
             except MastheadError as error:
                 agent, reason = roster.holder("coordinate").name, str(error)
@@ -74,5 +73,5 @@ def _read(app: App, place: str) -> Document:
         return app.team.web.pages.read(place)
     path = Path(place).expanduser()
     if is_recording(path):
-        return Document(path.stem, app.team.coordinator.attachments.transcribe(path))
+        return Document(path.stem, app.team.attachments.transcribe(path))
     return read_document(path)

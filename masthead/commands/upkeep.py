@@ -5,8 +5,8 @@ from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 
-from crew.leases import lease
 from crew.config.yaml_files import ConfigError
+from crew.leases import lease
 from cron.backups import Backups
 from cron.chat import describe
 from cron.schedule import FAILED
@@ -30,7 +30,7 @@ def check(home: Home, arguments: Namespace, output: Output) -> int:
         output.result(fields, f"problem: {error}")
         return 1
     with closing(app):
-        watch = app.team.schedule.watch
+        watch = app.team.watch
         report = watch.check()
         for issue in report.issues:
             output.result(asdict(issue), f"{issue.severity}: {issue}")
@@ -70,7 +70,8 @@ def restore(home: Home, arguments: Namespace, output: Output) -> int:
             raise InputError("There is no backup in data/backups; name the file to restore.")
         chosen = Path(arguments.file) if arguments.file else backups.all()[-1]
         previous = backups.restore(chosen)
-    output.result(
-        {"restored": str(chosen), "previous": str(previous)}, f"Restored {chosen}. What it replaced is in {previous}."
-    )
+        text = f"Restored {chosen}. What it replaced is in {previous}."
+        if memory.releases.in_state("uncertain"):
+            text += " What was still to be sent now waits for your word; /sends lists it."
+    output.result({"restored": str(chosen), "previous": str(previous)}, text)
     return 0

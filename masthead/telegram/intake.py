@@ -13,6 +13,7 @@ from telegram.error import BadRequest, RetryAfter, TelegramError
 
 from crew import Message, Reply
 from integrations.errors import InputError, MastheadError, ServiceError
+from integrations.files import safe_name
 from integrations.telegram.client import seconds_to_wait
 from integrations.telegram.updates import Incoming
 from masthead.app import App
@@ -122,8 +123,7 @@ class Intake:
                 f"That file has {update.file_size / 1e6:.0f} MB, and Telegram lets a bot fetch only 20 MB; "
                 "send it in parts, or as a voice note."
             )
-        name = re.sub(r"[^\w. -]", "_", update.file_name).strip(". ")[-60:] or "file"
-        path = self._app.home.data / "tmp" / f"telegram-{stored.id}" / name
+        path = self._app.home.data / "tmp" / f"telegram-{stored.id}" / safe_name(update.file_name)
         path.parent.mkdir(parents=True, exist_ok=True)
         for failures in range(DOWNLOAD_TRIES):
             try:

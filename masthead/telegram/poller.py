@@ -81,7 +81,7 @@ class Poller:
         with self._app.memory.store.transaction():
             for incoming in filter(None, map(read_update, updates)):
                 if incoming.sender == self._pairing.owner:
-                    text = self._app.team.coordinator.redact(incoming.text)
+                    text = self._app.team.redact(incoming.text)
                     self._log.receive(
                         f"{self._bot.token.partition(':')[0]}:{incoming.key}", asdict(incoming) | {"text": text}
                     )

@@ -28,7 +28,7 @@ def typed_message(line: str) -> Message:
 def say_what_waits(home: Home, memory: Memory, output: Output) -> None:
     program = "masthead" if shutil.which("masthead") else str(Path(sys.executable).with_name("masthead"))
     for piece in memory.pieces.in_state(State.WAITING):
-        reply = f"approve {piece.id}{' anyway' * bool(memory.pieces.version(piece).problems)}"
+        reply = f"approve {piece.id}{' anyway' if memory.pieces.version(piece).problems else ''}"
         command = shlex.join([program, "--home", str(home.path), "say", reply])
         print(
             f"{piece.label} is waiting. To publish it: {command}",

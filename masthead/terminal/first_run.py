@@ -22,7 +22,7 @@ def offer_a_key(home: Home) -> None:
 
     models = Models(home, load_settings(home, environment), environment, print)
     if models.uses_embedded and not is_downloaded(name := models.embedded_name):
-        print(OFFER.format(name=name, size=DEFAULT_SIZE * (name == Settings().embedded_model)))
+        print(OFFER.format(name=name, size=DEFAULT_SIZE if name == Settings().embedded_model else ""))
         if key := getpass.getpass("Paste an Anthropic API key, or press Enter to download: ").strip():
             save_secret(home, "ANTHROPIC_API_KEY", key)
             return

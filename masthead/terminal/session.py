@@ -1,6 +1,7 @@
 """The interactive chat. The prompt appears at once, and the team loads behind it."""
 
 import importlib
+import sqlite3
 import threading
 from concurrent.futures import Future
 from functools import partial
@@ -62,7 +63,12 @@ class Session:
         else:
             message = typed_message(line)
         if message:
-            app.accept(message)
+            try:
+                app.accept(message)
+            except sqlite3.OperationalError as error:
+                from crew.failures import explain
+
+                print(f"That was not stored; the up arrow brings it back. {explain(error)}")
             workers.wake()
 
     def _start_loading(self, files: list[str]) -> None:

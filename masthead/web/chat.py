@@ -11,6 +11,7 @@ from fastapi.responses import RedirectResponse
 
 from crew import Message, Reply
 from crew.editorial.phrases import yes_or_no
+from integrations.files import safe_name
 from masthead.web import CHAT
 from masthead.web.layout import Visiting
 
@@ -52,8 +53,7 @@ def say(
 
 def _stored(upload: UploadFile, folder: Path) -> str:
     folder.mkdir(exist_ok=True)
-    name = re.sub(r"[^\w. -]", "_", upload.filename or "")[-60:].lstrip(".") or "file"
-    path = Path(tempfile.mkdtemp(dir=folder, prefix="desk-")) / name
+    path = Path(tempfile.mkdtemp(dir=folder, prefix="desk-")) / safe_name(upload.filename or "")
     with path.open("wb") as file:
         shutil.copyfileobj(upload.file, file)
     return str(path)

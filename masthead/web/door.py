@@ -34,7 +34,9 @@ class WebDoor:
             self.doing = doing
 
     def _echo_decisions(self) -> None:
-        memory, notices = self.app.memory, self.app.team.schedule.notices
+        memory, notices = self.app.memory, self.app.team.notices
+        if not memory.conversation.posted_after(CHAT, memory.store.kept(ECHOED, 0)):
+            return
         with memory.store.transaction():
             for reply in memory.conversation.posted_after(CHAT, memory.store.kept(ECHOED, 0)):
                 decided = reply.piece and reply.kind != "draft" and memory.pieces[reply.piece].state not in OPEN

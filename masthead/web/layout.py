@@ -41,7 +41,7 @@ class Visit:
         self._stamp = self.memory.conversation.newest_reply()
 
     def page(self, name: str, **values: Any) -> HTMLResponse:
-        conversation, zone = self.memory.conversation, self.team.schedule.zone
+        conversation, zone = self.memory.conversation, self.team.zone
         answers = [*conversation.replies_to(self._said), conversation.reply(self._reply)]
         html = TEMPLATES.get_template(f"{name}.html").render(
             answers=[answer for answer in answers if answer and answer.kind != "draft"],

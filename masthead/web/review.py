@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse, RedirectResponse
 from crew import Message
 from crew.editorial.angles import sources_of
 from crew.editorial.presentation import as_file, note_as_seen, offered_channels
-from crew.editorial.targets import numbered_piece
+from crew.editorial.targets import numbered_piece, numbered_version
 from integrations.errors import InputError
 from masthead.web import CHAT
 from masthead.web.layout import Visiting, notice
@@ -37,9 +37,7 @@ def review(visit: Visiting, number: int, version: int = 0, said: int = 0) -> Res
             last=last,
             **shared,
         )
-    if not 0 <= version <= len(versions):
-        raise InputError(f"{piece.label} has no version {version}.")
-    shown = versions[(version or piece.version) - 1]
+    shown = numbered_version(memory, piece, version or piece.version)
     article, checks = marked(shown, excerpts)
     sent = memory.conversation.message(said)
     refused = any(reply.kind == "error" for reply in memory.conversation.replies_to(said))
@@ -77,14 +75,14 @@ def decide(
 ) -> Response:
     text, attached = text.replace("\r\n", "\n"), ""
     if action == "schedule":
-        if at is None or at.replace(tzinfo=visit.team.schedule.zone).timestamp() < datetime.now().timestamp():
+        if at is None or at.replace(tzinfo=visit.team.zone).timestamp() < datetime.now().timestamp():
             raise InputError("Nothing was approved. Choose a time that is still to come.")
         action, text = "approve", f"{text} on {at.day} {at:%B %Y at %H:%M}"
     if action == "approve":
         note_as_seen(visit.memory, numbered_piece(visit.memory, number), version, CHAT)
     if action == "edit":
         text, attached = "", text
-    command = f"/{action} #{number}{f'.{version}' * bool(version)} -- {text}"
+    command = f"/{action} #{number}{f'.{version}' if version else ''} -- {text}"
     return _after(number, visit.door.send(Message(CHAT, command, attached=attached)))
 
 

@@ -1,6 +1,7 @@
 """The HTTP application, and the guard that every request passes."""
 
 import asyncio
+import sqlite3
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -44,8 +45,12 @@ def build_site(door: WebDoor, health: Callable[[], dict[str, Any]]) -> FastAPI:
 
     @site.exception_handler(MastheadError)
     @site.exception_handler(OverflowError)
+    @site.exception_handler(OSError)
+    @site.exception_handler(sqlite3.OperationalError)
     def explained(request: Request, error: Exception) -> Response:
-        return notice(door.app.team.coordinator.redact(explain(error)), 400)
+        return notice(
+            door.app.team.redact(explain(error)), 400 if isinstance(error, MastheadError | OverflowError) else 503
+        )
 
     @site.exception_handler(RequestValidationError)
     def incomplete(request: Request, error: RequestValidationError) -> Response:

@@ -16,15 +16,14 @@ FILES = {"Roster": ROSTER, "Persona": PERSONA, "Facts": FACTS}
 
 @routes.get("")
 def team(visit: Visiting, message: str = "", reply: int = 0) -> Response:
-    coordinator, changes = visit.team.coordinator, visit.team.schedule.watch.changes
-    roster = coordinator.roster.current()
+    roster, changes = visit.team.roster.current(), visit.team.changes
     # An edit that is being asked about stays in its box, to be corrected there.
     unsaved = {e.file: e.after for change in visit.memory.changes.latest(1, "proposed") for e in change.edits if reply}
     return visit.page(
         "team",
         agents=roster.agents,
         message=message,
-        route=coordinator.router.route(message, roster, draft_open=False) if message.strip() else None,
+        route=visit.team.router.route(message, roster, draft_open=False) if message.strip() else None,
         texts={title: changes.files.with_texts(unsaved).read(name) for title, name in FILES.items()},
         history=visit.memory.changes.latest(20, "applied", "undone"),
     )
@@ -36,5 +35,5 @@ def propose(visit: Visiting, title: Annotated[str, Form()], text: Annotated[str,
     if title not in FILES:
         raise InputError(f"The desk edits only these: {', '.join(FILES)}.")
     texts = {FILES[title]: text.replace("\r\n", "\n")}
-    question = visit.team.schedule.watch.changes.propose(f"Edit the {title.lower()}", texts)
+    question = visit.team.changes.propose(f"Edit the {title.lower()}", texts)
     return RedirectResponse(f"/team?reply={visit.memory.conversation.post(CHAT, question)}", 303)

@@ -105,3 +105,26 @@ def test_broken_settings_are_reported_and_the_earlier_ones_kept(owner):
 def test_an_answer_is_never_cut_at_crewais_own_phrases(owner, models):
     models.will("Thought: none. Final Answer: yes.\nAction: none")
     assert owner.say("hello").text == "Thought: none. Final Answer: yes.\nAction: none"
+
+
+@pytest.mark.parametrize("promise", ["Got it, I'll tag it for you.", "I have scheduled the post.", "I've listed them."])
+def test_a_deed_that_no_tool_did_is_never_reported(owner, models, promise):
+    models.will(promise)
+    assert "nothing has changed" in owner.say("@blog see to it").text
+
+
+@pytest.mark.parametrize("text", ["what's on the blog?", "what is waiting for me?"])
+def test_a_small_model_does_not_retell_a_list(owner, models, text):
+    owner.draft()
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    assert "#1 “Cold dough”: version 1 waits" in owner.say(f"@blog {text}").text
+
+
+@pytest.mark.parametrize("junk", ["", "0", "9" * 30, "#1.7 -1", "#9 x", "[1, 2, 3]", "{{ x }} \\ '%_ 💥", "²"])
+def test_no_command_trips_over_its_argument(owner, models, junk):
+    models.otherwise = lambda request: reading() if "output_config" in request else ARTICLE
+    owner.draft()
+    for name in owner.app.team.coordinator.commands:
+        told = " ".join(reply.text for reply in owner.replies(f"/{name} {junk}"))
+        assert "fault of its own" not in told, name
+        owner.replies("/retry #1")

@@ -1,7 +1,7 @@
 import pytest
 
-from crew.roster import parse_roster
 from crew.config.yaml_files import ConfigError
+from crew.roster import parse_roster
 from tests.fakes.models import Answer, calls
 
 TOOLS = ["search_notes", "read_page"]

@@ -60,7 +60,7 @@ def test_a_recipe_is_broken_exactly_when_a_step_no_longer_resolves(owner, roster
     for number, recipe in enumerate(recipes):
         written = [{"agent": a} | ({"tool": t, "with": TOOLS[t]} if t else {"prompt": "Go."}) for a, t in recipe]
         texts[f"recipes/r{number}.yaml"] = yaml.safe_dump({"steps": written})
-    watch = owner.app.team.schedule.watch
+    watch = owner.app.team.watch
     report = watch.integrity.check(watch.changes.files.with_texts(texts))
     for number, recipe in enumerate(recipes):
         resolves = all(a in roster and roster[a]["enabled"] and t in [None, *roster[a]["tools"]] for a, t in recipe)

@@ -21,15 +21,19 @@ class Service(Loopback):
 
 
 class FakeMastodon(Service):
+    most = 500
+
     def respond(self, request):
         assert request.headers["Authorization"] == "Bearer token"
+        if request.path == "/api/v2/instance":
+            return Response({"configuration": {"statuses": {"max_characters": self.most}}})
         if request.method == "GET":
             return Response({"id": "1"} if "verify" in request.path else list(self.items.values()))
         key, text = request.headers["Idempotency-Key"], request.json["status"]
         if key in self.items:
             # As some versions answer a replay.
             return Response({"error": "oops"}, 500)
-        assert len(re.sub(r"https?://\S+", "x" * 23, text)) <= 500
+        assert len(re.sub(r"https?://\S+", "x" * 23, text)) <= self.most
         if refusal := self.before():
             return refusal
         self.items[key] = {"id": key, "url": f"{self.url}/{key}", "content": text, "created_at": "2999-01-01T00:00:00Z"}

@@ -85,3 +85,8 @@ def test_a_missing_gguf_names_the_other_two_ways(owner):
     owner.configure(embedded_model="nowhere.gguf")
     text = owner.say("hello").text
     assert "no file nowhere.gguf" in text and "ANTHROPIC_API_KEY" in text and "model_url" in text
+
+
+def test_claude_is_not_waited_for_when_it_asks_for_an_hour(owner, models):
+    models.will(Response({"error": {"message": "Rate limited."}}, 429, {"Retry-After": 3600}))
+    assert "Rate limited" in owner.say("hello").text

@@ -22,7 +22,7 @@ EXCERPTS = [
 
 
 def check(title, body, excerpts):
-    return Checker(Meaning(None, "off", None)).review(title, body, excerpts).findings
+    return Checker(Meaning(None, None)).review(title, body, excerpts).findings
 
 
 @pytest.mark.parametrize(

@@ -14,15 +14,11 @@ def judged(owner, monkeypatch):
     """A stand-in for the entailment model, which finds "worse" contradicted. Returns the claims that it was shown."""
     claims = []
 
-    class Judge:
-        def __init__(self, *_):
-            pass
+    def judge(self, evidence, claim):
+        claims.append(claim)
+        return (0.0, 1.0) if "worse" in claim else (1.0, 0.0)
 
-        def judge(self, evidence, claim):
-            claims.append(claim)
-            return (0.0, 1.0) if "worse" in claim else (1.0, 0.0)
-
-    monkeypatch.setattr("integrations.models.entailment.Entailment", Judge)
+    monkeypatch.setattr("integrations.models.entailment.Entailment.judge", judge)
     owner.configure(claim_model="stand-in")
     return claims
 

@@ -48,7 +48,7 @@ def test_a_change_is_shown_applied_on_yes_and_undone(owner, request_, holds):
     assert owner.read("agents.yaml") == ROSTER
     owner.say("yes")
     text = owner.read("agents.yaml")
-    assert holds(owner.app.team.coordinator.roster.current())
+    assert holds(owner.app.team.roster.current())
     assert all(
         kept in text for kept in ("# The team", "Desk   # the boss", "# Looks things up", "things,\n    quickly")
     )
@@ -99,7 +99,7 @@ def test_a_list_shared_through_an_anchor_changes_for_one_agent_only(owner):
     )
     owner.say("take read_page from b")
     owner.say("yes")
-    assert [agent.tools for agent in owner.app.team.coordinator.roster.current().agents] == [
+    assert [agent.tools for agent in owner.app.team.roster.current().agents] == [
         ["recall", "read_page"],
         ["recall"],
     ]

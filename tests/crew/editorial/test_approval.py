@@ -155,7 +155,7 @@ def test_the_post_has_front_matter_and_names_nothing_private(owner, models):
     owner.configure(blog_url="https://example.org/posts")
     owner.draft()
     models.will(calls("set_post_details", draft=1, tags=["bread"], slug="../Fridge Bread"), "Done.")
-    owner.say("tag it bread")
+    owner.say("tag it bread and give it a better slug")
     assert "https://example.org/posts/fridge-bread/" in owner.say("approve").text
     _, front, body = owner.posts["fridge-bread.md"].split("---\n")
     assert yaml.safe_load(front).items() >= {"title": "Cold dough", "tags": ["bread"]}.items()

@@ -201,3 +201,24 @@ def test_a_cut_down_copy_is_an_edit_and_its_note_is_feedback(owner):
     copy = owner.write("edit.md", "# Cold dough\n\n## One\n\nShort.\n\n## Sources\n\nMine.\n\n## Three\n\nEnd.")
     owner.say("drop the first section", attachments=[str(copy)])
     assert plain(owner.version().body) == "## Sources\n\nMine.\n\n## Three\n\nEnd."
+
+
+def test_for_a_small_model_shorter_drops_the_padding_and_changes_no_sentence(owner, models):
+    padding = "Baking is a journey of patience and joy. Embrace the aroma, and happy kneading to you all!"
+    owner.draft(ARTICLE.replace("## Now", f"## Tips\n\n{padding}\n\n## Now"))
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    before = owner.version().body
+    assert "version 2" in owner.say("Make it a bit shorter, please").text
+    assert owner.version().body == before.replace(f"## Tips\n\n{padding}\n\n", "")
+
+
+def test_the_writers_own_sentences_are_counted_for_the_owner(owner):
+    assert "added 1 sentence of opinion or advice" in owner.draft(f"{ARTICLE} You should give it a go.").text
+
+
+def test_feedback_on_a_piece_that_lacked_material_is_taken_as_material(owner, models):
+    models.will(reading(queries=["zither"]))
+    assert "too little" in owner.say("Write a post about zithers").text
+    owner.say("/drafts")
+    models.will(reading(), ARTICLE)
+    assert owner.say(f"/revise {NOTE}").kind == "draft"

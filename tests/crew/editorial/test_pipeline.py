@@ -186,3 +186,29 @@ def test_after_kill_9_a_piece_goes_on_from_its_last_finished_stage(owner, models
     owner.app.catch_up("terminal", shown.append)
     assert [reply.kind for reply in shown] == ["draft"]
     assert len(models.received) == 3
+
+
+def test_an_errand_is_an_aside_even_if_the_model_calls_it_an_instruction(small_model_owner, models):
+    models.will(reading(instructions=[4]))
+    models.otherwise = "For two years I only baked on Sundays."
+    assert (
+        "aside: “Oh I need to ring the dentist.”"
+        in small_model_owner.say(f"{NOTE} Oh I need to ring the dentist.").text
+    )
+
+
+def test_a_sentence_that_a_small_model_gives_twice_in_other_words_is_kept_once(small_model_owner, models):
+    told = "One night in March, I {} the dough in the fridge."
+    models.will(reading())
+    models.otherwise = (
+        f"{told.format('put')} Then I went to bed.\n\n{told.format('carefully placed').replace('night', 'evening')}"
+    )
+    assert small_model_owner.say(NOTE).text.count("in March, I") == 1
+
+
+def test_a_note_that_has_the_subjects_own_words_is_found(owner, models, needs_model):
+    needs_model(name := "Xenova/all-MiniLM-L6-v2")
+    owner.configure(embedding_model=name)
+    owner.write("notes/Work.md", told := "I raised my day rate from £280 to £350 and lost one client out of nine.")
+    models.will(reading("Adjusting pricing strategy", ["pricing"]), f"# Rates\n\n{told}")
+    assert "notes/Work.md" in owner.say("Write something about raising my rates").text

@@ -15,7 +15,7 @@ def test_each_correction_lands_in_its_place_with_a_diff_and_no_model(owner):
     owner.say("video embeds are full width")
     owner.say("@research always check two sources")
     assert owner.read(PERSONA) == f"- {TIMELESS}.\n- Always end with a call to action.\n"
-    roster = owner.app.team.coordinator.roster.current()
+    roster = owner.app.team.roster.current()
     assert roster.find("blog").backstory.endswith("Video embeds are full width.")
     assert roster.find("research").backstory.endswith("Always check two sources.")
 
@@ -72,7 +72,7 @@ def test_a_new_rule_replaces_only_one_that_it_contradicts(owner, first, second, 
 def test_backstories_stay_short(owner):
     for number in range(20):
         owner.say(f"@blog always check the thing numbered x{number}")
-    assert len(owner.app.team.coordinator.roster.current().find("blog").backstory) <= 450
+    assert len(owner.app.team.roster.current().find("blog").backstory) <= 450
     assert all(f"x{number}." in owner.read("agents.yaml") + owner.read(PERSONA) for number in range(20))
 
 

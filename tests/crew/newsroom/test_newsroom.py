@@ -148,8 +148,7 @@ def test_calendars_github_and_searches_and_a_dead_source(owner, models, site, ne
 
 
 @pytest.fixture
-def standing(owner, news, monkeypatch):
-    monkeypatch.setattr("integrations.models.entailment.Entailment", lambda *_: None)
+def standing(owner, news):
     owner.write("recipes/auto.yaml", STANDING)
     news("Quartet plays music", "A film returns")
 

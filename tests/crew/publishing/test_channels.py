@@ -1,6 +1,5 @@
 import io
 import json
-import subprocess
 
 import pytest
 from PIL import Image
@@ -8,20 +7,20 @@ from PIL import Image
 from integrations.publishers.lengths import LIMITS, as_thread
 from tests.fakes.destinations import FakeCms
 from tests.fakes.loopback import Response
-from tests.fakes.models import calls, reading
-from tests.outlets import make_due, outlet
+from tests.fakes.models import ROUTINE, calls, corrections, reading
+from tests.outlets import git, make_due, outlet, push_to_a_remote
 from tests.owner import ARTICLE, NOTE
 
 PLUGIN = """
 base_url: %s
 auth: {secret: CMS_KEY, header: X-Key, prefix: ""}
 endpoints:
-  find: {description: Find entries., path: "/entries/{name}"}
+  find: {description: Find entries., path: "/entries/{slug}"}
   create:
     description: Create an entry.
     method: post
     path: /entries
-    body: {headLine: "{title}", html: "{html}", live: true}
+    body: {headLine: "{title}", html: "{html}", live: true, tags: "{tags}"}
 """
 
 
@@ -128,16 +127,8 @@ def test_other_generators(owner, generator, name, key):
 
 
 def test_git_pushes_its_own_files_only(owner, tmp_path):
-    def git(folder, *arguments):
-        return subprocess.run(["git", "-C", folder, *arguments], check=True, capture_output=True, text=True).stdout
-
-    site, remote = owner.home.path / "site", tmp_path / "remote"
-    git(tmp_path, "init", "--bare", remote)
-    git(tmp_path, "clone", remote, site)
-    for name, value in (("user.name", "Test"), ("user.email", "test@example.org"), ("push.default", "current")):
-        git(site, "config", name, value)
+    site = push_to_a_remote(owner, remote := tmp_path / "remote")
     git(site, "add", owner.write("site/secret.txt", "staged, and not ours"))
-    owner.configure(blog_git="push")
     owner.say("/submit", attached="# --amend $(x)\n\nText.")
     owner.say("approve")
     assert git(remote, "log", "--all", "--format=%s", "--name-only").split("\n\n") == [
@@ -152,10 +143,40 @@ def test_a_plugin_reads_at_once_and_writes_only_what_the_owner_saw(owner, models
         owner.edit_roster("[list_posts, ", "[cms_find, cms_create, list_posts, ")
         owner.add_secrets(CMS_KEY="cms-secret")
         owner.draft()
-        models.will(calls("cms_find", name="../a b"), calls("cms_create", draft=1))
+        models.will(calls("cms_find", slug="../a b"), calls("cms_create", draft=1, tags="bread"))
         assert '"headLine": "Cold dough"' in owner.say("@blog send it to the CMS").text
         assert [request.path for request in cms.received] == ["/entries/%2E%2E%2Fa%20b"]
         owner.say("yes")
         owner.say("/release 1")
         [sent] = map(json.loads, cms.posts)
-        assert sent["live"] is True and "<h2>Sundays</h2>" in sent["html"]
+        assert sent["live"] is True and sent["tags"] == "bread" and "<h2>Sundays</h2>" in sent["html"]
+
+
+def test_a_private_notes_name_reaches_no_channel_and_no_card(owner, models, monkeypatch):
+    line = "Dough proved in the fridge for 12 to 16 hours tastes better, says [[Acme layoffs]]."
+    article = f"# Cold dough [[Acme layoffs]]\n\n{line}"
+    monkeypatch.setitem(ROUTINE, "suits_channel", plan(line))
+    with outlet(owner, "mastodon") as service:
+        models.will(reading(), article, corrections(), corrections())
+        owner.say(NOTE)
+        owner.say("approve all anyway")
+        assert service.posts and "Acme" not in f"{owner.posts} {service.posts} {owner.version().image_alt}"
+
+
+def test_mastodons_limit_is_its_servers_own(owner):
+    with outlet(owner, "mastodon") as service:
+        service.most = 1000
+        owner.draft()
+        assert "too long" in owner.say(f"mastodon: {'word ' * 200}").text
+        owner.say(f"mastodon: {'word ' * 150}")
+        owner.say("approve all")
+        assert len(service.posts[0]) > 750
+
+
+def test_tags_and_the_slug_are_set_with_no_model(owner):
+    owner.draft()
+    assert "tags: bread, home baking" in owner.say("Tag it with bread and home baking.").text
+    owner.say("set the slug to fridge-bread")
+    owner.say("approve")
+    assert "- home baking" in owner.posts["fridge-bread.md"]
+    assert "links to it would break" in owner.say("/slug #1 other").text

@@ -1,5 +1,7 @@
 import itertools
 import tempfile
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -45,9 +47,8 @@ def test_the_crash_matrix(online, monkeypatch, name, fault):
     owner = online
     with outlet(owner, name) as service:
         owner.say("/submit", attached=MINE)
-        target = owner.app.team.releaser.destinations[
-            {"ghost": "blog", "resend": "newsletter", "smtp": "newsletter"}.get(name, name)
-        ]
+        known_as = {"ghost": "blog", "resend": "newsletter", "smtp": "newsletter"}.get(name, name)
+        target = owner.app.team.outlets[known_as].destination
         send = type(target).send
 
         def dying(self, post, attempt):
@@ -208,3 +209,36 @@ class Desk(RuleBasedStateMachine):
 
 TestDesk = Desk.TestCase
 TestDesk.settings = settings(max_examples=20, stateful_step_count=14)
+
+
+@pytest.mark.parametrize(
+    ("header", "value"),
+    [
+        ("Retry-After", lambda: 7200),
+        ("RateLimit-Reset", lambda: int(time.time()) + 7200),
+        ("X-RateLimit-Reset", lambda: datetime.fromtimestamp(time.time() + 7200, UTC).isoformat()),
+    ],
+)
+def test_a_rate_limits_own_wait_is_obeyed(online, header, value):
+    with outlet(online, "mastodon") as service:
+        service.before = lambda: Response({}, 429, {header: value()})
+        online.say("/submit", attached=MINE)
+        online.say("approve all")
+        [waiting] = online.app.memory.releases.in_state("approved")
+        assert waiting.next_try_at - time.time() == pytest.approx(7200, abs=60)
+
+
+def test_a_broadcast_takes_two_requests(online):
+    with outlet(online, "resend") as service:
+        online.say("/submit", attached=MINE)
+        online.say("approve all")
+        assert service.posts and len(service.received) == 2
+
+
+@pytest.mark.parametrize("password", ["Hunter2secret/x", "Hunter2secret#x", "1/Hunter2secret"])
+def test_a_password_that_breaks_the_mail_address_is_refused_and_not_shown(online, password):
+    with outlet(online, "smtp") as service:
+        online.add_secrets(SMTP_URL=service.url.replace("//", f"//me:{password}@"))
+        online.say("/submit", attached=MINE)
+        told = online.say("approve all").text
+        assert "%2F" in told and "Hunter2" not in told and not (online.home.data / "masthead.log").exists()

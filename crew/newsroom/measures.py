@@ -9,13 +9,6 @@ from crew.language import content_roots, word_count
 from memory import Memory
 from memory.records import Piece
 
-REVIEWS = "weekly review"
-
-
-def pieces_between(memory: Memory, start: float, end: float) -> list[Piece]:
-    sql = "SELECT piece FROM versions WHERE number = 1 AND created_at >= ? AND created_at < ? AND origin != ?"
-    return [memory.pieces[row["piece"]] for row in memory.store.rows(sql, start, end, REVIEWS)]
-
 
 def measure(memory: Memory, pieces: list[Piece]) -> dict[str, float]:
     if not pieces:

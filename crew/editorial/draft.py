@@ -1,0 +1,30 @@
+"""An article as it is worked on, before it is checked and becomes a version."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from crew.checking.sentences import sentences
+from crew.language import shorten
+from memory.records import Version
+
+
+@dataclass(frozen=True)
+class Draft:
+    title: str
+    body: str
+    # The writer's own description, if it gave one.
+    summary: str = ""
+    other_titles: Sequence[str] = ()
+
+    @property
+    def opening(self) -> str:
+        """The first sentence, which makes a description that has been checked like any other."""
+        opening = next((s.text for s in sentences(self.body) if not s.is_heading), "")
+        # A wikilink keeps its brackets, by which it is known for a private note's name.
+        return shorten(re.sub(r"(\[\[[^\]]*\]\])|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening), 300)
+
+    @classmethod
+    def of(cls, version: Version) -> "Draft":
+        draft = cls(version.title, version.body, other_titles=version.other_titles)
+        return replace(draft, summary="" if version.description == draft.opening else version.description)

@@ -1,0 +1,57 @@
+"""A post's slug and tags. They are no part of a version, so changing them voids no approval."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crew.commands import Call, Command
+from crew.editorial.targets import editable, find_target
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Reply
+from memory.records import OPEN, Piece, State
+
+TAGS = re.compile(r"(?i)(?:tag (?:it|this)(?: with| as)?|(?:set|change) the tags to|tags:) (.{1,200})")
+SLUG = re.compile(r"(?i)(?:(?:set|change) the slug to|slug:) (\S{1,100})")
+
+
+@dataclass(frozen=True)
+class PostDetails:
+    memory: Memory
+
+    def commands(self) -> list[Command]:
+        return [
+            Command("tags", "set a draft's tags, as in /tags bread, baking", self.tags, _hears_tags),
+            Command("slug", "set the last part of a draft's address", self.slug, SLUG),
+        ]
+
+    def tags(self, call: Call) -> list[Reply]:
+        piece = self._piece(call)
+        return [Reply(self.change(piece, piece.slug, _tags(call.argument)), piece=piece.id)]
+
+    def slug(self, call: Call) -> list[Reply]:
+        piece = self._piece(call)
+        return [Reply(self.change(piece, call.argument.strip(" .\"'“”‘’"), piece.tags), piece=piece.id)]
+
+    def change(self, piece: Piece, slug: str, tags: Sequence[str]) -> str:
+        if slug != piece.slug and self.memory.releases.on_the_blog(piece.id):
+            raise InputError(
+                f"{piece.label} has its address on the blog, and links to it would break; change it there."
+            )
+        self.memory.pieces.annotate(editable(piece), slug=slug, tags=tags)
+        done = f"{piece.label} has the slug '{slug or 'from its title'}' and the tags: {', '.join(tags) or 'none'}."
+        return f"{done} The post gets them with its next update." if piece.state == State.PUBLISHED else done
+
+    def _piece(self, call: Call) -> Piece:
+        return find_target(self.memory, call, OPEN, guess=True).piece
+
+
+def _tags(text: str) -> list[str]:
+    return [tag for part in re.split(r",|\band\b| (?=#)", text) if (tag := part.strip(" #.\"'“”‘’"))]
+
+
+def _hears_tags(text: str) -> str | None:
+    """Not in "tag it bread and publish it", which asks for more."""
+    match = TAGS.fullmatch(text)
+    only_tags = match and all(len(tag.split()) < 3 and not re.search(r"\b(it|slug)\b", tag) for tag in _tags(match[1]))
+    return match[1] if match and only_tags else None

@@ -1,0 +1,72 @@
+"""An offer binds one post to one destination. An approval then binds it to the place that has that name."""
+
+import uuid
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from crew.commands import yes_and_no
+from crew.publishing.rendering import for_readers, slug_of, with_references
+from integrations.publishers.interface import Destination, Post
+from memory import Memory
+from memory.messages import Reply
+from memory.records import Piece
+from memory.releases import Release
+
+
+@dataclass(frozen=True)
+class Outlet:
+    # None for a platform that the owner posts to by hand.
+    destination: Destination | None
+    # Which blog, account or list it is, with no secret in it.
+    place: str = ""
+
+
+@dataclass(frozen=True)
+class Offers:
+    memory: Memory
+    outlets: Mapping[str, Outlet]
+    embed_width: Callable[[], str]
+
+    def article(self, piece: Piece, date: datetime | None = None) -> Post:
+        """The piece's current version, as readers would get it."""
+        version, excerpts = self.memory.pieces.version(piece), self.memory.pieces.excerpts(piece)
+        held = self.memory.releases.on_the_blog(piece.id)
+        title, date = for_readers(version.title, excerpts), date or datetime.now().astimezone()
+        home, first = self.memory.store.kept("home id"), self.memory.pieces.version(piece, 1)
+        return Post(
+            title=title,
+            body=version.body if version.origin == "submitted" else with_references(version.body, excerpts),
+            # The same for every try at one piece, so that whatever an earlier one left behind is found again.
+            marker=uuid.uuid5(uuid.NAMESPACE_OID, f"{home} {piece.id} {first.digest}").hex,
+            description=for_readers(version.description, excerpts),
+            slug=slug_of(piece, title),
+            tags=piece.tags,
+            date=held.post["date"] if held and held.is_public else date.isoformat(timespec="seconds"),
+            language=piece.language,
+            image=version.image,
+            image_alt=for_readers(version.image_alt, excerpts),
+            embed_width=self.embed_width(),
+        )
+
+    def make(self, piece: Piece | None, destination: str, post: Post, delay: float = 0) -> Release:
+        """For the piece's current version. It still needs an approval."""
+        bound: dict[str, Any] = {"digest": ""}
+        if piece:
+            bound = {"piece": piece.id, "version": piece.version, "digest": self.memory.pieces.version(piece).digest}
+        return self.memory.releases.offer(destination=destination, post=asdict(post), delay=delay, **bound)
+
+    def approve(self, release: Release, message: int | None, due: float, **columns: Any) -> None:
+        """Only for a command of the owner's, which `message` holds, or for their standing approval."""
+        columns |= {"approved_by": message, "due_at": due, "next_try_at": due, "tries": 0}
+        self.memory.releases.move(release, "approved", place=self.place_of(release.destination), **columns)
+
+    def place_of(self, destination: str) -> str:
+        return self.outlets[destination].place if destination in self.outlets else ""
+
+
+def ask_about(release: Release, question: str) -> Reply:
+    """For an offer that is not an article's publication."""
+    buttons = yes_and_no("Yes", f"/release {release.id}", "No", f"/skip {release.id}")
+    return Reply(f"{question}\n\nAnswer **yes** or **no**.", "question", buttons=buttons)

@@ -1,0 +1,173 @@
+"""What was approved, and then moved, taken back, restored or pointed elsewhere."""
+
+import pytest
+
+from integrations.publishers.archives import NextcloudArchive
+from integrations.publishers.interface import Receipt
+from tests.fakes.loopback import Response
+from tests.fakes.models import reading
+from tests.outlets import days_later, git, make_due, outlet, push_to_a_remote
+from tests.owner import ARTICLE, NOTE
+
+MINE = "# Mine\n\nI only baked on Sundays."
+
+
+@pytest.fixture(autouse=True)
+def _online(owner, site):
+    site.pages["/mine/"] = Response("Here")
+    owner.configure(blog_url=site.url)
+
+
+def test_moving_a_post_takes_its_channels_along(owner):
+    with outlet(owner, "mastodon") as service:
+        owner.say("/submit", attached=MINE)
+        owner.say("approve all in 9 days")
+        owner.say("move it to tomorrow at 8")
+        days_later(owner, 3)
+        assert owner.posts and service.posts
+
+
+def test_a_channels_post_can_be_unscheduled_after_the_article_is_out(owner):
+    with outlet(owner, "smtp") as service:
+        owner.say("/submit", attached=MINE)
+        owner.say("approve")
+        owner.say("approve all tomorrow at 9")
+        assert "for newsletter will not go out" in owner.say("unschedule").text
+        days_later(owner, 3)
+        assert not service.posts
+
+
+def test_unscheduling_covers_the_languages_that_were_approved_together(owner, models):
+    models.will(reading(), ARTICLE, "# Kalter Teig\n\nEs dauert 15 Minuten. [e2]")
+    models.otherwise = {"claims": [{"number": 1, "verdict": "supported"}]}
+    owner.say(f"{NOTE} Write it in English and German.")
+    owner.say("approve all for tomorrow at 9")
+    assert "#1 “Cold dough” and #2" in owner.say("unschedule").text
+    assert not days_later(owner, 3) and not owner.posts
+
+
+def test_a_channel_approved_alone_is_said_to_wait_for_the_article(owner):
+    with outlet(owner, "mastodon"):
+        owner.say("/submit", attached=MINE)
+        told = " ".join(reply.text for reply in owner.replies("/approve mastodon tomorrow at 9"))
+        assert "approved the article too" in told and "will go out" not in told
+
+
+def test_rejecting_a_redraft_brings_the_published_versions_channels_back(owner):
+    with outlet(owner, "mastodon") as service:
+        owner.say("/submit", attached=MINE)
+        owner.say("approve")
+        owner.say("/edit #1", attached=f"{MINE} More.")
+        assert "Still to approve: mastodon" in owner.say("reject").text
+        owner.say("approve mastodon")
+        assert service.posts
+
+
+def test_an_approval_does_not_follow_the_blog_to_another_place(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve for tomorrow at 9")
+    with outlet(owner, "ghost") as ghost:
+        assert "no longer set up as it was" in days_later(owner, 3)[0] and not ghost.posts
+        owner.say("approve")
+        assert ghost.posts
+
+
+def test_a_post_on_a_former_blog_is_not_said_to_be_taken_down(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve")
+    with outlet(owner, "ghost"):
+        assert "not your blog now" in owner.say("unpublish 1").text
+
+
+def test_a_failed_unpublishing_says_that_the_post_is_still_there(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve")
+    owner.write("site/content/posts/mine.md", owner.posts["mine.md"] + "A typo mended.")
+    owner.say("unpublish 1")
+    assert "as it was on the blog" in owner.say("yes").text
+
+
+@pytest.mark.parametrize("answer", ["no", "/drafts"])
+def test_an_old_yes_button_cannot_hide_what_was_published_since(owner, answer):
+    owner.say("/submit", attached=MINE)
+    question = owner.say("/cms_draft")
+    owner.say(answer)
+    assert "Still to approve" not in owner.say("approve").text
+    owner.say(question.buttons[0].command)
+    assert "draft: true" not in owner.posts["mine.md"]
+
+
+def test_the_archive_gets_each_published_text_once(owner, site, monkeypatch):
+    copies = []
+    monkeypatch.setattr(NextcloudArchive, "send", lambda self, post, attempt: copies.append(post.body) or Receipt("x"))
+    owner.configure(archive="nextcloud")
+    owner.add_secrets(NEXTCLOUD_URL=site.url)
+    owner.say("/submit", attached=MINE)
+    for text in ("/cms_draft", "yes", "approve", "unpublish 1", "yes", "approve"):
+        owner.say(text)
+    owner.say("/edit #1", attached=f"{MINE} More.")
+    owner.say("approve")
+    assert copies == ["I only baked on Sundays.", "I only baked on Sundays. More."]
+
+
+def test_a_post_whose_push_failed_is_never_said_to_be_called_off(owner, tmp_path):
+    push_to_a_remote(owner, remote := tmp_path / "remote")
+    remote.rename(away := tmp_path / "away")
+    owner.say("/submit", attached=MINE)
+    assert "The post is written, but git push failed" in owner.say("approve").text
+    assert owner.say("unschedule").kind == "error"
+    away.rename(remote)
+    assert "Published" in make_due(owner)[0] and git(remote, "log", "--all", "--format=%s") == "Publish Mine\n"
+
+
+def test_images_that_cannot_be_written_leave_no_post_behind(owner):
+    owner.configure(paste_channels=["x"])
+    owner.write("site/static", "a file")
+    owner.say("/submit", attached=MINE)
+    assert "was not published" in owner.say("approve").text and not owner.posts
+
+
+def restore(owner, masthead):
+    owner.restart()
+    assert masthead("restore")[0] == 0
+    return owner.notices()
+
+
+def test_after_a_restore_no_scheduled_send_goes_out_unasked(owner, masthead):
+    with outlet(owner, "smtp") as service:
+        owner.say("/submit", attached=MINE)
+        owner.say("approve all in 9 days")
+        masthead("run", "backup")
+        days_later(owner, 10)
+        assert all("cannot tell whether" in text for text in restore(owner, masthead))
+        days_later(owner, 10)
+        assert len(service.posts) == 1
+
+
+def test_a_blog_post_that_arrived_is_found_again_and_can_be_taken_down(owner, masthead):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve for tomorrow at 9")
+    masthead("run", "backup")
+    days_later(owner, 3)
+    restore(owner, masthead)
+    for text in ("it arrived", "unpublish 1", "yes"):
+        owner.say(text)
+    assert list(owner.posts) == ["mine.md"] and "draft: true" in owner.posts["mine.md"]
+
+
+def test_an_uncertain_send_can_be_left(owner, masthead):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve in 9 days")
+    masthead("run", "backup")
+    restore(owner, masthead)
+    owner.say("leave it")
+    assert owner.piece().state == "waiting" and not days_later(owner, 10)
+
+
+def test_an_older_text_in_the_folder_is_not_passed_off_as_the_approved_one(owner, masthead):
+    owner.say("/submit", attached=MINE)
+    masthead("run", "backup")
+    owner.say("approve")
+    restore(owner, masthead)
+    owner.say("/edit #1", attached=f"{MINE} More.")
+    assert "holds another text of this post" in owner.say("approve").text
