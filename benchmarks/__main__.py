@@ -3,7 +3,20 @@
 import subprocess
 import sys
 
-RUNS = ("routing", "claims", "search", "newsroom", "turns", "peer", "telegram", "desk", "search scale", "soak")
+RUNS = (
+    "routing",
+    "claims",
+    "search",
+    "newsroom",
+    "doors",
+    "turns",
+    "peer",
+    "telegram",
+    "desk",
+    "search scale",
+    "soak",
+    "soak claude",
+)
 
 failed = False
 for run in RUNS:

@@ -3,24 +3,26 @@
 Both talk to the same instant server, in another process, which takes the shortest way to the answer.
 """
 
+import itertools
 import json
-import multiprocessing
 import tempfile
-import time
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any
 
-from benchmarks.turns import median_seconds, serve_models
+from benchmarks.instant import InstantModels
+from benchmarks.prose import EMBEDDING_MODEL, prose
 from crew import Message
+from crew.checking.checker import Checker
+from crew.checking.meaning import Meaning
 from crew.tools import Tool, Use
+from masthead.settings import Settings
 from tests.fakes.loopback import Response
 from tests.fakes.models import Answer, FakeModels, calls
 from tests.owner import Owner
 
 QUESTION = "What do my notes say about sourdough in the fridge?"
 ANSWER = "Sourdough proved in the fridge for 12 to 16 hours tastes better."
-ROUNDS = 30
+RUNS, ROUNDS = 4, 40
 
 
 def shortest_way(request: dict[str, Any]) -> Answer:
@@ -48,7 +50,7 @@ def stock_crew(owner: Owner) -> Any:
     from crewai import LLM, Agent, Crew, Process, Task
     from crewai.tools.base_tool import Tool as StockTool
 
-    coordinator = owner.app.team.coordinator
+    team = owner.app.team
     llm = LLM(model="openai/gpt-4o", base_url=f"{owner.models.url}/v1", api_key="none")
 
     def stock(tool: Tool, agent: Any) -> StockTool:
@@ -61,9 +63,9 @@ def stock_crew(owner: Owner) -> Any:
         usable = [stock(tool, agent) for tool in tools if tool.in_chat and not tool.lacks]
         return Agent(role=agent.role, goal=agent.goal, backstory=agent.backstory, llm=llm, tools=usable)
 
-    roster = coordinator.roster.current()
+    roster = team.roster.current()
     manager = roster.holder("coordinate")
-    members = [member(a, [coordinator.turns.tools[name] for name in a.tools]) for a in roster.agents if a != manager]
+    members = [member(a, [team.tools[name] for name in a.tools]) for a in roster.agents if a != manager]
     task = Task(description=QUESTION, expected_output="The answer")
     return Crew(
         agents=members, tasks=[task], process=Process.hierarchical, manager_agent=member(manager, []), cache=False
@@ -71,30 +73,38 @@ def stock_crew(owner: Owner) -> Any:
 
 
 def main() -> None:
-    ours, theirs = multiprocessing.Pipe()
-    multiprocessing.Process(target=serve_models, args=(theirs, Server, shortest_way), daemon=True).start()
+    models = InstantModels(Server, shortest_way)
     with tempfile.TemporaryDirectory() as folder:
-        owner = Owner(Path(folder), SimpleNamespace(url=ours.recv()))
-        owner.configure(model_url=f"{owner.models.url}/v1", model="large", embedding_model="Xenova/all-MiniLM-L6-v2")
+        owner = Owner(Path(folder), models)
+        owner.configure(model_url=f"{models.url}/v1", model="large", embedding_model=EMBEDDING_MODEL)
+        # A chat of its own for each, since the stock crew carries no history either.
+        chats = (f"chat {number}" for number in itertools.count())
+        # A manager keeps its delegation tools after a run, and crewai then refuses it, so each is built in advance.
+        crews = iter([stock_crew(owner) for _ in range(RUNS * (ROUNDS + 1))])
 
-        def masthead() -> str:
-            owner.say("/new")
-            return owner.say(QUESTION).text
+        def masthead() -> None:
+            assert ANSWER in owner.app.say(Message(next(chats), QUESTION), lambda reply: None)[-1].text
 
-        # A manager keeps its delegation tools after a run, and crewai then refuses it, so the crew is built in advance.
-        crews = iter([stock_crew(owner) for _ in range(ROUNDS + 1)])
-        for name, ask in (("Masthead", masthead), ("Stock crew", lambda: next(crews).kickoff().raw)):
-            assert ANSWER in ask()
-            ours.send(True), ours.recv()
-            cpu = median_seconds(ask, ROUNDS, time.process_time)
-            ours.send(True)
-            sizes = ours.recv()
-            print(
-                f"{name}: {cpu * 1000:.0f} ms of CPU, {len(sizes) / ROUNDS:.0f} calls, {sum(sizes) // ROUNDS:,} bytes"
-            )
-        library = owner.app.team.library
-        search = median_seconds(lambda: library.search("sourdough fridge", 5), ROUNDS, time.process_time)
-        print(f"Of each, the search: {search * 1000:.0f} ms")
+        def stock() -> None:
+            assert ANSWER in next(crews).kickoff().raw
+
+        for _ in range(RUNS):
+            ours, theirs = models.cost(masthead, ROUNDS), models.cost(stock, ROUNDS)
+            for name, cost in (("Masthead", ours), ("Stock crew", theirs)):
+                print("{}: {:.0f} ms of CPU, {:.0f} calls, {:,.0f} bytes.".format(name, *cost), end=" ")
+            print("Shares:", ", ".join(f"{a / b:.0%}" for a, b in zip(ours, theirs, strict=True)))
+
+        library, numbers = owner.app.team.library, itertools.count()
+        search = models.cost(lambda: library.refresh() or library.search(f"sourdough {next(numbers)}", 5), ROUNDS)[0]
+        print(f"A search: {search:.0f} ms of CPU")
+        owner.configure(claim_model=Settings().claim_model)
+        owner.restart()
+        for name, checker in (
+            ("exact", Checker(Meaning(owner.app.memory.caches, None))),
+            ("with the claim model", owner.app.team.checker),
+        ):
+            cpu = models.cost(lambda checker=checker: checker.verify(prose(18), [prose(130)]), 20)[0]
+            print(f"Checking a sentence, {name}: {cpu:.0f} ms of CPU")
 
 
 if __name__ == "__main__":

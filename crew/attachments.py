@@ -11,12 +11,13 @@ from integrations.documents import CONVERTED, read_document
 from integrations.errors import InputError
 from integrations.files import read_text
 from integrations.images import Images
-from integrations.speech.transcriber import is_recording
 from memory import Memory
 from memory.messages import Message, Reply
 
 
 class Transcribes(Protocol):
+    def is_recording(self, path: Path) -> bool: ...
+
     def transcribe(self, path: Path, names: Sequence[str] = ()) -> str: ...
 
 
@@ -34,7 +35,7 @@ class Attachments:
         for path in map(Path, message.attachments):
             if photo := self.images.keep_photo(path):
                 message = replace(message, photo=photo)
-            elif is_recording(path):
+            elif self.transcriber.is_recording(path):
                 self.progress(message.chat, "Transcribing")
                 heard = self.transcribe(path)
                 message = _adding(message, "text", heard)

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import importlib
 import os
 import signal
@@ -74,6 +75,8 @@ def run() -> NoReturn:
     Nothing is lost by that, since all work is stored as it goes.
     """
     arguments = _parse(None)
+    # At the usual 700, a sixth of the time that crewai takes to import goes on looking for garbage.
+    gc.set_threshold(20_000)
     # These two ask questions, and must put the terminal back as it was.
     if not (arguments.command in ("init", "chat") and sys.stdin.isatty() and sys.stdout.isatty()):
         signal.signal(signal.SIGINT, lambda *_: _leave(_interrupted()))

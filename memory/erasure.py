@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from memory.conversation import DAY
 from memory.store import Store
 
 REMEMBERS = {
@@ -14,8 +15,8 @@ REMEMBERS = {
 }
 
 
-def erase(store: Store, scrub: Callable[[str], str]) -> None:
-    """`scrub` returns a text without the thing."""
+def erase(store: Store, scrub: Callable[[str], str]) -> set[str]:
+    """`scrub` returns a text without the thing. Returns the days on which the owner had said it."""
 
     def scrubbed(value: Any) -> Any:
         if isinstance(value, dict):
@@ -24,8 +25,12 @@ def erase(store: Store, scrub: Callable[[str], str]) -> None:
             return [scrubbed(item) for item in value]
         return scrub(value) if isinstance(value, str) else value
 
+    days = set()
     for table, columns in REMEMBERS.items():
         for row in store.rows(f"SELECT rowid AS row, {', '.join(columns)} FROM {table}"):
             where = {"rowid": row.pop("row")}
             if (clean := scrubbed(row)) != row:
                 store.update(table, where, **clean)
+                if table == "inbox":
+                    days.add(store.value(f"SELECT {DAY} FROM inbox WHERE id = ?", where["rowid"]))
+    return days

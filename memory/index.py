@@ -1,7 +1,7 @@
 """The search index: documents, their passages, and the passages' words and vectors."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,8 +64,8 @@ class Index:
                     self.store.rows(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", row["first"], row["last"])
             self._changed()
 
-    def clear(self, source: str) -> None:
-        for place in self.stamps(source):
+    def erase(self, source: str, places: Iterable[str]) -> None:
+        for place in places:
             self.drop(source, place)
         # Deleted words stay in the index's older segments until these are merged.
         self.store.rows("INSERT INTO passage_words (passage_words) VALUES ('optimize')")

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Any, TypeVar
 
 import yaml
@@ -49,8 +50,7 @@ class YamlFile:
         if len(text) > MAX_CHARACTERS:
             raise self.error((), f"the file is over the limit of {MAX_CHARACTERS:,} characters; shorten it.")
         try:
-            # Only the structure is built here: no tag in the file is acted on.
-            node = yaml.compose(text, Loader=yaml.SafeLoader)
+            node = _structure(text)
         except yaml.MarkedYAMLError as error:
             raise self._syntax_error(error) from error
         except RecursionError as error:
@@ -129,6 +129,12 @@ class YamlFile:
             values = defaults | values
         # A key with nothing after it means the same as leaving it out, except at the top of the file.
         return {key: value for key, value in values.items() if value is not None or not place}
+
+
+@lru_cache(maxsize=100)
+def _structure(text: str) -> Any:
+    """No tag in the file is acted on. Cached, since the integrity check reads every file every minute."""
+    return yaml.compose(text, Loader=yaml.SafeLoader)
 
 
 def _keys(model: type[BaseModel]) -> set[str]:

@@ -69,10 +69,9 @@ class Forgetting:
         texts = {name: without_lines(changes.files.read(name), lines) for name in (PERSONA, FACTS)}
         changes.write(texts | self.corrections.roster_without(lines))
         self._erase_from_history(lines, says_it)
-        erase(memory.store, scrub)
+        self.index.erase("conversation", erase(memory.store, scrub))
         for line in lines or [call.argument]:
             self.corrections.knowledge.mark_forgotten(line)
-        self.index.clear("conversation")
         return [
             Reply(
                 f"Forgotten: I erased {plural(len(lines), 'saved line') if lines else 'it'}, and the same from our "

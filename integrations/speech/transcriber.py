@@ -15,8 +15,24 @@ SAMPLE_RATE = 16_000
 FORMATS = {"format_whitelist": "ogg,mov,mp3,wav,flac,aac,matroska,amr,aiff,caf,asf"}
 
 
-def is_recording(path: Path) -> bool:
-    """Judged by content: phones name the same Opus file .oga, .ogg, .opus or nothing at all."""
+class Transcriber:
+    def __init__(self, size: str, language: str, notify: hub.Notify) -> None:
+        self._name = size if "/" in size else f"openai/whisper-{size}"
+        self._language, self._notify, self._child = language or None, notify, Child()
+
+    def is_recording(self, path: Path) -> bool:
+        """Judged by content: phones name the same Opus file .oga, .ogg, .opus or nothing at all."""
+        return self._child.run(_has_audio, path)
+
+    def transcribe(self, path: Path, names: Sequence[str] = ()) -> str:
+        """`names` are spellings to prefer."""
+        folder = hub.prepared(self._name, ["*.json", "model.safetensors"], self._notify, _convert)
+        if text := self._child.run(_transcribe, folder, path, self._language, ", ".join(names)):
+            return text
+        raise InputError(f"I heard no speech in {path.name}; record it again, or type it.")
+
+
+def _has_audio(path: Path) -> bool:
     import av
 
     try:
@@ -25,19 +41,6 @@ def is_recording(path: Path) -> bool:
             return bool(container.streams.audio)
     except (av.FFmpegError, OSError):
         return False
-
-
-class Transcriber:
-    def __init__(self, size: str, language: str, notify: hub.Notify) -> None:
-        self._name = size if "/" in size else f"openai/whisper-{size}"
-        self._language, self._notify, self._child = language or None, notify, Child()
-
-    def transcribe(self, path: Path, names: Sequence[str] = ()) -> str:
-        """`names` are spellings to prefer."""
-        folder = hub.prepared(self._name, ["*.json", "model.safetensors"], self._notify, _convert)
-        if text := self._child.run(_transcribe, folder, path, self._language, ", ".join(names)):
-            return text
-        raise InputError(f"I heard no speech in {path.name}; record it again, or type it.")
 
 
 def _transcribe(folder: Path, path: Path, language: str | None, names: str) -> str:

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from integrations.documents import Document, read_document
 from integrations.errors import MastheadError
-from integrations.speech.transcriber import is_recording
 from masthead.app import App
 from masthead.commands import inputs
 from masthead.home import Home
@@ -72,6 +71,6 @@ def _read(app: App, place: str) -> Document:
     if "://" in place:
         return app.team.web.pages.read(place)
     path = Path(place).expanduser()
-    if is_recording(path):
+    if app.team.transcriber.is_recording(path):
         return Document(path.stem, app.team.attachments.transcribe(path))
     return read_document(path)

@@ -53,6 +53,9 @@ def refusal(status, description, **parameters):
 
 
 class FakeTelegram(Loopback):
+    # Telegram holds a poll for as long as it is asked to. Tests cannot wait for that.
+    longest_poll = 0.5
+
     def __init__(self):
         super().__init__()
         self.updates, self.sent, self.calls, self.files, self.commands = [], [], [], {}, []
@@ -136,7 +139,7 @@ class FakeTelegram(Loopback):
     def _getUpdates(self, offset=0, limit=100, timeout=0, allowed_updates=()):
         with self._changed:
             self.updates[:] = [update for update in self.updates if update["update_id"] >= offset]
-            self._changed.wait_for(lambda: self.updates, min(timeout, 0.5))
+            self._changed.wait_for(lambda: self.updates, min(timeout, self.longest_poll))
             return [update for update in self.updates if update["update_id"] >= offset][:limit]
 
     def _getFile(self, file_id):

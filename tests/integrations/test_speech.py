@@ -3,9 +3,11 @@ import numpy as np
 import pytest
 
 from integrations.errors import InputError
-from integrations.speech.transcriber import Transcriber, is_recording
+from integrations.speech.transcriber import Transcriber
 from tests.fakes.models import reading
 from tests.owner import ROOT
+
+is_recording = Transcriber("base", "", print).is_recording
 
 VOICE_NOTE = ROOT / "examples/voice-note.ogg"
 

@@ -1,0 +1,76 @@
+"""A model server that answers at once, in another process, and the measures that the benchmarks share."""
+
+import json
+import multiprocessing
+import re
+import statistics
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any
+
+import psutil
+
+from tests.fakes.models import FakeModels, reading
+
+STRUCTURED = {"queries": reading("A note", ["values"]), "corrected": {"sentences": []}, "lessons": {"lessons": []}}
+
+
+def echo(request: dict[str, Any]) -> Any:
+    """Writes what it was given, so that an article is as long as its material and passes the checks."""
+    if schema := json.dumps(request.get("output_config") or request.get("response_format", "")).strip('"'):
+        return next((answer for key, answer in STRUCTURED.items() if f'"{key}"' in schema), {"claims": []})
+    task = request["messages"][-1]["content"]
+    task = task if isinstance(task, str) else task[-1]["text"]
+    if article := re.search(r"(?s)<article>(.*)</article>", task):
+        return article[1]
+    if excerpts := re.findall(r'(?s)<excerpt id="(e\d+)"[^>]*>(.*?)</excerpt>', task):
+        return "# A note\n\n" + "\n\n".join(f"{text} [{mark}]" for mark, text in excerpts)
+    found = re.search(r"<found.*\n.*?: (.*)", task)
+    return found[1] if found else "Hello! Send me a voice note, an idea or a link."
+
+
+class InstantModels:
+    def __init__(self, fake: type[FakeModels] = FakeModels, answer: object = echo) -> None:
+        self._pipe, theirs = multiprocessing.Pipe()
+        self._process = multiprocessing.Process(target=_serve, args=(theirs, fake, answer), daemon=True)
+        self._process.start()
+        self.url = self._pipe.recv()
+
+    def take_sizes(self) -> list[int]:
+        """Of the requests since the last time."""
+        self._pipe.send(True)
+        return self._pipe.recv()
+
+    def cost(self, work: Callable[[], object], rounds: int) -> tuple[float, float, float]:
+        """The mean milliseconds of CPU, calls and request bytes. The CPU includes the local models' processes."""
+        work()
+        self.take_sizes()
+        started = self._cpu_seconds()
+        for _ in range(rounds):
+            work()
+        used, sizes = self._cpu_seconds() - started, self.take_sizes()
+        return 1000 * used / rounds, len(sizes) / rounds, sum(sizes) / rounds
+
+    def _cpu_seconds(self) -> float:
+        children = [child for child in psutil.Process().children() if child.pid != self._process.pid]
+        return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in children)
+
+
+def _serve(pipe: Connection, fake: type[FakeModels], answer: object) -> None:
+    with fake() as models:
+        models.otherwise = answer
+        pipe.send(models.url)
+        while pipe.recv():
+            pipe.send([len(request.body) for request in models.received + models.routine])
+            models.received.clear()
+            models.routine.clear()
+
+
+def median_seconds(work: Callable[[], object], rounds: int) -> float:
+    times = []
+    for _ in range(rounds):
+        started = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - started)
+    return statistics.median(times)
