@@ -19,6 +19,8 @@ def explain(error: Exception) -> str:
         return "The disk is full or cannot be written to; free some space, and I will go on from where I was."
     if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:
         return f"The store data/masthead.db cannot be used: {error}."
+    if isinstance(error, RecursionError | MemoryError):
+        return "That is too large, or nested too deeply, to be read; simplify it."
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}{f' ({error.filename})' if error.filename else ''}; put that right and try again."
     log.error("Unexpected failure", exc_info=error)

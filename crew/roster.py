@@ -10,9 +10,11 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 from crew.config.yaml_files import Names, YamlFile, suggestion
 from integrations.errors import MastheadError
-from integrations.files import read_text
+from integrations.files import read_text, stamp_of
 from memory.store import Store
 
+MAX_AGENTS = 100
+MAX_EXAMPLES = 2_000
 DUTIES = ("coordinate", "research", "write", "edit", "publish", "promote", "design")
 # crewai's own keys, which a file brought over from it may hold. Masthead decides these things itself.
 CREWAI_KEYS = frozenset(
@@ -70,6 +72,8 @@ class Roster:
 def parse_roster(text: str, tools: Collection[str], has_channels: bool = False) -> Roster:
     file = YamlFile("agents.yaml", text)
     roster = Roster({}, file)
+    if len(file.data) > MAX_AGENTS:
+        raise file.error((), f"there are over {MAX_AGENTS} agents; merge some.")
     for name, entry in file.data.items():
         if not isinstance(entry, dict):
             raise file.error((name,), f"'{name}' needs indented 'role:' and 'goal:' lines under it.")
@@ -86,6 +90,8 @@ def parse_roster(text: str, tools: Collection[str], has_channels: bool = False) 
             roster.notes.append(f"{name}: 'llm: {entry['llm']}' is not used; set 'model' to choose one.")
         if placeholder := re.search(r"\{\w+\}", f"{agent.role} {agent.goal} {agent.backstory}"):
             roster.notes.append(f"{name}: the placeholder {placeholder[0]} is not filled in; reword it.")
+    if sum(len(agent.examples) for agent in roster.agents) > MAX_EXAMPLES:
+        raise file.error((), f"there are over {MAX_EXAMPLES:,} examples; a few dozen an agent are enough.")
     if not roster.agents:
         raise file.error((), "there is no enabled agent; add one with a role and a goal.")
     for duty in ("coordinate", "research", "write", "publish"):
@@ -109,13 +115,13 @@ class RosterFile:
     def __init__(self, locate: Callable[[], Path], tools: Collection[str], store: Store, has_channels: bool) -> None:
         self.has_channels = has_channels
         self.locate, self.tools, self._store = locate, tools, store
-        self._stamp: object = None
+        self._stamp = ""
         self._roster: Roster | None = None
         self.problem = ""
 
     def current(self) -> Roster:
         path = self.locate()
-        stamp = (path, path.read_bytes())
+        stamp = stamp_of([path])
         if stamp != self._stamp or self._roster is None:
             self._roster, self._stamp = self._load(path), stamp
         return self._roster

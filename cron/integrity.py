@@ -157,6 +157,8 @@ def _template_problems(value: Any, defined: set[str]) -> Iterator[str]:
                 yield f"'{name}' is not defined; give an earlier step 'as: {name}'."
         except TemplateSyntaxError as error:
             yield f"the template is broken ({error.message}); check its braces."
+        except RecursionError:
+            yield "the template is nested too deeply; simplify it."
 
 
 def _at(file: YamlFile, place: Place, message: str, severity: Literal["problem", "note"] = "problem") -> Issue:

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
 from pathlib import PurePosixPath
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, NoReturn, Self
 
 from cronsim import CronSim, CronSimError
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from crew.config.yaml_files import Lower, Names, YamlFile
+from integrations.errors import InputError
 
 SHORTHANDS = {
     "@hourly": "0 * * * *",
@@ -95,7 +96,15 @@ def templates() -> Any:
     from jinja2 import StrictUndefined
     from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-    return ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+    environment = ImmutableSandboxedEnvironment(undefined=StrictUndefined)
+    # A slip with one of these could fill the memory, and a recipe has no sums to do.
+    environment.intercepted_binops = frozenset({"*", "**"})
+    environment.binop_table |= dict.fromkeys(environment.intercepted_binops, _no_multiplying)
+    return environment
+
+
+def _no_multiplying(*_: object) -> NoReturn:
+    raise InputError("a template cannot use * or **; remove it.")
 
 
 def filled(value: Any, results: dict[str, str]) -> Any:
@@ -104,4 +113,9 @@ def filled(value: Any, results: dict[str, str]) -> Any:
         return {key: filled(item, results) for key, item in value.items()}
     if isinstance(value, list):
         return [filled(item, results) for item in value]
-    return templates().from_string(value).render(results) if isinstance(value, str) else value
+    from jinja2 import TemplateError
+
+    try:
+        return templates().from_string(value).render(results) if isinstance(value, str) else value
+    except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
+        raise InputError(f"the template failed ({error}); correct it.") from error

@@ -35,7 +35,7 @@ class Watch:
 
     def news(self) -> list[Reply]:
         """What has newly broken. Cheap when nothing was edited, so it is asked around every message."""
-        store, stamp = self.changes.memory.store, self.changes.files.fingerprint()
+        store, stamp = self.changes.memory.store, self.changes.files.stamp()
         if stamp == store.kept("checked files"):
             return []
         with store.transaction():

@@ -16,6 +16,7 @@ MARKDOWN = (".md", ".markdown", ".txt")
 CONVERTED = (".html", ".htm", ".pdf", ".docx", ".srt", ".vtt")
 READABLE = (*MARKDOWN, *CONVERTED)
 MAX_BYTES = 50_000_000
+MAX_HTML_BYTES = 10_000_000
 MAX_FRONT_MATTER = 20_000
 MAX_ALIASES = 20
 ALIAS = re.compile(r"[\s,\[{:]\*[\w-]+(?=\s*[,\]}\n])")
@@ -87,6 +88,8 @@ def _front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
 def _from_html(data: bytes, name: str) -> Document:
     import trafilatura
 
+    if len(data) > MAX_HTML_BYTES:
+        raise InputError(f"{name} is over the limit of {MAX_HTML_BYTES // 10**6} MB for HTML; save it as text or PDF.")
     page = trafilatura.bare_extraction(data, include_comments=False, with_metadata=True)
     if page is None or isinstance(page, dict):
         return Document("", "")

@@ -1,8 +1,10 @@
 """Reading and writing local files."""
 
+import hashlib
 import os
 import re
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from integrations.errors import InputError
@@ -30,6 +32,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def stamp_of(paths: Iterable[Path]) -> str:
+    """Changes whenever one of these text files does. Their times would not: two saves can fall in one tick."""
+    digest = hashlib.sha256()
+    for path in filter(Path.is_file, paths):
+        digest.update(os.fsencode(path) + b"\0")
+        if path.stat().st_size <= MAX_TEXT_BYTES:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()
 
 
 def read_text(path: Path) -> str:

@@ -10,6 +10,7 @@ from crew import Message, Reply
 from crew.progress import Progress
 from cron.schedule import Schedule
 from integrations.errors import MastheadError
+from integrations.files import stamp_of
 from masthead.environment import load_environment
 from masthead.home import Home
 from masthead.wiring import Team
@@ -83,9 +84,8 @@ class App:
         self._follow_settings(self.team.notices.chat())
         return self.team.schedule
 
-    def _settings_stamp(self) -> list[bytes]:
-        paths = (self.home.settings, self.home.secrets, *sorted(self.home.path.glob("plugins/*.y*ml")))
-        return [path.read_bytes() if path.exists() else b"" for path in paths]
+    def _settings_stamp(self) -> str:
+        return stamp_of([self.home.settings, self.home.secrets, *sorted(self.home.path.glob("plugins/*.y*ml"))])
 
     def _follow_settings(self, chat: str) -> None:
         with self._lock:

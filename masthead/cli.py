@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import gc
 import importlib
+import io
 import os
 import signal
 import sys
@@ -74,6 +75,10 @@ def run() -> NoReturn:
 
     Nothing is lost by that, since all work is stored as it goes.
     """
+    # Under cron, or in a pipe on Windows, the locale's encoding cannot spell a curly quote.
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
     arguments = _parse(None)
     # At the usual 700, a sixth of the time that crewai takes to import goes on looking for garbage.
     gc.set_threshold(20_000)

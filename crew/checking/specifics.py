@@ -10,7 +10,7 @@ from crew.checking.figures import MONTHS, Figure, figures
 from crew.language import COMMON, URL, WORD, content_roots, is_word, lemma, root, words
 
 QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,300}?)[\'’](?!\w)')
-MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s>]|\([^()]*\))*)[^)]*\)")
+MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s>]|\([^()]*\))*+)(?:[^()]|\([^()]*\))*+\)")
 BARE_DOMAIN = re.compile(r"(?<![\w.+@-])[\w.+@-]{1,100}\.(?:com|org|net|io|gov|edu|dev|app|co\.uk)\b(?:/[\w/-]*)?")
 HTML_TAG = re.compile(r"<[a-z][^<>=]{0,200}=[^<>]{0,2000}>|</?(?:script|style)>", re.I)
 ACTS = re.compile(
@@ -31,7 +31,7 @@ class Specific:
 
     def occurs_in(self, evidence: str) -> bool:
         if self.figure:
-            return any(map(self.figure.reports, figures(evidence)))
+            return self.figure in _distinct(evidence) or any(map(self.figure.reports, _distinct(evidence)))
         if self.kind == "quotation":
             return all(_squash(part) in _squash(evidence) for part in re.split(r"…|\.\.\.|\[.*?\]", self.text))
         if root(self.text) in _roots(evidence) or (len(self.text) > 4 and _squash(self.text) in _squash(evidence)):
@@ -47,7 +47,7 @@ def specifics(sentence: str, *, title_case: bool = False, language: str = "en") 
     # Quotation marks around a word or two are emphasis, not a quotation.
     quotations = [quote for groups in QUOTATION.findall(text) if len(words(quote := "".join(groups))) > 2]
     return [
-        *(Specific("figure", figure.text, figure) for figure in figures(text) if not _is_grammar(figure, text)),
+        *(Specific("figure", figure.text, figure) for figure in _distinct(text) if not _is_grammar(figure, text)),
         *(Specific("name", name) for name in _names(text, title_case, language)),
         *(Specific("quotation", quotation) for quotation in quotations),
     ]
@@ -56,10 +56,10 @@ def specifics(sentence: str, *, title_case: bool = False, language: str = "en") 
 def mix_ups(sentence: str, evidence: str) -> list[str]:
     """Where every part is in the evidence, but put together otherwise."""
     found = []
-    clauses = [(content_roots(clause), figures(clause)) for clause in CLAUSE_BREAK.split(evidence)]
+    clauses = [(content_roots(clause), _distinct(clause)) for clause in CLAUSE_BREAK.split(evidence)]
     for clause in CLAUSE_BREAK.split(sentence):
         subject = {word for word in content_roots(clause) if word.isalpha()}
-        for figure in figures(clause):
+        for figure in (figure for figure in _distinct(clause) if len(figures(clause)) == 1 or figure.value in (1, 2)):
             holders = [len(subject & roots) for roots, theirs in clauses if any(map(figure.reports, theirs))]
             rivals = [
                 (len(subject & roots), other) for roots, theirs in clauses for other in theirs if figure.rivals(other)
@@ -134,6 +134,12 @@ def _is_akin(name: str, evidence: str) -> bool:
         return bool(re.search(r"\b" + r"(?:\.|[a-z]+ (?:[a-z]+ )?)".join(map(re.escape, name)), evidence))
     stem = re.sub(r"(ians?|ans?|ish|ese|ia|[aeiy])$", "", name)
     return len(stem) > 3 and bool(re.search(rf"\b{re.escape(stem)}(ians?|ans?|ish|ese|ia|[aeiy]|any)?\b", evidence))
+
+
+@lru_cache(maxsize=2_000)
+def _distinct(text: str) -> dict[Figure, None]:
+    """In order, and quick to look up: a table can hold thousands."""
+    return dict.fromkeys(figures(text))
 
 
 @lru_cache(maxsize=2_000)

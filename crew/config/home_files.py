@@ -1,11 +1,10 @@
 """The owner's editable files by name. One that the home lacks is read from the shipped defaults."""
 
-import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from integrations.files import read_text, write_atomically
+from integrations.files import read_text, stamp_of, write_atomically
 
 ROSTER = "agents.yaml"
 SETTINGS = "masthead.yaml"
@@ -40,11 +39,11 @@ class HomeFiles:
         names |= {name for name in self.pretend if name.startswith(f"{RECIPES}/")}
         return sorted(name for name in names if self.pretend.get(name) != "")
 
-    def fingerprint(self) -> str:
+    def stamp(self) -> str:
         """Changes with the roster, the recipes, the persona and the facts."""
-        folder = self.path(RECIPES)
-        paths = [self.path(ROSTER), self.folder / PERSONA, self.folder / FACTS, *sorted(folder.iterdir())]
-        return hashlib.sha256(repr([(p.name, p.read_bytes()) for p in paths if p.is_file()]).encode()).hexdigest()
+        return stamp_of(
+            [self.path(ROSTER), self.folder / PERSONA, self.folder / FACTS, *sorted(self.path(RECIPES).iterdir())]
+        )
 
     def write(self, name: str, text: str) -> None:
         if name.startswith(f"{RECIPES}/"):

@@ -1,6 +1,7 @@
 """YAML as people save it, read into strict models. Every mistake is reported with its line."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Annotated, Any, TypeVar
@@ -12,7 +13,12 @@ from integrations.errors import MastheadError
 
 MAX_CHARACTERS = 200_000
 MAX_VALUES = 20_000
-MAX_DEPTH = 20
+MAX_DEPTH = 20  # What comes along when YAML is copied from a web page or a chat.
+PASTED = {
+    "^```": "remove the lines of backticks around the text.",
+    r"^[ -]*(?:[\w-]+:)?\xa0": "there is a no-break space here; type an ordinary one in its place.",
+}
+
 Place = tuple[str | int, ...]
 M = TypeVar("M", bound=BaseModel)
 
@@ -49,6 +55,10 @@ class YamlFile:
         self._lines: dict[Place, int] = {}
         if len(text) > MAX_CHARACTERS:
             raise self.error((), f"the file is over the limit of {MAX_CHARACTERS:,} characters; shorten it.")
+        for pattern, cause in PASTED.items():
+            if found := re.search(pattern, text, re.M):
+                line = text.count("\n", 0, found.start()) + 1
+                raise ConfigError(f"{name}, line {line}: {cause}", line)
         try:
             node = _structure(text)
         except yaml.MarkedYAMLError as error:

@@ -22,7 +22,7 @@ class Draft:
         """The first sentence, which makes a description that has been checked like any other."""
         opening = next((s.text for s in sentences(self.body) if not s.is_heading), "")
         # A wikilink keeps its brackets, by which it is known for a private note's name.
-        return shorten(re.sub(r"(\[\[[^\]]*\]\])|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening), 300)
+        return shorten(re.sub(r"(\[\[[^\]]*\]\])|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening[:3000]), 300)
 
     @classmethod
     def of(cls, version: Version) -> "Draft":

@@ -72,7 +72,7 @@ def _json_feed(text: str, name: str) -> Feed:
                 Entry(plain_text(item.get("title")), str(item.get("url") or ""), plain_text(summary), moment)
             )
         return Feed(feed["title"], entries)
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(f"{name} is not a JSON feed; check its address.") from error
 
 

@@ -54,7 +54,7 @@ def _pairs(path: Path, checker: Checker) -> Iterator[tuple[Any, str, Finding | N
     for number, line in enumerate(decode(data, path.name, MAX_BYTES).split("\n"), 1):
         try:
             row = json.loads(line) if line.strip() else None
-        except ValueError:
+        except (ValueError, RecursionError):
             row = {}
         match row:
             case {"claim": str(claim), "evidence": list(evidence), **others}:

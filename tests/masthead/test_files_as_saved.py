@@ -50,6 +50,8 @@ def test_a_transcript_however_it_was_saved(owner, way):
         (".env", "NOTION_TOKEN=ntn_secret\nnotion_token=other\n", "line 2: NOTION_TOKEN is already set"),
         (".env", "MASTHEAD_WEBSEARCH=off\n", "did you mean MASTHEAD_WEB_SEARCH?"),
         (".env.txt", "A=1\n", "rename it to .env"),
+        ("agents.yaml", "```yaml\na: b\n```\n", "line 1: remove the lines of backticks"),
+        ("agents.yaml", "a:\n\xa0\xa0role: b\n", "line 2: there is a no-break space"),
         ("agents.yml", "a: b\n", "rename it to agents.yaml"),
         ("recipes/a.yaml.txt", "a: b\n", "rename it to recipes/a.yaml"),
         ("recipes/a.yaml", "schedule: 22:30\nsteps: [{upkeep: back_up}]\n", 'as in "0 9 * * 1"'),
@@ -87,3 +89,8 @@ def test_never_publish_however_it_is_spelt(owner, name, front, pattern):
     library = owner.app.team.library
     library.refresh()
     assert library.search("zither", 5) and not library.search("zither", 5, for_a_draft=True)
+
+
+def test_text_comes_out_whole_under_an_ascii_locale(owner, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert "It’s a café." in owner.run("read", owner.write("a.md", "It’s a café.")).stdout
