@@ -7,9 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from crew.checking.checker import Checker
-from crew.checking.sentences import sentences
-from crew.checking.specifics import MARKDOWN_LINK
-from crew.language import URL, shorten
+from crew.honesty import without_empty_promises, without_made_up_links
+from crew.language import shorten
 from crew.prompting import Prompt
 from crew.research.questions import NOT_FOUND, checked_answer, first_lookups
 from crew.roster import Agent, RosterFile
@@ -32,10 +31,6 @@ LISTS = {"list_posts": "On the blog", "list_drafts": "Open drafts"}
 ASKS_FOR_A_LIST = re.compile(
     rf"(?i){LEAD_IN}(list|show (me )?(my|all|the \w+s)|how many|which|(is |do I have )?any"
     r"|what(['’]s| is| are| have)? (on|waiting|open|I published|my))"
-)
-A_DEED = re.compile(
-    r"\bI(?:['’]ll|['’]ve| will| have)(?: now| just)? "
-    r"(?:tagg?|(?:un)?publish|schedul|sav|delet|remov|mov|renam|updat|chang|set|add|creat|upload|post|list|remind)(?:e|ed)?\b"
 )
 
 
@@ -91,10 +86,10 @@ class AgentTurns:
             text = self.staff.ask(job, task, ANSWER_TOKENS, history=history, tools=functions, guidance=guidance.text)
         except _Answered as answered:
             text = str(answered)
-        if len(use.results) <= len(lookups) and use.from_owner:
-            text = _without_empty_promises(text)
-        text = _without_made_up_links(text, " ".join([task.text, *use.results]))
-        if researches:
+        if use.from_owner and len(use.results) <= len(lookups) and not (researches and lookups):
+            text = without_empty_promises(text, message.text, small=small)
+        text = without_made_up_links(text, " ".join([task.text, *use.results]))
+        if researches or (use.read and use.from_owner):
             others = [result for result in use.results if not any(excerpt.text in result for excerpt in use.read)]
             text = checked_answer(self.checker, text, use.read, [message.said, message.forwarded, *facts, *others])
         return _reply_with(text, use)
@@ -174,15 +169,3 @@ def _hand_over(colleagues: list[Agent], values: dict[str, Any]) -> str:
 
 def _reply(values: dict[str, Any]) -> NoReturn:
     raise _Answered(values["text"])
-
-
-def _without_made_up_links(text: str, seen: str) -> str:
-    text = MARKDOWN_LINK.sub(lambda link: link[0] if link[2] in seen else link[1], text)
-    return URL.sub(lambda url: url[0] if url[0] in seen else "(link removed)", text)
-
-
-def _without_empty_promises(text: str) -> str:
-    """For a turn in which the model ran no tool, and so can have done nothing."""
-    if not any(A_DEED.search(s.text) and not re.search(r"(?i)\b(if|once|when)\b", s.text) for s in sentences(text)):
-        return text
-    return "I could not do that, and nothing has changed. Say it another way, or see /help for the commands."

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from crew.budget import Budget
+from crew.learning.house_style import CLOSING
 from crew.learning.knowledge import Knowledge
 from crew.prompting import Prompt, Prompts
 from crew.roster import Agent
@@ -76,7 +77,7 @@ class Staff:
             "backstory",
             agent=job.agent,
             voice=self.knowledge.voice(job.agent, job.language),
-            rules=self.knowledge.rules(),
+            rules=self._rules(job),
             guidance=guidance,
         )
         answer = crewai_runner.run(job.agent, backstory.text, turns, tools or {}, complete)
@@ -98,6 +99,11 @@ class Staff:
             return schema.model_validate_json(answer[answer.find("{") : answer.rfind("}") + 1])
         except ValidationError as error:
             raise ModelError(interface.OFF_SCHEMA) from error
+
+    def _rules(self, job: Job) -> list[str]:
+        """A small model would end its chat replies with the posts' closing words."""
+        chatting = not job.language and self.model(job).small
+        return [rule for rule in self.knowledge.rules() if not (chatting and CLOSING.search(rule))]
 
     def _call(self, job: Job, task: Prompt, request: Request) -> Completion:
         model = self.model(job)

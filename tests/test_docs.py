@@ -1,14 +1,105 @@
-import re
+"""The manual's links, and its examples, run as they stand."""
 
+import re
+import shlex
+
+import pytest
+
+from crew.publishing.offers import Outlet
+from masthead import cli, wiring
 from scripts.reference import PAGE, reference
-from tests.owner import ROOT
+from tests.fakes.loopback import Response
+from tests.fakes.models import calls, reading
+from tests.owner import ARTICLE, ROOT
+
+PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+MANUAL = "\n".join(PAGES.values())
+
+
+def blocks(language, text=MANUAL):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", text)
+
+
+def replies_in_the_tables():
+    rows = re.findall(r"(?m)^\| (`.*?) \|", PAGES["writing.md"].partition("## Replying")[2].partition("## ")[0])
+    rows += re.findall(r"(?m)^\| (`.*?) \|", PAGES["publishing.md"].partition("## ")[0])
+    return list(dict.fromkeys(re.findall("`(.+?)`", " ".join(rows))))
 
 
 def test_the_reference_is_up_to_date():
     assert PAGE.read_text(encoding="utf-8") == reference(), "run: python scripts/reference.py"
 
 
-def test_every_link_between_pages_leads_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
-        for target in re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"
+def test_every_link_leads_to_a_file_and_a_heading():
+    for name, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\(([\w./-]+)(?:#([\w-]+))?\)", text):
+            path = (ROOT if name == "README.md" else ROOT / "docs") / target
+            assert path.exists(), f"{name} links to {target}"
+            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in PAGES[path.name].lower(), f"{name}: #{anchor}"
+
+
+@pytest.mark.parametrize("text", blocks("yaml"), ids=lambda text: text.split()[1])
+def test_each_yaml_example_passes_the_check(owner, masthead, text):
+    name = text.split()[1]
+    owner.write(name, owner.read(name) + text)
+    assert masthead("check")[0] == 0
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("examples/beats/*")), ids=lambda path: path.name)
+def test_each_example_beat_loads(owner, path):
+    owner.write("masthead.yaml", owner.read("masthead.yaml") + path.read_text(encoding="utf-8"))
+    assert owner.app.team.settings.beat.about
+
+
+@pytest.mark.parametrize("line", re.findall(r"(?m)^masthead (.*)", "".join(blocks("sh"))))
+def test_each_command_runs(owner, masthead, monkeypatch, line):
+    arguments = shlex.split(line, comments=True)
+    monkeypatch.chdir(owner.write("post.md", "Hello.").parent)
+    owner.write("claims.jsonl", "")
+    if arguments[0] in ("chat", "serve"):
+        assert cli.build_parser().parse_args(arguments)
+    else:
+        assert masthead(*arguments)[0] == 0
+
+
+@pytest.mark.parametrize("text", replies_in_the_tables())
+def test_each_reply_to_a_draft_is_understood_and_not_chatted_about(owner, models, text):
+    owner.draft()
+    models.otherwise = lambda request: reading() if "output_config" in request else ARTICLE
+    if text.startswith("move it"):
+        owner.say("approve tomorrow")
+    assert "fault of its own" not in owner.say(text).text
+    assert not owner.app.memory.store.rows("SELECT * FROM trace WHERE stage = 'chat'")
+
+
+def test_each_change_to_the_team_is_made(owner):
+    for line in blocks("text", PAGES["learning.md"])[0].splitlines():
+        assert "Apply it?" in owner.say(line).text, line
+        assert "Done" in owner.replies("yes")[0].text
+
+
+def test_the_agent_the_tool_and_the_publisher_of_the_page_on_extending(owner, models, site, monkeypatch):
+    tool, publisher, registration = blocks("python", PAGES["extending.md"])
+    added, tools, outlets = {"Outlet": Outlet, "__name__": "builtins"}, wiring.Team._tools, wiring.outlets
+    exec(tool + publisher, added)
+
+    def with_the_pinboard(home, settings, environment):
+        found = outlets(home, settings, environment)
+        exec(registration, added | {"found": found, "environment": environment})
+        return found
+
+    monkeypatch.setattr(wiring.Team, "_tools", lambda team: [*tools(team), added["reading_time"](team.memory)])
+    monkeypatch.setattr(wiring, "outlets", with_the_pinboard)
+    owner.edit_roster(add=blocks("yaml", PAGES["extending.md"])[0].replace("list_drafts", "reading_time"))
+    owner.configure(blog_url=site.url)
+    owner.add_secrets(PINBOARD_URL=site.url)
+    monkeypatch.setattr(site, "respond", lambda request: Response({}))
+
+    assert "**pinboard**: the whole article" in owner.draft().text
+    models.will(calls("reading_time", draft=1), "A minute.")
+    assert owner.say("reading time of my draft").agent == "librarian" and "1 min to read" in models.prompt()
+    owner.say("approve")
+    owner.say("approve pinboard")
+    assert [r.json for r in site.received if r.method == "PUT"] == [
+        {"title": "Cold dough", "link": f"{site.url}/cold-dough/"}
+    ]

@@ -9,11 +9,13 @@ from crew.config.changes import Changes
 from crew.config.home_files import ROSTER
 from crew.config.yaml_editing import edit_yaml, key_of
 from crew.config.yaml_files import suggestion
-from crew.language import content_words
+from crew.language import content_roots, content_words, root
 from crew.roster import Agent, Roster, RosterFile, parse_roster
 from integrations.errors import InputError
 from memory.messages import Reply
 
+# As keywords, these would draw messages on any subject.
+VAGUE = "questions answers requests matters things topics help work"
 SUCCESSORS = "successors of agents"
 FORMS = (
     "add agent NAME that DOES, remove agent NAME, merge A and B into C, rename A to B, disable A, enable A, "
@@ -92,7 +94,9 @@ class _Editor:
         name = self._unused(request["new"] or request["new2"])
         does = request["does"].strip() or f"help with {name} matters"
         self.data[name] = {"role": name.capitalize(), "goal": f"{does[0].upper()}{does[1:]}."}
-        keywords = [word.lower() for word in content_words(request["does"])[1:]]
+        keywords = [
+            word.lower() for word in content_words(request["does"])[1:] if root(word) not in content_roots(VAGUE)
+        ]
         self.data[name]["intent_keywords"] = _inline([name, *keywords[-2:]])
         self.data.yaml_set_comment_before_after_key(name, before="\n")
 

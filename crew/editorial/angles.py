@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field
 
+from crew.checking.citing import evidence_of
+from crew.checking.exact import mismatches
 from crew.commands import Call, Command
 from crew.editorial.brief import SHORTEST_STORY, Angle, Brief
 from crew.editorial.research import SUBJECT
@@ -44,16 +46,21 @@ def propose_angles(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job:
     digests = [(group[0].title, shorten(" ".join(e.text for e in group), room // len(sources))) for group in sources]
     answer = staff.ask_for(Angles, job, staff.prompts("angles", brief=brief, sources=digests), 700)
     angles: list[Angle] = []
+    material = "\n".join(map(evidence_of, excerpts))
     for angle in answer.angles:
         if all(coverage(angle.headline, other.headline) < SAME_ANGLE for other in angles):
             used = sorted({number for number in angle.sources if 1 <= number <= len(sources)})
-            angles.append(angle.model_copy(update={"sources": used or list(range(1, len(sources) + 1))}))
+            # The writer follows the outline, so a figure or name made up here would be written up as fact.
+            outline = [point for point in angle.outline if not mismatches(point, material, title_case=True)]
+            angles.append(
+                angle.model_copy(update={"outline": outline, "sources": used or list(range(1, len(sources) + 1))})
+            )
     return angles
 
 
 def present_angles(piece: Piece, angles: Sequence[Angle], excerpts: Sequence[Excerpt]) -> Reply:
     options = [
-        f"{number}. **{angle.headline}**: {'; '.join(angle.outline)}"
+        f"{number}. **{angle.headline}**: {'; '.join(angle.outline)}".removesuffix(": ")
         + (f" (sources {', '.join(map(str, angle.sources))})" if angle.sources else "")
         for number, angle in enumerate(angles, 1)
     ]

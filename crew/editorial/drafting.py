@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from crew.checking.citing import cite
+from crew.checking.kinds import is_an_experience
 from crew.checking.sentences import plain, sentences
 from crew.editorial.brief import Brief
 from crew.editorial.draft import Draft
@@ -22,6 +23,8 @@ SECTION_WORDS = 80
 # Given more than this at once, a small model loses most of it.
 MOST_SECTION_WORDS = 150
 SHORTEST_SECTION = 40
+# The share of the owner's own words that a copy-edit should keep.
+LEAST_KEPT = 0.8
 EXTRAS = re.compile(r"(?im)^\W*(other titles|description)\W*:\**(.*)\n?")
 
 
@@ -36,6 +39,7 @@ class Unit:
     kind: Literal["article", "section", "advice", "lessons"]
     excerpts: Sequence[Excerpt]
     words: int
+    verbatim: bool = False
 
     @property
     def material(self) -> str:
@@ -49,37 +53,56 @@ class Unit:
 def write_draft(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Draft:
     small = staff.model(job).small
     length = brief.words or _natural_length(excerpts, small)
-    units = _sections(excerpts, length) if small else [Unit("article", excerpts, length)]
-    title = brief.title or excerpts[0].title
-    parts, language = [], LANGUAGES.get(job.language, "English")
-    extras: dict[str, str] = {}
-    for unit in units:
-        task = staff.prompts(unit.kind, brief=brief, title=title, unit=unit, language=language)
-        answer = staff.ask(
-            job, task, tokens_for(unit.words), history=staff.prompts.examples(unit.kind) if small else ()
-        )
-        if small:
-            answer = tidy_section(
-                answer, unit.material, unit.words, headed=len(units) > 1, advice=unit.kind != "section"
-            )
-        else:
-            extras = {name.lower(): plain(text).strip() for name, text in EXTRAS.findall(answer)}
-            title, answer = parse_article(EXTRAS.sub("", answer), title)
-        parts.append(cite(answer, unit.excerpts))
-    title, body = parse_article(without_reference_list("\n\n".join(parts)), title)
-    body = cite(without_repeats(body) if small else body, excerpts)
-    if not small:
-        return Draft(
-            title, body, extras.get("description", ""), re.findall(r"[^|\s][^|]*(?<! )", extras.get("other titles", ""))
-        )
-    text = shorten(" ".join(sentence.text for sentence in sentences(body) if not sentence.is_heading), 700)
-    headline = staff.ask_for(Headline, job, staff.prompts("headline", text=text, language=language), 250)
-    # An angle's headline was chosen by the owner. Otherwise the plainest title wins: the one most in the text's words.
-    titles = [candidate.strip(' "“”.') for candidate in headline.titles]
-    if language == "English":
-        titles.insert(0, title)
-    titles.sort(key=lambda candidate: 0 if brief.outline else (":" in candidate) - coverage(candidate, body))
-    return Draft(titles[0], body, headline.description, titles[1:3])
+    writer = _Writer(brief, brief.title or excerpts[0].title, LANGUAGES.get(job.language, "English"), staff, job)
+    return writer.in_sections(excerpts, length) if small else writer.at_once(excerpts, length)
+
+
+@dataclass(frozen=True)
+class _Writer:
+    brief: Brief
+    title: str
+    language: str
+    staff: Staff
+    job: Job
+
+    def at_once(self, excerpts: Sequence[Excerpt], length: int) -> Draft:
+        answer = self._ask(Unit("article", excerpts, length))
+        extras = {name.lower(): plain(text).strip() for name, text in EXTRAS.findall(answer)}
+        title, body = parse_article(without_reference_list(EXTRAS.sub("", answer).strip()), self.title)
+        other_titles = re.findall(r"[^|\s][^|]*(?<! )", extras.get("other titles", ""))
+        return Draft(title, cite(body, excerpts), extras.get("description", ""), other_titles)
+
+    def in_sections(self, excerpts: Sequence[Excerpt], length: int) -> Draft:
+        units = _sections(excerpts, length)
+        parts = [cite(self._section(unit, headed=len(units) > 1), unit.excerpts) for unit in units]
+        _, body = parse_article("\n\n".join(parts), self.title)
+        body = cite(without_repeats(body), excerpts)
+        text = shorten(" ".join(sentence.text for sentence in sentences(body) if not sentence.is_heading), 700)
+        task = self.staff.prompts("headline", text=text, language=self.language)
+        headline = self.staff.ask_for(Headline, self.job, task, 250)
+        titles = [candidate.strip(' "“”.') for candidate in headline.titles]
+        if self.language == "English":
+            titles.insert(0, self.title)
+        # An angle's headline was chosen by the owner. Otherwise the plainest wins: the one most in the text's words.
+        if not self.brief.angles:
+            titles.sort(key=lambda candidate: (":" in candidate) - coverage(candidate, body))
+        return Draft(titles[0], body, headline.description, titles[1:3])
+
+    def _section(self, unit: Unit, *, headed: bool) -> str:
+        def write(unit: Unit) -> str:
+            answer = self._ask(unit, self.staff.prompts.examples(unit.kind))
+            return tidy_section(answer, unit.material, unit.words, headed=headed, advice=unit.kind != "section")
+
+        text = write(unit)
+        keeps_the_words = unit.kind == "section" and self.language == "English" and not unit.must_condense
+        if keeps_the_words and not self.brief.restyles and coverage(unit.material, text) < LEAST_KEPT:
+            # It has retold the owner's story, and lost details in doing so.
+            return max(text, write(replace(unit, verbatim=True)), key=lambda text: coverage(unit.material, text))
+        return text
+
+    def _ask(self, unit: Unit, examples: Sequence[tuple[str, str]] = ()) -> str:
+        task = self.staff.prompts(unit.kind, brief=self.brief, title=self.title, unit=unit, language=self.language)
+        return self.staff.ask(self.job, task, tokens_for(unit.words), history=examples)
 
 
 def tokens_for(words: int) -> int:
@@ -102,7 +125,9 @@ def _sections(excerpts: Sequence[Excerpt], length: int) -> list[Unit]:
     The two are never mixed, because a small model retells whatever it reads as the owner's own experience.
     """
     said = [excerpt for excerpt in excerpts if excerpt.is_owners and excerpt.title != SUBJECT]
-    read = [excerpt for excerpt in excerpts if not excerpt.is_owners]
+    # With nothing said, a note that tells what the owner did is the story. It would make no sense as advice.
+    said = said or [excerpt for excerpt in excerpts if excerpt.kind == "note" and is_an_experience(excerpt.text)]
+    read = [excerpt for excerpt in excerpts if not excerpt.is_owners and excerpt not in said]
     own_words = min(length, round(1.1 * _size(said)))
     count = max(round(own_words / SECTION_WORDS), math.ceil(_size(said) / MOST_SECTION_WORDS), min(2, own_words // 45))
     units = [Unit("section", run, round(own_words * _size(run) / _size(said))) for run in _runs(said, count)]

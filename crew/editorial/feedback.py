@@ -15,7 +15,8 @@ from crew.editorial.own_draft import lost, protected
 from crew.editorial.shortening import cut_to
 from crew.editorial.tidying import parse_article, tidy_section, without_empty_sections, without_repeats
 from crew.language import ORDINALS, content_roots, coverage, plural, word_count
-from crew.routing.intent import LEAD_IN
+from crew.learning.lines import as_line
+from crew.routing.intent import EDIT, LEAD_IN
 from crew.staff import Job, Staff
 from integrations.errors import InputError
 from memory.records import Excerpt
@@ -39,6 +40,7 @@ RETITLE = re.compile(
 )
 ABOUT_THE_TITLE = re.compile(r"[^,.;]*\b(?:title|headline|retitle)\b[^,.;]*?(?=[,.;]| and |$)", re.I)
 ADDS = re.compile(r"\b(?:add|mention|include|say|should be|it was|actually)\b", re.I)
+ADD_THAT = re.compile(rf"{LEAD_IN}(?:add|mention|say) that ([^.!?]+[.!]?)", re.I)
 TAKES_AWAY = re.compile(
     r"\b(?:remove|drop|cut|delete|wrong|source|claim|check|verify|where|whether|never|not|out|don['’]?t|didn['’]?t)\b",
     re.I,
@@ -106,12 +108,19 @@ def rewrite_article(
 def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Draft:
     title = draft.title
     if on_title := ABOUT_THE_TITLE.search(feedback):
-        task = staff.prompts("revise_title", draft=draft, feedback=on_title[0].strip())
+        rest = feedback.replace(on_title[0], "").strip(" ,.;")
+        # In "the title is dull, give me a better one", the rest is about the title too.
+        only_title = not (EDIT.search(rest) or _targets(draft.body, rest)) or re.search(r"(?i)\bone\W*$", rest)
+        task = staff.prompts("revise_title", draft=draft, feedback=feedback if only_title else on_title[0].strip())
         title = staff.ask_for(Title, job, task, max_tokens=80).title.strip(' "“”.') or title
-        feedback = feedback.replace(on_title[0], "").strip(" ,.;")
-        if not content_roots(feedback):
+        if only_title:
             return replace(draft, title=title)
+        feedback = rest
     chosen = _targets(draft.body, feedback) or sections(draft.body)
+    if addition := ADD_THAT.fullmatch(feedback):
+        # In the owner's own words: a small model would write a whole scene around them.
+        body = draft.body.replace(chosen[-1], _with_sentence(chosen[-1], as_line(addition[1])), 1)
+        return replace(draft, title=title, body=cite(body, excerpts))
     before = sum(word_count(split_heading(plain(part))[1]) for part in chosen)
     growth = (_wanted_length(feedback, before) or before + (20 if ADDS.search(feedback) else 0)) / before
     if growth < 1 and not content_roots(re.sub(r"[\d,]+", "", feedback)) - content_roots(ONLY_LENGTH):
@@ -125,6 +134,13 @@ def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff:
             # A passage stays as it was, rather than lose a quotation or a link.
             body = body.replace(old, old if lost(plain(old), new) else new, 1)
     return replace(draft, title=title, body=cite(without_repeats(body), excerpts))
+
+
+def _with_sentence(part: str, text: str) -> str:
+    """At the end of the paragraph that is nearest to it."""
+    paragraphs = [block for block in split_heading(part)[1].split("\n\n") if "```" not in block] or [part]
+    nearest = max(paragraphs, key=lambda block: coverage(text, block))
+    return part.replace(nearest, f"{nearest} {text}", 1)
 
 
 def _shortened(body: str, parts: list[str], share: float, excerpts: Sequence[Excerpt]) -> str:

@@ -86,13 +86,18 @@ class Pipeline:
 
     def _research(self, piece: Piece) -> None:
         brief, job = Brief(**piece.brief), self._job(piece, "Researching", "research")
-        found = self.researcher.research(piece, brief, job, small=self.staff.model(self._job(piece, "")).small)
+        small = self.staff.model(self._job(piece, "")).small
+        found = self.researcher.research(piece, brief, job, small=small)
         remarks = found.remarks + [f"Left out as an aside: “{aside}”" for aside in brief.asides]
         remarks += [f"Taken as an instruction: “{text}”" for text in brief.instructions if "…" not in text]
-        if all(excerpt.is_owners for excerpt in found.excerpts) and not piece.own_draft:
-            if word_count(" ".join(brief.points)) < MIN_MATERIAL_WORDS:
-                ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
-                return self._finish(piece, State.ASKING, Reply(" ".join([*found.remarks, ask]), "question"))
+        read = [excerpt.text for excerpt in found.excerpts if not excerpt.is_owners]
+        # A large model can make a short piece of one fact that it read, and a small one only nonsense.
+        least = MIN_MATERIAL_WORDS if not read else 2 * MIN_MATERIAL_WORDS if small else 0
+        if word_count(" ".join([*brief.points, *read])) < least and not piece.own_draft:
+            known = [f"All that I found is: “{' '.join(read)}”"] if read else []
+            ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
+            return self._finish(piece, State.ASKING, Reply(" ".join([*found.remarks, *known, ask]), "question"))
+        if not read and not piece.own_draft:
             remarks.append("I found nothing to add, so it is written from your words alone.")
         excerpts = translated(found.excerpts, piece.language, self.staff, job)
         with self.memory.store.transaction():

@@ -9,6 +9,7 @@ from crew.checking.citing import weak_sources
 from crew.checking.sentences import cited, plain, relabel, sentences
 from crew.editorial.draft import Draft
 from crew.language import LANGUAGES, plural, shorten, word_count
+from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.messages import Button, Reply
 from memory.records import Excerpt, Piece, State, Version
@@ -79,8 +80,13 @@ def as_file(memory: Memory, piece: Piece, number: int | None = None) -> tuple[st
     return f"draft-{piece.id}-v{version.number}.md", f"# {version.title}\n\n{plain(version.body)}\n"
 
 
+def channel_text(release: Release) -> str:
+    """A platform with a limit gets a post of its own, and any other channel the article."""
+    return release.post["body"] if release.destination in LIMITS else "the whole article"
+
+
 def _channel(release: Release) -> str:
-    text = "the whole article" if release.destination == "newsletter" else " ".join(release.post["body"].split())
+    text = " ".join(channel_text(release).split())
     later = f" ({release.delay / 3600:.0f} h later)" if release.delay else ""
     return f"**{release.destination}**{later}: {text}"
 

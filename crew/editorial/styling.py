@@ -22,6 +22,9 @@ def in_house_style(draft: Draft, style: HouseStyle, said: str = "") -> Draft:
         for sentence in sentences(draft.body)
         if (text := _substituted(sentence.text, style)) != sentence.text
     }
+    # A writer that knows of the closing words works them in, and they would then stand twice.
+    closing = {sentence.text for sentence in sentences(style.closing_text)}
+    changes |= {sentence: "" for sentence in sentences(draft.body) if sentence.text in closing}
     paragraphs = [
         text for text in rewrite(draft.body, changes).split("\n\n") if not text or plain(text) != style.closing_text
     ]

@@ -35,9 +35,11 @@ RULE = re.compile(
       | write\ (?:timeless|evergreen|\w+er|short|long|simple|plain|friendly|formal)\ (?:posts|articles)(?:[:,].*|\W*)
       | (?:all\ |my\ |video\ |blog\ )*(?:posts|articles|embeds|videos|titles|headlines|slugs|tags)
         \ (?:are\ (?:always|never|full|half|\d+\w*)|should|must)\b.+
+      | I\ (?:really\ )?(?:hate|dislike|can['’]t\ stand)\ .*\b(?:posts|articles|titles|headlines)\b[^.]*\.?
       | I\ prefer\ .*\b(?:spelling|english|sentences|paragraphs|posts|headings|titles)\b.*""",
     re.I | re.X | re.S,
 )
+BY_THE_WAY = re.compile(r"(?i)^(?:(?:thanks|thank you|by the way|btw)\b[\s,.!]*)+")
 REMEMBER = re.compile(r"(?:remember|keep in mind)(?: that|:|,)? (?!when\b|how\b|the time\b)(.+[^?])", re.I | re.S)
 # Rules on these subjects concern one duty alone. All others are the owner's voice, and go to the persona.
 DUTY_SUBJECTS = {
@@ -61,7 +63,9 @@ class Corrections:
         ]
 
     def rule(self, call: Call) -> list[Reply]:
-        words = re.sub(rf"(?i)^{STANDING}\b[,:]? |,? from now on\W*$", "", without_mention(call.argument))
+        words = re.sub(
+            rf"(?i)^{STANDING}\b[,:]? |,? from now on\W*$", "", BY_THE_WAY.sub("", without_mention(call.argument))
+        )
         rule, roster = _short_line(words), self.roster.current()
         mention = MENTION.match(call.argument)
         duty = next((duty for duty, subject in DUTY_SUBJECTS.items() if re.search(subject, rule, re.I)), None)
@@ -140,7 +144,7 @@ class Corrections:
 
 
 def _hears_a_rule(text: str) -> str | None:
-    words = without_mention(text)
+    words = BY_THE_WAY.sub("", without_mention(text))
     # A longer text, or one about "this" draft, is material or feedback.
     one_off = re.search(r"(?i)\b(this|the) (draft|piece|one|version|section|paragraph)\b|\?$", words)
     return (

@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from crew.commands import Call, Command
 from crew.editorial.presentation import present
 from crew.editorial.targets import Target, find_target
-from crew.language import plural
+from crew.language import coverage, plural
 from crew.publishing.channels import Channels
 from crew.publishing.offers import Offers
 from crew.publishing.reports import still_to_approve
@@ -21,6 +21,9 @@ from memory.records import OPEN, WRITING, Piece, State
 from memory.releases import ARCHIVE, BLOG, UNDER_WAY, Release
 
 THE_ARTICLE = {"all", "blog", "article"}
+BY_TITLE = re.compile(
+    r"(?i)(?:approve|publish|schedule|post) (?:the|my) (.{2,60}?) (?:piece|post|article|draft|one)\b([^?]*)"
+)
 TIMED = re.compile(
     r"(?i)(?:approve|publish|schedule)(?: it| this)?( all)?( anyway)? ((?:for|on|at|in|tomorrow|tonight|next)\b[^?]*)"
 )
@@ -43,7 +46,7 @@ class Verdicts:
             ),
             Command("reject", "give a draft up", self.reject),
             Command("hold", "", lambda call: [Reply("Nothing is published until you approve it.")]),
-            Command("check_approval", "", self.check_approval),
+            Command("check_approval", "", self.check_approval, self._hears_a_title),
         ]
 
     @property
@@ -60,6 +63,13 @@ class Verdicts:
             rf"(?i)approve (?:the )?({one}(?:(?:,| and|,? and the)? {one})*(?: anyway)?)(?: post)?[.!]?", text
         )
         return named[1] if named else None
+
+    def _hears_a_title(self, text: str) -> str | None:
+        """ "Publish the bread piece tomorrow" only guesses at a draft, so it is confirmed first."""
+        if not (asked := BY_TITLE.fullmatch(text)):
+            return None
+        meant = [piece for piece in self.memory.pieces.in_state(State.WAITING) if coverage(asked[1], piece.title) == 1]
+        return f"{meant[0].id} {asked[2]}" if len(meant) == 1 else None
 
     def approve(self, call: Call) -> list[Reply]:
         moment, rest = take_moment(call.argument, datetime.now(self.zone))
@@ -150,7 +160,9 @@ class Verdicts:
 
     def check_approval(self, call: Call) -> list[Reply]:
         """For a reply that may or may not have been meant as approval."""
-        return [_confirmation(find_target(self.memory, call, [State.WAITING], guess=True).piece, call)]
+        moment, rest = take_moment(call.argument, datetime.now(self.zone))
+        piece = find_target(self.memory, replace(call, argument=rest), [State.WAITING], guess=True, numbered=True).piece
+        return [_confirmation(piece, replace(call, argument=""), moment)]
 
     def reject(self, call: Call) -> list[Reply]:
         piece = find_target(self.memory, call, OPEN, guess=False, numbered=True).piece

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from crew.commands import Call, Command
 from crew.editorial.targets import editable, find_target
+from crew.publishing.rendering import slug_of
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Reply
@@ -39,7 +40,8 @@ class PostDetails:
                 f"{piece.label} has its address on the blog, and links to it would break; change it there."
             )
         self.memory.pieces.annotate(editable(piece), slug=slug, tags=tags)
-        done = f"{piece.label} has the slug '{slug or 'from its title'}' and the tags: {', '.join(tags) or 'none'}."
+        shown = slug_of(replace(piece, slug=slug), piece.title)
+        done = f"{piece.label} has the slug `{shown}` and the tags: {', '.join(tags) or 'none'}."
         return f"{done} The post gets them with its next update." if piece.state == State.PUBLISHED else done
 
     def _piece(self, call: Call) -> Piece:

@@ -11,6 +11,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
+from crew.editorial.presentation import channel_text
 from masthead.web.door import WebDoor
 from masthead.web.markup import markdown
 
@@ -22,7 +23,7 @@ POLICY = (
 ).format(*(base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in (STYLE, SCRIPT)))
 
 TEMPLATES = Environment(loader=FileSystemLoader(FOLDER), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-TEMPLATES.filters["markdown"] = markdown
+TEMPLATES.filters |= {"markdown": markdown, "channel_text": channel_text}
 TEMPLATES.globals |= {"style": STYLE, "script": SCRIPT}
 
 

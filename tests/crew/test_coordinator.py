@@ -128,3 +128,14 @@ def test_no_command_trips_over_its_argument(owner, models, junk):
         told = " ".join(reply.text for reply in owner.replies(f"/{name} {junk}"))
         assert "fault of its own" not in told, name
         owner.replies("/retry #1")
+
+
+def test_a_small_model_cannot_agree_to_a_request_in_any_words(small_model_owner, models):
+    models.will(calls("reply", text="Got it, consider it gone."))
+    assert "nothing has changed" in small_model_owner.say("@blog take the old one off").text
+
+
+def test_any_agent_that_reads_has_its_answer_checked(owner, models):
+    owner.edit_roster(add="\nchef: {role: Chef, goal: Cook., tools: [search_notes]}\n")
+    models.will(calls("search_notes", query="sourdough"), "Sourdough proved in the fridge for 40 hours tastes better.")
+    assert "40" not in owner.say("@chef how long?").text

@@ -103,3 +103,7 @@ def test_a_list_shared_through_an_anchor_changes_for_one_agent_only(owner):
         ["recall", "read_page"],
         ["recall"],
     ]
+
+
+def test_a_new_agent_gets_no_keyword_that_fits_any_subject(owner):
+    assert "[gardener, gardening]" in owner.say("add an agent called gardener that answers gardening questions").text

@@ -251,3 +251,9 @@ def test_which_draft_can_be_answered_in_words(owner):
     owner.say("approve")
     owner.say("the second one")
     assert list(owner.posts) == ["weekday-bread.md"]
+
+
+def test_a_draft_named_by_its_title_is_confirmed_first(owner):
+    owner.draft()
+    assert "Publish #1 “Cold dough” on" in owner.say("publish the dough piece tomorrow morning").text
+    assert "will go out" in owner.say("yes").text and not owner.posts

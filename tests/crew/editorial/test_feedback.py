@@ -222,3 +222,28 @@ def test_feedback_on_a_piece_that_lacked_material_is_taken_as_material(owner, mo
     owner.say("/drafts")
     models.will(reading(), ARTICLE)
     assert owner.say(f"/revise {NOTE}").kind == "draft"
+
+
+@pytest.fixture
+def small_writer(owner, models):
+    """A draft is open, and any feedback goes to a small model."""
+    owner.draft()
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    return owner
+
+
+def test_feedback_on_the_title_leaves_the_text_alone(small_writer, models):
+    before = small_writer.version().body
+    models.will({"title": "The fridge"})
+    small_writer.say("the title is dull, give me a better one")
+    assert (small_writer.version().title, small_writer.version().body) == ("The fridge", before)
+
+
+def test_what_the_owner_adds_goes_in_as_they_said_it(small_writer):
+    small_writer.say("add that my first loaves were bricks")
+    assert "My first loaves were bricks. [e" in small_writer.version().body and not small_writer.version().findings
+
+
+def test_the_closing_words_stand_once_even_if_the_writer_works_them_in(owner):
+    owner.say('always end with "Thanks for reading."')
+    assert owner.draft(f"{ARTICLE} Thanks for reading.").text.count("Thanks for reading.") == 1

@@ -39,12 +39,13 @@ def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_own
     models.will(
         reading(),
         "Sure, here is the section:\n## Sundays\nFor two years I only baked on Sundays. The reference says no more.",
+        "## Sundays\nI baked.",
         "## Flavour\nSourdough proved in the fridge for 12 to 16 hours tastes better. We tried it all winter. "
         "Be patient.",
         "## Try it\nPut your dough in the fridge at night. Sourdough proved for 12 to 16 hours tastes better.",
     )
     small_model_owner.say(f"{NOTE} About 200 words.")
-    assert "12 to 16" not in models.prompt(1) and "Sundays" not in models.prompt(2)
+    assert "12 to 16" not in models.prompt(1) and "Sundays" not in models.prompt(3)
     assert small_model_owner.version().body == (
         "## Sundays\n\nFor two years I only baked on Sundays. [e1]\n\n"
         "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3] Be patient.\n\n"
@@ -212,3 +213,33 @@ def test_a_note_that_has_the_subjects_own_words_is_found(owner, models, needs_mo
     owner.write("notes/Work.md", told := "I raised my day rate from £280 to £350 and lost one client out of nine.")
     models.will(reading("Adjusting pricing strategy", ["pricing"]), f"# Rates\n\n{told}")
     assert "notes/Work.md" in owner.say("Write something about raising my rates").text
+
+
+def test_a_section_that_loses_the_owners_details_is_asked_for_again_word_for_word(small_model_owner, models):
+    def writer(request):
+        task = request["messages"][-1]["content"]
+        return task.splitlines()[0].removeprefix("I said: ") if "the same words" in task else "I changed how I bake."
+
+    models.will(reading(queries=["zither"], title="Zither"))
+    models.otherwise = writer
+    assert "three loaves a week from the oven at Fern Hill" in small_model_owner.say(NOTE).text
+
+
+def test_an_angle_is_offered_without_its_made_up_figures(owner, models):
+    owner.configure(angles="always")
+    angle = {"headline": "Slow bread", "outline": ["Three loaves a week", "Seven of eight rise"], "sources": [1]}
+    models.will(reading(), {"angles": [angle]})
+    assert "**Slow bread**: Three loaves a week (" in owner.say(NOTE).text
+
+
+def test_a_small_model_is_not_set_to_write_from_one_line(small_model_owner, models):
+    models.will(reading())
+    assert "All that I found is: “Sourdough proved" in small_model_owner.say("Write a post about sourdough").text
+
+
+def test_a_note_in_the_first_person_is_not_turned_into_advice(small_model_owner, models):
+    small_model_owner.write("notes/Bread.md", told := f"I baked sourdough from the fridge. {NOTE[4:160]}")
+    models.will(reading())
+    models.otherwise = told
+    small_model_owner.say("Write a post about sourdough")
+    assert "I said: I baked sourdough" in models.prompt()

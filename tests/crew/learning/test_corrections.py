@@ -47,7 +47,7 @@ def test_embed_width(owner):
 
 def test_a_small_model_writes_the_closing_in_a_call_of_its_own(small_model_owner, models):
     small_model_owner.say("always end with a call to action")
-    models.will(reading(queries=[], title="Sundays"), "For two years I only baked on Sundays.", "Try it soon.")
+    models.will(reading(queries=[], title="Sundays"), NOTE, "Try it soon.")
     assert "Try it soon.\n\n---" in small_model_owner.say(NOTE).text
 
 
@@ -230,3 +230,16 @@ def test_forgetting_takes_the_whole_fact_and_nothing_else(owner):
     assert "email my doctor" in owner.say("/jobs").text and "Wikipedia" not in owner.read("agents.yaml")
     owner.restart()
     assert not any(word in owner.app.memory.store.path.read_bytes() for word in (b"smith@", b"Patel"))
+
+
+def test_a_dislike_said_in_passing_is_a_rule(owner):
+    owner.draft()
+    owner.say("Thanks. By the way I really hate it when posts have rhetorical questions")
+    assert owner.read("data/persona.md") == "- I really hate it when posts have rhetorical questions.\n"
+
+
+def test_a_small_model_does_not_chat_under_the_posts_closing_words(small_model_owner, models):
+    small_model_owner.say('always end with "Thanks for reading."')
+    models.will("Hello.")
+    small_model_owner.say("hello")
+    assert "Thanks for reading" not in models.prompt()
