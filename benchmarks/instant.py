@@ -13,7 +13,7 @@ import psutil
 
 from tests.fakes.models import FakeModels, reading
 
-STRUCTURED = {"queries": reading("A note", ["values"]), "corrected": {"sentences": []}, "lessons": {"lessons": []}}
+STRUCTURED = {"queries": reading("A note", ["values"]), "corrected": {"sentences": []}, "kinds": {"kinds": []}}
 
 
 def echo(request: dict[str, Any]) -> Any:

@@ -1,40 +1,62 @@
-"""Learns overnight from what the owner said. A model points at their words, and code adds those words alone."""
+"""Learns overnight from what the owner said. A model sorts their sentences, and code adds those words alone."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel
 
 from crew.config.changes import Changes
 from crew.config.home_files import FACTS, PERSONA
 from crew.language import word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge
 from crew.learning.lines import as_line, read_lines, supersedes, with_line
+from crew.routing.intent import is_question
 from crew.routing.router import without_mention
 from crew.staff import Job, Staff
 from memory.messages import Message
 
 NIGHTLY = "overnight"
 MAX_CALLS = 3
-MESSAGES_A_CALL = 20
+SENTENCES_A_CALL = 12
 # Anything longer is dictation or something pasted, and a paste is someone else's words.
 LONGEST_MESSAGE_WORDS = 60
-CUES = {
-    PERSONA: re.compile(
-        r"(?i)\b(always|never|prefer|hate|dislike|can['’]t stand|(don['’]t |I )(like|love|want)|every time)\b"
-    ),
-    FACTS: re.compile(r"(?i)\b(I|I['’]m|I['’]ve|my|we|our)\b"),
+
+
+# The model gives every sentence a kind. Asked only to pick some out, a small one picks nearly all.
+class Preference(BaseModel):
+    sentence: int
+    kind: Literal["writing preference", "about this once", "about my life"]
+
+
+class Fact(BaseModel):
+    sentence: int
+    kind: Literal["lasting fact", "request", "mood or plan"]
+
+
+class Preferences(BaseModel):
+    kinds: list[Preference]
+
+
+class Facts(BaseModel):
+    kinds: list[Fact]
+
+
+@dataclass(frozen=True)
+class Subject:
+    # Only a sentence with this in it is shown to the model.
+    cue: re.Pattern[str]
+    prompt: str
+    answer: type[BaseModel]
+    kept: str
+
+
+ONE_OFF = re.compile(r"(?i)\?|\b(this|that|the (first|second|third|last|other)) (one|title|draft|version|angle)\b")
+LIKING = r"(?i)\b(always|never|prefer|hate|dislike|can['’]t stand|(don['’]t |I )(like|love|want)|every time)\b"
+SUBJECTS = {
+    PERSONA: Subject(re.compile(LIKING), "learn_rules", Preferences, "writing preference"),
+    FACTS: Subject(re.compile(r"(?i)\b(I|my|we|our)\b"), "learn_facts", Facts, "lasting fact"),
 }
-
-
-class Lesson(BaseModel):
-    message: int
-    quote: str
-
-
-class Lessons(BaseModel):
-    lessons: list[Lesson] = Field(max_length=5)
 
 
 @dataclass(frozen=True)
@@ -44,37 +66,38 @@ class NightlyLearning:
     staff: Staff
 
     def update(self, file: str, job: Job) -> str:
-        store, cursor, learned = self.changes.memory.store, f"{file} learned up to", 0
+        memory, cursor, learned = self.changes.memory, f"{file} learned up to", 0
         for _ in range(MAX_CALLS):
-            last, batch = store.kept(cursor, 0), {}
-            for message in self.changes.memory.conversation.answered_after(last):
+            last, batch = memory.store.kept(cursor, 0), []
+            for message in memory.conversation.answered_after(last):
                 last = message.id
-                if self._may_teach(message, file):
-                    batch[message.id] = without_mention(message.text)
-                if len(batch) == MESSAGES_A_CALL:
+                batch += [(message.id, sentence) for sentence in self._candidates(message, SUBJECTS[file])]
+                if len(batch) >= SENTENCES_A_CALL:
                     break
-            name = "learn_rules" if file == PERSONA else "learn_facts"
-            task = self.staff.prompts("learn", messages=batch)
-            found = (
-                self.staff.ask_for(Lessons, job, task, 400, history=self.staff.prompts.examples(name)).lessons
-                if batch
-                else []
-            )
-            with store.transaction():
-                for lesson, line in _quoted(found, batch, CUES[file]):
-                    learned += self._add(file, line, lesson.message)
-                store.keep(cursor, last)
-            if len(batch) < MESSAGES_A_CALL:
+            lasting = self._lasting([sentence for _, sentence in batch], SUBJECTS[file], job) if batch else []
+            with memory.store.transaction():
+                learned += sum(self._add(file, as_line(text), source) for source, text in batch if text in lasting)
+                memory.store.keep(cursor, last)
+            if len(batch) < SENTENCES_A_CALL:
                 break
         return f"{learned} learned" if learned else ""
 
-    def _may_teach(self, message: Message, file: str) -> bool:
-        """Not what became a piece or feedback on one, and not what made a change already."""
-        memory, text = self.changes.memory, message.text
-        if word_count(text) > LONGEST_MESSAGE_WORDS or text.startswith(("/", ">", '"')) or not CUES[file].search(text):
-            return False
-        handled = any(reply.piece for reply in memory.conversation.replies_to(message.id))
-        return not handled and not memory.changes.came_from(message.id) and not re.match(r"(?i)\W*remind me", text)
+    def _lasting(self, said: list[str], subject: Subject, job: Job) -> list[str]:
+        task, examples = self.staff.prompts("learn", sentences=said), self.staff.prompts.examples(subject.prompt)
+        answer: Any = self.staff.ask_for(subject.answer, job, task, 100 + 30 * len(said), history=examples)
+        kept = {entry.sentence for entry in answer.kinds if entry.kind == subject.kept}
+        return [sentence for number, sentence in enumerate(said, 1) if number in kept]
+
+    def _candidates(self, message: Message, subject: Subject) -> list[str]:
+        """Whole sentences, since a part could drop a "not". None from what became a piece, feedback or a change."""
+        memory, text = self.changes.memory, without_mention(message.text)
+        if word_count(text) > LONGEST_MESSAGE_WORDS or re.match(r'(?i)[/>"]|\W*remind me', text):
+            return []
+        said = [s for s in re.split(r"(?<=[.!?])\s+", text) if subject.cue.search(s) and word_count(s) > 2]
+        said = [sentence for sentence in said if not ONE_OFF.search(sentence) and not is_question(sentence)]
+        if not said or memory.changes.came_from(message.id):
+            return []
+        return [] if any(reply.piece for reply in memory.conversation.replies_to(message.id)) else said
 
     def _add(self, file: str, line: str, message: int) -> bool:
         """Only ever adds, so that no night can lose a rule."""
@@ -86,12 +109,3 @@ class NightlyLearning:
             return False
         self.changes.apply(f"Learned “{line}”", {file: with_line(text, line)}, NIGHTLY, message)
         return True
-
-
-def _quoted(lessons: list[Lesson], said: dict[int, str], cue: re.Pattern[str]) -> Iterator[tuple[Lesson, str]]:
-    """The owner's whole sentence for each quote that is really theirs. A part could drop a "not" or an "if"."""
-    for lesson in lessons:
-        quote = lesson.quote.strip(' ."').lower()
-        for sentence in re.split(r"(?<=[.!?])\s+", said.get(lesson.message, "")):
-            if word_count(quote) > 2 and quote in sentence.lower() and cue.search(sentence) and "?" not in sentence:
-                yield lesson, as_line(sentence)

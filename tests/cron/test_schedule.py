@@ -9,7 +9,7 @@ import pytest
 
 from crew.times import take_moment, take_schedule
 from tests.fakes.loopback import Response
-from tests.fakes.models import calls
+from tests.fakes.models import calls, kinds
 from tests.owner import eventually, json_lines
 from tests.serving import serving
 
@@ -89,12 +89,7 @@ def test_a_year_with_clock_changes_and_outages(owner, models):
     owner.say("never use emoji")
 
     def answer(request):
-        number, _, text = request["messages"][-1]["content"][0]["text"].partition(": ")
-        return (
-            {"lessons": [{"message": int(number), "quote": text.splitlines()[0]}]}
-            if "output_config" in request
-            else "Hi."
-        )
+        return kinds("lasting fact") if "output_config" in request else "Hi."
 
     models.otherwise, chance = answer, random.Random(1)
     start, sizes, days_up = datetime(2027, 1, 1, 23, tzinfo=UTC), [], []

@@ -50,6 +50,11 @@ def corrections(*sentences):
     return {"sentences": [{"number": n, "corrected": text} for n, text in enumerate(sentences, 1)]}
 
 
+def kinds(*names):
+    """The answer to a nightly recipe's call."""
+    return {"kinds": [{"sentence": number, "kind": name} for number, name in enumerate(names, 1)]}
+
+
 class FakeModels(Loopback):
     def __init__(self):
         super().__init__()
