@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from crew.checking.checker import Checker
-from crew.honesty import without_empty_promises, without_made_up_links
+from crew.honesty import without_empty_promises, without_made_up_links, without_remarks
 from crew.language import shorten
 from crew.prompting import Prompt
 from crew.research.questions import NOT_FOUND, checked_answer, first_lookups
@@ -86,6 +86,7 @@ class AgentTurns:
             text = self.staff.ask(job, task, ANSWER_TOKENS, history=history, tools=functions, guidance=guidance.text)
         except _Answered as answered:
             text = str(answered)
+        text = without_remarks(text) if small else text
         if use.from_owner and len(use.results) <= len(lookups) and not (researches and lookups):
             text = without_empty_promises(text, message.text, small=small)
         text = without_made_up_links(text, " ".join([task.text, *use.results]))

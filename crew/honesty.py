@@ -23,6 +23,11 @@ def without_empty_promises(answer: str, request: str, *, small: bool) -> str:
     return NOT_DONE if claims or agrees else answer
 
 
+def without_remarks(answer: str) -> str:
+    """A small model comments on its own turn."""
+    return re.sub(r"(?s)\s*\(Note:[^()]*\)\s*$", "", answer) or answer
+
+
 def without_made_up_links(text: str, seen: str) -> str:
     text = MARKDOWN_LINK.sub(lambda link: link[0] if link[2] in seen else link[1], text)
     return URL.sub(lambda url: url[0] if url[0] in seen else "(link removed)", text)

@@ -15,7 +15,7 @@ from crew.editorial.brief import Brief
 from crew.editorial.draft import Draft
 from crew.editorial.research import SUBJECT
 from crew.editorial.tidying import parse_article, tidy_section, without_reference_list, without_repeats
-from crew.language import LANGUAGES, coverage, shorten, word_count
+from crew.language import LANGUAGES, content_roots, coverage, shorten, word_count
 from crew.staff import Job, Staff
 from memory.records import Excerpt
 
@@ -23,8 +23,8 @@ SECTION_WORDS = 80
 # Given more than this at once, a small model loses most of it.
 MOST_SECTION_WORDS = 150
 SHORTEST_SECTION = 40
-# The share of the owner's own words that a copy-edit should keep.
-LEAST_KEPT = 0.8
+# The share of the words of each of the owner's sentences that a copy-edit should keep.
+LEAST_KEPT = 0.7
 EXTRAS = re.compile(r"(?im)^\W*(other titles|description)\W*:\**(.*)\n?")
 
 
@@ -85,7 +85,7 @@ class _Writer:
             titles.insert(0, self.title)
         # An angle's headline was chosen by the owner. Otherwise the plainest wins: the one most in the text's words.
         if not self.brief.angles:
-            titles.sort(key=lambda candidate: (":" in candidate) - coverage(candidate, body))
+            titles.sort(key=lambda candidate: (":" in candidate) - coverage(candidate, f"{self.brief.subject} {body}"))
         return Draft(titles[0], body, headline.description, titles[1:3])
 
     def _section(self, unit: Unit, *, headed: bool) -> str:
@@ -95,7 +95,7 @@ class _Writer:
 
         text = write(unit)
         keeps_the_words = unit.kind == "section" and self.language == "English" and not unit.must_condense
-        if keeps_the_words and not self.brief.restyles and coverage(unit.material, text) < LEAST_KEPT:
+        if keeps_the_words and not self.brief.restyles and _loses_details(unit.material, text):
             # It has retold the owner's story, and lost details in doing so.
             return max(text, write(replace(unit, verbatim=True)), key=lambda text: coverage(unit.material, text))
         return text
@@ -103,6 +103,11 @@ class _Writer:
     def _ask(self, unit: Unit, examples: Sequence[tuple[str, str]] = ()) -> str:
         task = self.staff.prompts(unit.kind, brief=self.brief, title=self.title, unit=unit, language=self.language)
         return self.staff.ask(self.job, task, tokens_for(unit.words), history=examples)
+
+
+def _loses_details(material: str, text: str) -> bool:
+    said = (sentence.text for sentence in sentences(material) if len(content_roots(sentence.text)) > 3)
+    return any(coverage(sentence, text) < LEAST_KEPT for sentence in said)
 
 
 def tokens_for(words: int) -> int:

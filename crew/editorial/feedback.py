@@ -78,13 +78,15 @@ def apply_feedback(
 ) -> Draft:
     if retitle := RETITLE.search(feedback):
         draft = replace(draft, title=(retitle["quoted"] or retitle["bare"]).strip("'‘’ "))
+    length = word_count(plain(draft.body))
     draft = replace(draft, body=_drop(draft.body, list(DROP.finditer(feedback))))
     rest = re.sub(r"(?:\W|\band\b)+$", "", DROP.sub("", RETITLE.sub("", feedback))).strip(" ,.;")
     if not content_roots(rest) - content_roots("please thanks"):
         return draft
+    # What was dropped counts towards "shorter".
+    words = None if _targets(draft.body, rest) else _wanted_length(rest, length)
     if staff.model(job).small:
-        return _by_section(draft, rest, excerpts, staff, job)
-    words = _wanted_length(rest, word_count(plain(draft.body))) if not _targets(draft.body, rest) else None
+        return _by_section(draft, rest, words, excerpts, staff, job)
     revised = rewrite_article(draft, rest, instructions, excerpts, staff, job, words)
     return replace(revised, title=draft.title) if retitle else revised
 
@@ -105,7 +107,10 @@ def rewrite_article(
     return replace(draft, title=title, body=cite(body, excerpts))
 
 
-def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Draft:
+def _by_section(
+    draft: Draft, feedback: str, length: int | None, excerpts: Sequence[Excerpt], staff: Staff, job: Job
+) -> Draft:
+    """`length` is for the whole, if the feedback sets one."""
     title = draft.title
     if on_title := ABOUT_THE_TITLE.search(feedback):
         rest = feedback.replace(on_title[0], "").strip(" ,.;")
@@ -122,8 +127,9 @@ def _by_section(draft: Draft, feedback: str, excerpts: Sequence[Excerpt], staff:
         body = draft.body.replace(chosen[-1], _with_sentence(chosen[-1], as_line(addition[1])), 1)
         return replace(draft, title=title, body=cite(body, excerpts))
     before = sum(word_count(split_heading(plain(part))[1]) for part in chosen)
-    growth = (_wanted_length(feedback, before) or before + (20 if ADDS.search(feedback) else 0)) / before
-    if growth < 1 and not content_roots(re.sub(r"[\d,]+", "", feedback)) - content_roots(ONLY_LENGTH):
+    growth = (length or _wanted_length(feedback, before) or before + (20 if ADDS.search(feedback) else 0)) / before
+    only_length = not content_roots(re.sub(r"[\d,]+", "", feedback)) - content_roots(ONLY_LENGTH)
+    if only_length and (growth < 1 or (_wanted_length(feedback, before) or before) < before):
         return replace(draft, title=title, body=_shortened(draft.body, chosen, growth, excerpts))
     body = draft.body
     for part in chosen:

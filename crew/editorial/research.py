@@ -1,6 +1,7 @@
 """Gathers the excerpts that a piece may draw on."""
 
 import itertools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -18,6 +19,7 @@ from memory.trace import Entry, Trace
 
 SUBJECT = "The subject"
 OWNER_EXCERPT_WORDS = 20
+NOTES_ON = re.compile(r"(?i)\bmy notes (?:on|about) ([^.,;]+)")
 SNIPPET_ONLY = "a search engine's summary of a page that could not be read"
 MAX_LINKS = 5
 RESULTS_READ = 3
@@ -104,13 +106,16 @@ class Researcher:
                 found.excerpts.append(Excerpt("web", result.snippet, result.title, result.url, caveat=SNIPPET_ONLY))
 
     def _search_notes(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
-        queries = list(filter(None, [brief.subject, *brief.queries, brief.title]))
+        asked_for = NOTES_ON.findall(" ".join(brief.instructions))
+        queries = list(filter(None, [*asked_for, brief.subject, *brief.queries, brief.title]))
+        # One word is too little to know a subject by, unless the owner has pointed at the notes with it.
+        names = [*asked_for, brief.subject] if len(content_roots(brief.subject)) > 1 else asked_for
         if not self._may(job, "search_notes", queries, found):
             return
         found.remarks += self.library.refresh()
         rankings = [self.library.search(query, CANDIDATES, sources=FEED_DRAFTS, for_a_draft=True) for query in queries]
         hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
-        relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title], brief.subject)
+        relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title], names)
         earlier = self.library.search(brief.subject or brief.title, 3, sources=["published"])
         for hit in self._relevant(earlier, queries, [topic])[:1]:
             found.remarks.append(
@@ -122,7 +127,7 @@ class Researcher:
         places = [hit.place for hit in chosen]
         found.excerpts += [hit.excerpt() for hit in sorted(chosen, key=lambda hit: places.index(hit.place))]
 
-    def _relevant(self, hits: list[Hit], queries: list[str], topics: list[str], subject: str = "") -> list[Hit]:
+    def _relevant(self, hits: list[Hit], queries: list[str], topics: list[str], names: Sequence[str] = ()) -> list[Hit]:
         """Something is nearest to any query, so a hit must be near the piece itself."""
         texts = [f"{hit.title}, {hit.heading}: {hit.text}" for hit in hits]
         if not (hits and self.library.embedder):
@@ -132,7 +137,7 @@ class Researcher:
         scores = (vectors[len(topics) :] @ vectors[: len(topics)].T).mean(axis=1)
         floor = max(MIN_LIKENESS, scores.max() - LIKENESS_SPREAD)
         # "Raising my rates" is far from "I raised my day rate from £280 to £350" in meaning, and not in words.
-        names_it = [len(content_roots(subject)) > 1 and coverage(subject, text) == 1 for text in texts]
+        names_it = [any(coverage(name, text) == 1 for name in names) for text in texts]
         return [hits[row] for row in (-scores).argsort() if scores[row] >= floor or names_it[row]]
 
 

@@ -17,7 +17,7 @@ CONTINUES = re.compile(
 def cut_to(body: str, words: float, worth: Mapping[str, int], keep: Sequence[str] = ()) -> str:
     """`worth` is that of each word's root. What loses least for its length goes first.
 
-    The opening stays, and so does a sentence that holds one of `keep`.
+    The opening stays, as does the last sentence of any worth, which is the point, and one that holds one of `keep`.
     """
     kept = [sentence for sentence in sentences(body) if not sentence.is_heading]
     carriers = Counter(root for sentence in kept for root in content_roots(sentence.text))
@@ -28,9 +28,11 @@ def cut_to(body: str, words: float, worth: Mapping[str, int], keep: Sequence[str
         lost = sum(worth.get(root, 0) / carriers[root] ** 2 for root in content_roots(sentence.text))
         return lost / max(1, word_count(sentence.text)), -sentence.start
 
+    point = next((sentence for sentence in reversed(kept) if _share_of_worth(sentence, worth) > 0.6), None)
     while excess > 0:
         free = [s for s, after in zip(kept[1:], [*kept[2:], None], strict=False) if not _leans_on(after, s, body)]
-        free = [s for s in free if word_count(s.text) < 2 * excess and not any(text in s.text for text in keep)]
+        free = [s for s in free if s != point and word_count(s.text) < 2 * excess]
+        free = [s for s in free if not any(text in s.text for text in keep)]
         sentence = min(free, key=loss, default=None)
         if sentence is None:
             break
@@ -43,6 +45,12 @@ def cut_to(body: str, words: float, worth: Mapping[str, int], keep: Sequence[str
         if sentence.text.endswith(":") and after in cuts and sentence in kept[1:]:
             cuts[sentence] = ""
     return rewrite(body, cuts)
+
+
+def _share_of_worth(sentence: Sentence, worth: Mapping[str, int]) -> float:
+    """1 for a sentence made only of the most valued words."""
+    roots = content_roots(sentence.text)
+    return sum(worth.get(root, 0) for root in roots) / max(1, len(roots) * max(worth.values(), default=0))
 
 
 def _leans_on(after: Sentence | None, sentence: Sentence, body: str) -> bool:

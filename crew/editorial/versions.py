@@ -7,7 +7,7 @@ from functools import partial
 
 from crew.checking.checker import Checker
 from crew.checking.citing import cite
-from crew.checking.sentences import plain
+from crew.checking.sentences import plain, sentences
 from crew.editorial.brief import Brief
 from crew.editorial.draft import Draft
 from crew.editorial.own_draft import losses
@@ -22,6 +22,8 @@ from crew.roster import RosterFile
 from crew.staff import Job, Staff
 from memory import Memory
 from memory.records import Excerpt, Finding, Piece, State, Version
+
+DESCRIPTION_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Versions:
             )
         if result.gap:
             report.append(result.gap)
-        description = shorten(draft.summary, 300) if fits else draft.opening
+        description = _leading_sentences(draft.summary) if fits else draft.opening
         return Version(draft.title, draft.body, description, "", findings, shorten(origin, 200), report, titles[:2])
 
     def offer(
@@ -112,3 +114,10 @@ class Versions:
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
             for listener in self.on_first_version if number == 1 else ():
                 listener(piece)
+
+
+def _leading_sentences(summary: str) -> str:
+    """As many as a search result shows, and at least one."""
+    ends = [sentence.end for sentence in sentences(summary)] or [len(summary)]
+    end = max(end for end in ends if end <= max(DESCRIPTION_CHARACTERS, ends[0]))
+    return shorten(summary[:end], 300)

@@ -68,7 +68,9 @@ class Verdicts:
         """ "Publish the bread piece tomorrow" only guesses at a draft, so it is confirmed first."""
         if not (asked := BY_TITLE.fullmatch(text)):
             return None
-        meant = [piece for piece in self.memory.pieces.in_state(State.WAITING) if coverage(asked[1], piece.title) == 1]
+        waiting = self.memory.pieces.in_state(State.WAITING)
+        meant = [piece for piece in waiting if coverage(asked[1], piece.title) == 1]
+        meant = meant or [piece for piece in waiting if coverage(asked[1], piece.said) == 1]
         return f"{meant[0].id} {asked[2]}" if len(meant) == 1 else None
 
     def approve(self, call: Call) -> list[Reply]:

@@ -139,3 +139,8 @@ def test_any_agent_that_reads_has_its_answer_checked(owner, models):
     owner.edit_roster(add="\nchef: {role: Chef, goal: Cook., tools: [search_notes]}\n")
     models.will(calls("search_notes", query="sourdough"), "Sourdough proved in the fridge for 40 hours tastes better.")
     assert "40" not in owner.say("@chef how long?").text
+
+
+def test_a_small_models_remark_on_its_own_turn_is_left_out(small_model_owner, models):
+    models.will("Hello.\n\n(Note: The assistant waits for the owner.)")
+    assert small_model_owner.say("hello").text == "Hello."

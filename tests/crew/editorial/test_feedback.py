@@ -1,6 +1,6 @@
 import pytest
 
-from crew.checking.sentences import plain
+from crew.checking.sentences import plain, sentences
 from tests.fakes.models import reading
 from tests.owner import ARTICLE, NOTE
 
@@ -209,7 +209,8 @@ def test_for_a_small_model_shorter_drops_the_padding_and_changes_no_sentence(own
     owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
     before = owner.version().body
     assert "version 2" in owner.say("Make it a bit shorter, please").text
-    assert owner.version().body == before.replace(f"## Tips\n\n{padding}\n\n", "")
+    after = owner.version().body
+    assert "Tips" not in after and "joy" not in after and all(s.text in before for s in sentences(after))
 
 
 def test_the_writers_own_sentences_are_counted_for_the_owner(owner):
@@ -247,3 +248,22 @@ def test_what_the_owner_adds_goes_in_as_they_said_it(small_writer):
 def test_the_closing_words_stand_once_even_if_the_writer_works_them_in(owner):
     owner.say('always end with "Thanks for reading."')
     assert owner.draft(f"{ARTICLE} Thanks for reading.").text.count("Thanks for reading.") == 1
+
+
+def test_a_dropped_section_counts_towards_shorter(small_writer):
+    small_writer.say("shorter, and drop the last section")
+    assert (
+        small_writer.version().body
+        == small_writer.app.memory.pieces.version(small_writer.piece(), 1).body.partition("\n\n## Now")[0]
+    )
+
+
+def test_shorter_keeps_the_opening_and_the_point(small_writer):
+    small_writer.say("cut it in half")
+    assert all(part in small_writer.version().body for part in ("two years", "three loaves"))
+
+
+def test_a_long_description_ends_with_a_sentence(owner):
+    told = "For two years I only baked on Sundays. "
+    owner.draft(f"{ARTICLE}\nDescription: {told * 9}")
+    assert owner.version().description == (told * 5).strip()

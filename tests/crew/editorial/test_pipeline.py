@@ -207,12 +207,13 @@ def test_a_sentence_that_a_small_model_gives_twice_in_other_words_is_kept_once(s
     assert small_model_owner.say(NOTE).text.count("in March, I") == 1
 
 
-def test_a_note_that_has_the_subjects_own_words_is_found(owner, models, needs_model):
+@pytest.mark.parametrize("text", ["Write something about raising my rates", f"{NOTE} Use my notes on rates."])
+def test_a_note_that_has_the_subjects_own_words_is_found(owner, models, needs_model, text):
     needs_model(name := "Xenova/all-MiniLM-L6-v2")
     owner.configure(embedding_model=name)
     owner.write("notes/Work.md", told := "I raised my day rate from £280 to £350 and lost one client out of nine.")
     models.will(reading("Adjusting pricing strategy", ["pricing"]), f"# Rates\n\n{told}")
-    assert "notes/Work.md" in owner.say("Write something about raising my rates").text
+    assert "notes/Work.md" in owner.say(text).text
 
 
 def test_a_section_that_loses_the_owners_details_is_asked_for_again_word_for_word(small_model_owner, models):
