@@ -70,27 +70,27 @@ class AgentTurns:
         researches = use.from_owner and "research" in agent.duties
         lookups = first_lookups(use, usable) if researches else _listings(use, usable) if small else []
         known = [self._try_tool(name, use, values, job) for name, values in lookups]
-        if small and lookups and researches and not use.read:
+        searched = researches and bool(lookups)
+        if small and searched and not use.read:
             return _reply_with("" if use.failures else NOT_FOUND, use)
         if lookups and not researches and ASKS_FOR_A_LIST.match(message.text):
-            return _reply_with(
-                "\n\n".join(f"**{LISTS[name]}**\n\n{text}" for (name, _), text in zip(lookups, known, strict=True)), use
-            )
+            lists = (f"**{LISTS[name]}**\n\n{text}" for (name, _), text in zip(lookups, known, strict=True))
+            return _reply_with("\n\n".join(lists), use)
+
         # With what it needs in front of it, a small model does best with no tool to be tempted by.
-        functions = {} if small and researches and lookups else self._functions(usable, use, job, may_hand_over)
-        guidance = self.staff.prompts(
-            "chat", agent=agent, colleagues=self._colleagues(agent) if "hand_over" in functions else [], facts=facts
-        )
+        functions = {} if small and searched else self._functions(usable, use, job, may_hand_over)
+        colleagues = self._colleagues(agent) if "hand_over" in functions else []
+        guidance = self.staff.prompts("chat", agent=agent, colleagues=colleagues, facts=facts)
         task = Prompt(self.staff.prompts("message", message=message, known=known).text, guidance.version)
         try:
             text = self.staff.ask(job, task, ANSWER_TOKENS, history=history, tools=functions, guidance=guidance.text)
         except _Answered as answered:
             text = str(answered)
-        text = without_remarks(text) if small else text
-        if use.from_owner and len(use.results) <= len(lookups) and not (researches and lookups):
+
+        text = without_made_up_links(without_remarks(text) if small else text, " ".join([task.text, *use.results]))
+        if use.from_owner and not searched and len(use.results) <= len(lookups):
             text = without_empty_promises(text, message.text, small=small)
-        text = without_made_up_links(text, " ".join([task.text, *use.results]))
-        if researches or (use.read and use.from_owner):
+        if researches or (use.from_owner and use.read):
             others = [result for result in use.results if not any(excerpt.text in result for excerpt in use.read)]
             text = checked_answer(self.checker, text, use.read, [message.said, message.forwarded, *facts, *others])
         return _reply_with(text, use)

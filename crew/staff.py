@@ -78,6 +78,8 @@ class Staff:
             agent=job.agent,
             voice=self.knowledge.voice(job.agent, job.language),
             rules=self._rules(job),
+            # A small model would work them into the article.
+            facts=self.knowledge.facts_about(task.text) if job.language and not self.model(job).small else [],
             guidance=guidance,
         )
         answer = crewai_runner.run(job.agent, backstory.text, turns, tools or {}, complete)

@@ -5,7 +5,9 @@ import threading
 from contextlib import contextmanager
 
 from masthead.server import Server
+from masthead.web.logins import LINKS
 from tests.fakes.telegram import OWNER, TOKEN
+from tests.owner import eventually
 
 
 def add_bot(owner, telegram, owner_id=OWNER, token=TOKEN):
@@ -25,6 +27,7 @@ def serving(owner):
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
     try:
+        eventually(lambda: failures or owner.app.memory.store.kept(LINKS))
         yield server
     finally:
         loop.call_soon_threadsafe(stop.set)

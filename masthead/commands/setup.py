@@ -1,5 +1,6 @@
 """masthead init."""
 
+import asyncio
 import getpass
 import json
 import sys
@@ -38,6 +39,7 @@ def init(home: Home, arguments: Namespace, output: Output) -> int:
     home.secrets.touch(mode=0o600)
     if interactive:
         _ask_secret(home, "ANTHROPIC_API_KEY", "Anthropic API key (Enter for the embedded model)", _try_claude)
+        _ask_secret(home, "TELEGRAM_BOT_TOKEN", "Telegram bot token, from @BotFather (Enter for none)", _try_telegram)
     output.result({"home": str(home.path)}, f"{home.path} is ready. Next: masthead chat --home {home.path}")
     return 0
 
@@ -89,3 +91,16 @@ def _try_claude(key: str, environment: dict[str, str]) -> None:
 
     model = Claude(CLAUDE_TIERS["fast"], key, environment.get("ANTHROPIC_BASE_URL"))
     model.complete(Request("Answer in one word.", [{"role": "user", "content": "Hello"}], 10), lambda text: None)
+
+
+def _try_telegram(token: str, environment: dict[str, str]) -> None:
+    from telegram.error import InvalidToken, TelegramError
+
+    from integrations.telegram.client import make_bot
+
+    try:
+        asyncio.run(make_bot(token, environment.get("TELEGRAM_API_URL")).get_me())
+    except InvalidToken:
+        raise MastheadError("Telegram refused that token; copy it again.") from None
+    except TelegramError:
+        raise MastheadError("Telegram could not be reached; try again, or add the token to .env later.") from None

@@ -4,6 +4,7 @@ import pexpect
 import pytest
 
 from tests.fakes.models import reading
+from tests.fakes.telegram import TOKEN
 from tests.owner import ARTICLE, NOTE
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
@@ -46,9 +47,9 @@ def test_a_broken_roster_ends_the_chat_with_its_cause(owner):
     start(owner, "chat").expect("agents.yaml, line 1")
 
 
-def test_init_asks_and_tests_the_key(owner, models):
+def test_init_asks_and_tests_the_keys(owner, models, telegram):
     owner.home.settings.unlink()
-    owner.write(".env", f"ANTHROPIC_BASE_URL={models.url}\n")
+    owner.write(".env", f"ANTHROPIC_BASE_URL={models.url}\nTELEGRAM_API_URL={telegram.url}\n")
     models.will("Hello")
     init = start(owner, "init")
     for question, answer in [
@@ -58,6 +59,8 @@ def test_init_asks_and_tests_the_key(owner, models):
         ("folder", ""),
         ("address", ""),
         ("API key", "a-key-of-some-length"),
+        ("(?s)That works.*bot token", "1:wrong"),
+        ("(?s)refused that token.*bot token", TOKEN),
     ]:
         init.expect(question)
         init.sendline(answer)

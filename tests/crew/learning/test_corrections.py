@@ -242,3 +242,9 @@ def test_a_small_model_does_not_chat_under_the_posts_closing_words(small_model_o
     models.will("Hello.")
     small_model_owner.say("hello")
     assert "Thanks for reading" not in models.prompt()
+
+
+def test_the_writer_knows_the_facts_as_background(owner, models):
+    owner.say("remember that my readers are nurses")
+    owner.draft()
+    assert "State none of it" in models.prompt() and "readers are nurses" in models.prompt()
