@@ -19,19 +19,27 @@ CLOCK = re.compile(
 )
 # Not in "the morning newsletter".
 PART_OF_DAY = re.compile(
-    rf"\b(?:in the |at |this |(?<!the )(?<!my )(?<!a ))({'|'.join(PARTS_OF_DAY)})\b|\bto(night)\b", re.I
+    rf"\b(?:in the |at |this |(?<!the )(?<!my )(?<!a ))({'|'.join(PARTS_OF_DAY)})\b(?: tonight)?|\bto(night)\b", re.I
 )
 # In order of strength: "tomorrow" outranks the Monday in "move the Monday meeting tomorrow".
 DATES = [
     r"(?:the )?(?P<near>day after tomorrow|tomorrow|today)",
-    rf"(?:on )?(?:the )?(?P<date>\d{{4}}-\d\d-\d\d|(?:{NTH}|\d\d?) (?:of )?{MONTH}(?: \d{{4}})?"
+    rf"(?:on )?(?:(?P<named>{DAY}),? )?(?:the )?(?P<date>\d{{4}}-\d\d-\d\d|(?:{NTH}|\d\d?) (?:of )?{MONTH}(?: \d{{4}})?"
     rf"|{MONTH} (?:{NTH}|\d\d?)(?:,? \d{{4}})?)",
+    rf"(?:on )?(?P<named>{DAY}),? the (?P<nth>{NTH})",
     rf"(?P<week>next week,? )?(?:on |for )?(?:next |this )?(?<!the )(?P<weekday>{DAY})(?P<week_after> next week)?",
     rf"on the (?P<nth>{NTH})",
+    rf"the (?P<nth>{NTH})(?= at |$)",
     r"(?P<near>next week)",
 ]
 SPAN = r"(\d{1,3}|an?|half an) (minute|hour|day|week)s?"
 DELAY = re.compile(rf"\bin {SPAN}(?:(?: and)? {SPAN})?\b", re.I)
+# Left over beside a time that was read, so that the time alone would be the wrong one. 12/3 is two dates.
+UNREAD = re.compile(
+    r"(?:^|\b(?:on|for) )(\d\d?[/.]\d[\d/.]*(?= to\b|$)|next (?:month|year)(?= to\b|$))"
+    r"|^([ECMP][SD]?T|UTC|GMT|CEST|BST)\b"
+)
+TIME_EXAMPLES = "Give it in your own time zone, as in “Friday at 8” or “15 March at 14:00”."
 REPEAT = re.compile(
     r"\b(?:(?:every|each) (?P<unit>weekday|weekend|day|hour|month|(?=morning|evening|night)"
     rf"|(?:week on )?(?:(?:{DAY})(?:,? and |, )?)+|week)|on (?P<days>(?:(?:{DAY})s(?:,? and |, )?)+))",
@@ -58,12 +66,19 @@ def take_moment(text: str, now: datetime) -> tuple[datetime | None, str]:
     clock, text = _take_clock(_without(date, text))
     if not date and not clock:
         return None, text
+    if unread := UNREAD.search(text):
+        raise InputError(f"I cannot read “{unread[1] or unread[2]}” in that time, so nothing was done. {TIME_EXAMPLES}")
     hour, minute = clock or (9, 0)
     moment = now.replace(hour=hour, minute=minute, second=0, microsecond=0)
     moment = _on(date, moment, now) if date else moment + timedelta(days=moment <= now)
     if moment <= now:
         raise InputError(f"{spoken(moment)} has passed; give a time still to come.")
     return moment, text
+
+
+def is_only_a_clock(text: str) -> bool:
+    """As in "4pm", which leaves the day open."""
+    return not _take_clock(_in_digits(text))[1] and not re.search(r"(?i)\b(this|tonight)\b", text)
 
 
 def take_schedule(text: str) -> tuple[str | None, str]:
@@ -103,6 +118,8 @@ def _on(date: re.Match[str], moment: datetime, now: datetime) -> datetime:
         found = dateparser.parse(parts["date"], languages=["en"], settings=settings)
     if found is None:
         raise InputError(f"There is no such date as {date[0]}; give another.")
+    if parts.get("named", DAYS[found.weekday()]) != DAYS[found.weekday()]:
+        raise InputError(f"{found.day} {found:%B %Y} is a {found:%A}; say which day you mean.")
     return moment.replace(year=found.year, month=found.month, day=found.day)
 
 

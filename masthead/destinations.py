@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from crew.config.yaml_files import ConfigError
@@ -40,7 +41,7 @@ def outlets(home: Home, settings: Settings, environment: Mapping[str, str]) -> d
     else:
         posts, pictures = home.resolve(settings.blog_folder), home.resolve(settings.blog_images_folder)
         folder = MarkdownFolder(posts, settings.blog_url, settings.blog_generator, settings.blog_git, images, pictures)
-        found[BLOG] = Outlet(folder, settings.blog_folder)
+        found[BLOG] = Outlet(folder, Path(settings.blog_folder).as_posix())
     if "TELEGRAM_CHANNEL" in environment:
         token, channel = need("TELEGRAM_BOT_TOKEN", "TELEGRAM_CHANNEL")
         found["telegram"] = Outlet(TelegramChannel(token, environment.get("TELEGRAM_API_URL"), channel), channel)

@@ -61,7 +61,9 @@ def find_target(memory: Memory, call: Call, states: Sequence[State], *, guess: b
         return Target(memory.pieces[reply.piece], call.version or reply.version)
     candidates = memory.pieces.in_state(*states)
     if not candidates:
-        raise Ask(Reply(f"There is no draft to {call.name} now. Send a voice note, an idea or a link to start one."))
+        for approved in memory.pieces.in_state(State.RELEASING)[-1:]:
+            editable(approved)
+        raise Ask(Reply("There is no draft for that now. Send a voice note, an idea or a link to start one."))
     last = memory.conversation.last_seen(call.message)
     just_shown = [piece for piece in candidates if guess and last and piece.id == last.piece]
     if len(just_shown or candidates) == 1:

@@ -7,12 +7,12 @@ from datetime import datetime, tzinfo
 from crew.commands import Call, Command
 from crew.editorial.presentation import present
 from crew.editorial.targets import Target, find_target
-from crew.language import coverage, plural
+from crew.language import coverage, plural, word_count
 from crew.publishing.channels import Channels
 from crew.publishing.offers import Offers
 from crew.publishing.reports import still_to_approve
 from crew.publishing.rescheduling import withdraw_approvals
-from crew.times import spoken, take_moment
+from crew.times import DAY, TIME_EXAMPLES, spoken, take_moment
 from integrations.errors import InputError
 from integrations.publishers.lengths import LIMITS
 from memory import Memory
@@ -25,7 +25,8 @@ BY_TITLE = re.compile(
     r"(?i)(?:approve|publish|schedule|post) (?:the|my) (.{2,60}?) (?:piece|post|article|draft|one)\b([^?]*)"
 )
 TIMED = re.compile(
-    r"(?i)(?:approve|publish|schedule)(?: it| this)?( all)?( anyway)? ((?:for|on|at|in|tomorrow|tonight|next)\b[^?]*)"
+    r"(?i)(?:approve|publish|schedule)(?: it| this)?( all)?( anyway)? "
+    rf"((?:for|on|at|in|tomorrow|tonight|next|{DAY})\b[^?]*)"
 )
 
 
@@ -57,7 +58,9 @@ class Verdicts:
     def _hears(self, text: str) -> str | None:
         if timed := TIMED.fullmatch(text.rstrip(".!")):
             moment, rest = take_moment(timed[3], datetime.now(self.zone))
-            return "".join(timed.groups(" ")[:2]) + f" {timed[3]}" if moment and rest in ("", "for", "on") else None
+            # A time that cannot be read is heard too, so that the owner is told that nothing was approved.
+            meant = (moment and word_count(rest) < 3) or text.lower().startswith("approve")
+            return "".join(timed.groups(" ")[:2]) + f" {timed[3]}" if meant else None
         one = f"(?:{'|'.join(self._names)})"
         named = re.fullmatch(
             rf"(?i)approve (?:the )?({one}(?:(?:,| and|,? and the)? {one})*(?: anyway)?)(?: post)?[.!]?", text
@@ -68,6 +71,9 @@ class Verdicts:
         """ "Publish the bread piece tomorrow" only guesses at a draft, so it is confirmed first."""
         if not (asked := BY_TITLE.fullmatch(text)):
             return None
+        rest = take_moment(asked[2], datetime.now(self.zone))[1]
+        if not re.fullmatch(r"(?i)(?:\W|for|on|to|the|my|blog|now|please)*", rest):
+            return None
         waiting = self.memory.pieces.in_state(State.WAITING)
         meant = [piece for piece in waiting if coverage(asked[1], piece.title) == 1]
         meant = meant or [piece for piece in waiting if coverage(asked[1], piece.said) == 1]
@@ -75,11 +81,12 @@ class Verdicts:
 
     def approve(self, call: Call) -> list[Reply]:
         moment, rest = take_moment(call.argument, datetime.now(self.zone))
-        words = set(re.findall(r"\w+", rest.lower())) - {"for", "on", "and", "the"}
+        words = set(re.findall(r"\w+", re.sub(r"^\s*\d+(?![\d./-]*[./-]\d)", "", rest.lower())))
         named = words & self._names
-        if any(word != "anyway" and not word.isdigit() for word in words - named):
+        if words - named - {"anyway", "for", "on", "and", "the"}:
             raise InputError(
-                "Approve takes only a draft's number, a channel, “anyway” and a time; send any changes first."
+                "Nothing was approved. Approve takes only a draft's number, a channel, “anyway” and a time; "
+                f"send any changes first. If that was a time, I cannot read it. {TIME_EXAMPLES}"
             )
         call, replies = replace(call, argument=rest), []
         with_article = not named or bool(named & THE_ARTICLE)

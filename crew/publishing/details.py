@@ -13,6 +13,7 @@ from memory.messages import Reply
 from memory.records import OPEN, Piece, State
 
 TAGS = re.compile(r"(?i)(?:tag (?:it|this)(?: with| as)?|(?:set|change) the tags to|tags:) (.{1,200})")
+NO_TAG = re.compile(r"\b(it|slug|you|for|later|then|please|publish|approve|schedule|post|send)\b")
 SLUG = re.compile(r"(?i)(?:(?:set|change) the slug to|slug:) (\S{1,100})")
 
 
@@ -49,11 +50,12 @@ class PostDetails:
 
 
 def _tags(text: str) -> list[str]:
-    return [tag for part in re.split(r",|\band\b| (?=#)", text) if (tag := part.strip(" #.\"'“”‘’"))]
+    parts = (part.strip(" \"'“”‘’").lstrip("#") for part in re.split(r",|\band\b| (?=#)", text.rstrip(". ")))
+    return [tag for tag in parts if tag and tag.lower() != "none"]
 
 
 def _hears_tags(text: str) -> str | None:
     """Not in "tag it bread and publish it", which asks for more."""
     match = TAGS.fullmatch(text)
-    only_tags = match and all(len(tag.split()) < 3 and not re.search(r"\b(it|slug)\b", tag) for tag in _tags(match[1]))
+    only_tags = match and all(len(tag.split()) < 3 and not NO_TAG.search(tag) for tag in _tags(match[1]))
     return match[1] if match and only_tags else None

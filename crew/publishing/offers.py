@@ -63,7 +63,7 @@ class Offers:
         self.memory.releases.move(release, "approved", place=self.place_of(release.destination), **columns)
 
     def place_of(self, destination: str) -> str:
-        return self.outlets[destination].place if destination in self.outlets else ""
+        return self.outlets[destination].place.rstrip("/") if destination in self.outlets else ""
 
 
 def ask_about(release: Release, question: str) -> Reply:

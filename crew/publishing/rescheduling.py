@@ -9,7 +9,7 @@ from crew.editorial.targets import find_target
 from crew.publishing.offers import Offers
 from crew.publishing.releaser import settle_piece
 from crew.publishing.reports import label
-from crew.times import spoken, take_moment
+from crew.times import TIME_EXAMPLES, is_only_a_clock, spoken, take_moment
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Reply
@@ -32,10 +32,17 @@ class Rescheduling:
         ]
 
     def move(self, call: Call) -> list[Reply]:
-        moment, _ = take_moment(call.argument, datetime.now(self.zone))
-        if moment is None:
-            raise InputError("Say when, as in: move it to Friday at 8.")
+        now, when = (
+            datetime.now(self.zone),
+            re.sub(r"(?i)^(?:to|for) |,? (?:please|instead)\b|[.!]$", "", call.argument),
+        )
+        moment, unread = take_moment(when, now)
+        if moment is None or unread:
+            raise InputError(f"I cannot read that time, so nothing was moved. {TIME_EXAMPLES}")
         scheduled = self._scheduled(call)
+        if is_only_a_clock(when):
+            due = datetime.fromtimestamp(scheduled[0].due_at, self.zone)
+            moment = max(moment, datetime.combine(due.date(), moment.timetz()))
         for release in scheduled:
             if release.destination == BLOG and release.piece:
                 # The post carries its date, so it is made anew, from the same approved version.

@@ -46,11 +46,11 @@ class Sends:
         releases, lines = self.memory.releases, []
         for release in releases.in_state("uncertain") + releases.in_state("handed", "reserved", "approved"):
             line = f"- {release.id}: {label(self.memory, release)} is {release.state}"
-            due = spoken(datetime.fromtimestamp(release.due_at, self.zone))
-            lines.append(f"{line}, for {due}" if release.due_at > time.time() else line)
+            lines.append(f"{line}, for {self._due(release)}" if release.due_at > time.time() else line)
         if not lines:
             return [Reply("Nothing is waiting to go out.")]
-        return [Reply("\n".join([*lines, "", "`/arrived N`, `/resend N` or `/skip N` settles one."]))]
+        how = "`/arrived N`, `/resend N` or `/skip N` settles one. “Move it to …” or “unschedule” changes a time."
+        return [Reply("\n".join([*lines, "", how]))]
 
     def unpublish(self, call: Call) -> list[Reply]:
         piece = find_target(self.memory, call, [State.PUBLISHED], guess=True, numbered=True).piece
@@ -105,8 +105,7 @@ class Sends:
         release = self._numbered(call, "uncertain", "handed")
         if release.destination == BLOG and release.place == self.offers.place_of(BLOG):
             # A blog finds the post by its marker, and updates and channels need the address that it then gives.
-            self.offers.approve(release, call.message.id, time.time())
-            return []
+            return self._again(release, call)
         receipt = Receipt("confirmed by you")
         self.memory.releases.move(release, "sent", receipt=asdict(receipt), sent_at=time.time())
         settle_piece(self.memory, release)
@@ -123,8 +122,16 @@ class Sends:
             o.destination == release.destination for o in later if release.piece
         ):
             raise InputError("That send has been overtaken; approve the draft again instead.")
+        return self._again(release, call)
+
+    def _again(self, release: Release, call: Call) -> list[Reply]:
         self.offers.approve(release, call.message.id, max(time.time(), release.due_at))
-        return []
+        if release.due_at <= time.time():
+            return []
+        return [Reply(f"{label(self.memory, release)} keeps its time, {self._due(release)}.")]
+
+    def _due(self, release: Release) -> str:
+        return spoken(datetime.fromtimestamp(release.due_at, self.zone))
 
     def _numbered(self, call: Call, *states: ReleaseState) -> Release:
         # Without a number, only something that is waiting for the owner's word.

@@ -1,5 +1,7 @@
 """What was approved, and then moved, taken back, restored or pointed elsewhere."""
 
+import re
+
 import pytest
 
 from integrations.publishers.archives import NextcloudArchive
@@ -150,7 +152,9 @@ def test_a_blog_post_that_arrived_is_found_again_and_can_be_taken_down(owner, ma
     masthead("run", "backup")
     days_later(owner, 3)
     restore(owner, masthead)
-    for text in ("it arrived", "unpublish 1", "yes"):
+    owner.say("it arrived")
+    days_later(owner, 3)
+    for text in ("unpublish 1", "yes"):
         owner.say(text)
     assert list(owner.posts) == ["mine.md"] and "draft: true" in owner.posts["mine.md"]
 
@@ -171,3 +175,67 @@ def test_an_older_text_in_the_folder_is_not_passed_off_as_the_approved_one(owner
     restore(owner, masthead)
     owner.say("/edit #1", attached=f"{MINE} More.")
     assert "holds another text of this post" in owner.say("approve").text
+
+
+def due(owner):
+    return [release.due_at for release in owner.app.memory.releases.in_state("approved")]
+
+
+UNREADABLE = ["tomorow at 23:02", "next month at 2pm", "15.03. at 14:00", "12/3 at 5", "1/3 at 5", "Friday 2pm EST"]
+
+
+@pytest.mark.parametrize("when", UNREADABLE)
+def test_a_time_that_is_only_half_read_moves_nothing(owner, when):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve in 9 days")
+    before = due(owner)
+    assert "cannot read" in owner.say(f"move it to {when}").text and due(owner) == before
+
+
+@pytest.mark.parametrize("when", UNREADABLE)
+def test_a_time_that_is_only_half_read_approves_nothing(owner, when):
+    owner.say("/submit", attached=MINE)
+    assert "cannot read" in owner.say(f"approve for {when}").text and owner.piece().state == "waiting"
+
+
+def test_a_reminder_is_not_set_for_half_a_time(owner):
+    assert "cannot read “15/3”" in owner.say("remind me on 15/3 at 2pm to call the printer").text
+
+
+def test_a_clock_time_alone_keeps_the_posts_day(owner):
+    owner.say("/submit", attached=MINE)
+    day = re.search(r"on (\w+ \d+ \w+ \d+),", owner.say("approve in 9 days").text)[1]
+    assert f"{day}, 16:00" in owner.say("move it to 4pm").text
+
+
+@pytest.mark.parametrize("text", ["reject", 'replace "Sundays" with "Mondays"', "shorter", "tag it bread"])
+def test_a_scheduled_post_says_how_to_get_it_back(owner, text):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve in 9 days")
+    assert "say “unschedule” first" in owner.say(text).text
+
+
+@pytest.mark.parametrize("more", ["but drop the last section first", "to linkedin only", "next month"])
+def test_a_request_by_title_with_more_in_it_is_not_cut_down_to_publishing(owner, models, more):
+    owner.draft()
+    models.otherwise = ARTICLE
+    owner.say(f"publish the dough piece {more}")
+    owner.say("yes")
+    assert not owner.posts
+
+
+def test_a_trailing_slash_is_not_another_blog(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve for tomorrow at 9")
+    owner.configure(blog_folder="./site/content/posts/")
+    days_later(owner, 3)
+    assert owner.posts
+
+
+@pytest.mark.parametrize("word", ["it arrived", "send again"])
+def test_settling_a_restored_send_keeps_its_time(owner, masthead, word):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve in 9 days")
+    masthead("run", "backup")
+    restore(owner, masthead)
+    assert "keeps its time" in owner.say(word).text and not owner.posts
