@@ -10,14 +10,16 @@ from crew.routing.intent import LEAD_IN
 DEED = r"(?:tagg?|(?:un)?publish|schedul|sav|delet|remov|mov|renam|updat|chang|set|add|creat|upload|post|list|remind)"
 CLAIMS_A_DEED = re.compile(rf"\bI(?:['’]ll|['’]ve| will| have)(?: now| just)? {DEED}(?:e|ed)?\b")
 ASKS_FOR_A_DEED = re.compile(rf"(?i){LEAD_IN}(?:{DEED}e?|put|take|hide|send)\b")
+QUESTION = re.compile(r"(?i)(?:what|how|when|why|who|which|where|do|does|is|are|will)\b")
+CONDITION = re.compile(r"(?i)\b(?:if|once|when|after you|only)\b")
 NOT_DONE = "I could not do that, and nothing has changed. Say it another way, or see /help for the commands."
 
 
 def without_empty_promises(answer: str, request: str, *, small: bool) -> str:
     """For a turn in which the model ran no tool, and so can have done nothing."""
-    claims = any(
-        CLAIMS_A_DEED.search(s.text) and not re.search(r"(?i)\b(if|once|when)\b", s.text) for s in sentences(answer)
-    )
+    if QUESTION.match(request) and not ASKS_FOR_A_DEED.match(request):
+        return answer
+    claims = any(CLAIMS_A_DEED.search(s.text) and not CONDITION.search(s.text) for s in sentences(answer))
     # A small model has endless ways of saying "done", so after a request only a question of its own can stand.
     agrees = small and ASKS_FOR_A_DEED.match(request) and "?" not in answer
     return NOT_DONE if claims or agrees else answer

@@ -50,6 +50,11 @@ def _spans(line: str, start: int) -> Iterator[tuple[int, int]]:
     yield start, len(line)
 
 
+def is_prose(block: str) -> bool:
+    """Not a list, a table, a quotation, an image or code."""
+    return not re.search(r"(?m)^\s*(?:(?:[-*+]|\d+[.)])\s|>|!\[|```|~~~)|\|", block)
+
+
 def cited(markdown: str) -> list[int]:
     marks = "".join(match["marks"] or "" for match in CODE_OR_MARKS.finditer(markdown))
     return list(dict.fromkeys(map(int, re.findall(r"\d+", marks))))

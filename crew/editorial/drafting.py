@@ -76,7 +76,7 @@ class _Writer:
         units = _sections(excerpts, length)
         parts = [cite(self._section(unit, headed=len(units) > 1), unit.excerpts) for unit in units]
         _, body = parse_article("\n\n".join(parts), self.title)
-        body = cite(without_repeats(body), excerpts)
+        body = cite(without_repeats(body, " ".join(excerpt.text for excerpt in excerpts)), excerpts)
         text = shorten(" ".join(sentence.text for sentence in sentences(body) if not sentence.is_heading), 700)
         task = self.staff.prompts("headline", text=text, language=self.language)
         headline = self.staff.ask_for(Headline, self.job, task, 250)

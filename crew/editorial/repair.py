@@ -42,7 +42,8 @@ def repair(draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt
     if small:
         corrected = {old: _believable(old, new, draft, excerpts) for old, new in corrected.items()}
     changes = {sentence: corrected[sentence.text] for sentence in sentences(draft.body) if sentence.text in corrected}
-    body = (without_repeats if small else without_empty_sections)(rewrite(draft.body, changes))
+    body = rewrite(draft.body, changes)
+    body = without_repeats(body, "", draft.body) if small else without_empty_sections(body)
     # A draft that fails from end to end is shown with its findings, not emptied.
     return replace(draft, title=corrected.get(draft.title) or draft.title, body=cite(body, excerpts) or draft.body)
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from crew.checking.citing import cite
-from crew.checking.sentences import plain, sections, split_heading
+from crew.checking.sentences import is_prose, plain, sections, split_heading
 from crew.editorial.draft import Draft
 from crew.editorial.drafting import tokens_for
 from crew.editorial.own_draft import lost, protected
@@ -22,7 +22,12 @@ from memory.records import Excerpt
 
 ABOUT_THE_TITLE = re.compile(r"[^,.;]*\b(?:title|headline|retitle)\b[^,.;]*?(?=[,.;]| and |$)", re.I)
 ADDS = re.compile(r"\b(?:add|mention|include|say|should be|it was|actually)\b", re.I)
-ADD_THAT = re.compile(rf"{LEAD_IN}(?:add|mention|say) that ([^.!?]+[.!]?)", re.I)
+# A statement, and not "add that to the intro" or "mention that earlier".
+ADD_THAT = re.compile(
+    rf"{LEAD_IN}(?:add|mention|say) that (?!(?:to|in|into|at|as|near|after|before|under|more|less|again|earlier|later"
+    r"|further|somewhere|bit|part|point|one|sentence|line|story|quote|link)\b)((?:[^.!?\s]+ ){2}[^.!?]+[.!]?)",
+    re.I,
+)
 # Feedback in these words alone asks for nothing but less.
 ONLY_LENGTH = """short shorter shorten long tight tighter tighten trim concise condense wordy cut half words bit
     little lot way far around under roughly keep please thanks whole draft post piece intro opening ending section
@@ -60,17 +65,21 @@ def revise_by_section(
     body = draft.body
     for part in chosen:
         old = split_heading(part)[1]
-        if (words := int(word_count(plain(old)) * growth)) and "```" not in old:
+        if (words := int(word_count(plain(old)) * growth)) and not re.search(r"```|\|\s*:?--", old):
             task = staff.prompts("revise_section", text=plain(old), feedback=feedback, words=words)
             new = tidy_section(staff.ask(job, task, tokens_for(words)), f"{old} {feedback}", words, headed=False)
             # A passage stays as it was, rather than lose a quotation or a link.
             body = body.replace(old, old if lost(plain(old), new) else new, 1)
-    return replace(draft, title=title, body=cite(without_repeats(body), excerpts))
+    return replace(
+        draft, title=title, body=cite(without_repeats(body, f"{draft.body} {feedback}", draft.body), excerpts)
+    )
 
 
 def _with_sentence(part: str, text: str) -> str:
     """At the end of the paragraph that is nearest to it."""
-    paragraphs = [block for block in split_heading(part)[1].split("\n\n") if "```" not in block] or [part]
+    paragraphs = [block for block in split_heading(part)[1].split("\n\n") if block and is_prose(block)]
+    if not paragraphs or re.search("```|~~~", part):
+        return f"{part}\n\n{text}"
     nearest = max(paragraphs, key=lambda block: coverage(text, block))
     return part.replace(nearest, f"{nearest} {text}", 1)
 

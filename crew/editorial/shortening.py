@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from crew.checking.sentences import Sentence, rewrite, sentences
+from crew.checking.sentences import Sentence, is_prose, rewrite, sentences
 from crew.editorial.brief import asked_length
 from crew.language import content_roots, word_count
 
@@ -19,11 +19,13 @@ def cut_to(body: str, words: float, worth: Mapping[str, int], keep: Sequence[str
     """`worth` is that of each word's root. What loses least for its length goes first.
 
     The opening stays, as does the last sentence of any worth, which is the point, and one that holds one of `keep`.
+    Lists and tables stay whole.
     """
     kept = [sentence for sentence in sentences(body) if not sentence.is_heading]
     carriers = Counter(root for sentence in kept for root in content_roots(sentence.text))
     excess = sum(word_count(sentence.text) for sentence in kept) - words
     cuts = {}
+    prose = {s for s in kept if is_prose(body[body.rfind("\n", 0, s.start) + 1 : s.end])}
 
     def loss(sentence: Sentence) -> tuple[float, int]:
         lost = sum(worth.get(root, 0) / carriers[root] ** 2 for root in content_roots(sentence.text))
@@ -32,7 +34,7 @@ def cut_to(body: str, words: float, worth: Mapping[str, int], keep: Sequence[str
     point = next((sentence for sentence in reversed(kept) if _share_of_worth(sentence, worth) > 0.6), None)
     while excess > 0:
         free = [s for s, after in zip(kept[1:], [*kept[2:], None], strict=False) if not _leans_on(after, s, body)]
-        free = [s for s in free if s != point and word_count(s.text) < 2 * excess]
+        free = [s for s in free if s in prose and s != point and word_count(s.text) < 2 * excess]
         free = [s for s in free if not any(text in s.text for text in keep)]
         sentence = min(free, key=loss, default=None)
         if sentence is None:

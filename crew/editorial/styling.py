@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 from crew.checking.sentences import plain, rewrite, sentences, with_marks
 from crew.checking.specifics import QUOTATION
@@ -24,7 +25,7 @@ def in_house_style(draft: Draft, style: HouseStyle, said: str = "") -> Draft:
     }
     # A writer that knows of the closing words works them in, and they would then stand twice.
     closing = {sentence.text for sentence in sentences(style.closing_text)}
-    changes |= {sentence: "" for sentence in sentences(draft.body) if sentence.text in closing}
+    changes |= dict.fromkeys(takewhile(lambda sentence: sentence.text in closing, reversed(sentences(draft.body))), "")
     paragraphs = [
         text for text in rewrite(draft.body, changes).split("\n\n") if not text or plain(text) != style.closing_text
     ]

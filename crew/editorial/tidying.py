@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Set
 
 from crew.checking.sentences import Sentence, plain, rewrite, sections, sentences, split_heading
 from crew.editorial.shortening import cut_to
@@ -55,7 +56,7 @@ def tidy_section(answer: str, material: str, length: int, *, headed: bool, advic
     body = rewrite(body, dict.fromkeys(strays, "")) or body
     # Small models overrun. What owes least to the material goes first, and of advice the end.
     worth = {} if advice else dict.fromkeys(content_roots(material), 1)
-    body = _in_paragraphs(cut_to(without_repeats(body), length * 1.2, worth))
+    body = _in_paragraphs(cut_to(without_repeats(body, material), length * 1.2, worth))
     heading = LABEL.sub("", headings[-1]).strip(' #*:"').rpartition(": ")[2] if headings and headed else ""
     return f"## {heading}\n\n{body}" if heading else body
 
@@ -64,22 +65,26 @@ def is_meta(text: str, material: str) -> bool:
     return any(remark.lower() not in material.lower() for remark in META.findall(text))
 
 
-def without_repeats(body: str) -> str:
-    kept: list[Sentence] = []
+def without_repeats(body: str, material: str, settled: str = "") -> str:
+    """A sentence of `settled`, which the owner has seen and let stand, is never the one to go."""
+    seen, told = {sentence.text for sentence in sentences(settled)}, content_roots(material)
+    kept = [sentence for sentence in sentences(body) if sentence.text in seen]
     repeats = {}
-    for sentence in sentences(body):
-        if any(earlier.is_heading == sentence.is_heading and _repeats(sentence, earlier) for earlier in kept):
+    for sentence in (sentence for sentence in sentences(body) if sentence.text not in seen):
+        if any(earlier.is_heading == sentence.is_heading and _repeats(sentence, earlier, told) for earlier in kept):
             repeats[sentence] = ""
         else:
             kept.append(sentence)
     return without_empty_sections(rewrite(body, repeats))
 
 
-def _repeats(sentence: Sentence, earlier: Sentence) -> bool:
+def _repeats(sentence: Sentence, earlier: Sentence, told: Set[str]) -> bool:
+    # Summer against winter, or rye against wheat: each has words of the material that the other lacks.
+    roots, before = content_roots(sentence.text), content_roots(earlier.text)
+    if roots - before and before - roots and roots ^ before <= told:
+        return False
     shared = coverage(sentence.text, earlier.text)
-    if sentence.text == earlier.text or (
-        shared >= REPEAT and (len(content_roots(sentence.text)) > 4 or sentence.is_heading)
-    ):
+    if sentence.text == earlier.text or (shared >= REPEAT and (len(roots) > 4 or sentence.is_heading)):
         return True
     # The same again with a few synonyms. Neighbours and short sentences echo each other on purpose.
     if shared < 0.5 or word_count(sentence.text) < 7 or sentence.start - earlier.end < 15:

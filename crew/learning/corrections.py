@@ -35,7 +35,8 @@ RULE = re.compile(
       | write\ (?:timeless|evergreen|\w+er|short|long|simple|plain|friendly|formal)\ (?:posts|articles)(?:[:,].*|\W*)
       | (?:all\ |my\ |video\ |blog\ )*(?:posts|articles|embeds|videos|titles|headlines|slugs|tags)
         \ (?:are\ (?:always|never|full|half|\d+\w*)|should|must)\b.+
-      | I\ (?:really\ )?(?:hate|dislike|can['’]t\ stand)\ .*\b(?:posts|articles|titles|headlines)\b[^.]*\.?
+      | I\ (?:really\ )?(?:hate|dislike|can['’]t\ stand)\ (?!(?:the|this|that|writing|editing)\b)
+        [^,.;]*\b(?:posts|articles|titles|headlines)\b[^.]*\.?
       | I\ prefer\ .*\b(?:spelling|english|sentences|paragraphs|posts|headings|titles)\b.*""",
     re.I | re.X | re.S,
 )

@@ -144,3 +144,15 @@ def test_any_agent_that_reads_has_its_answer_checked(owner, models):
 def test_a_small_models_remark_on_its_own_turn_is_left_out(small_model_owner, models):
     models.will("Hello.\n\n(Note: The assistant waits for the owner.)")
     assert small_model_owner.say("hello").text == "Hello."
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("will you publish without asking?", "No. I will publish only what you approve."),
+        ("what happens after approval?", "I'll publish it to your blog."),
+    ],
+)
+def test_an_answer_about_what_would_happen_stands(owner, models, question, answer):
+    models.will(answer)
+    assert owner.say(f"@coordinator {question}").text == answer

@@ -1,6 +1,7 @@
 import pytest
 
 from crew.checking.sentences import plain, sentences
+from crew.editorial.tidying import without_repeats
 from tests.fakes.models import reading
 from tests.owner import ARTICLE, NOTE
 
@@ -267,3 +268,66 @@ def test_a_long_description_ends_with_a_sentence(owner):
     told = "For two years I only baked on Sundays. "
     owner.draft(f"{ARTICLE}\nDescription: {told * 9}")
     assert owner.version().description == (told * 5).strip()
+
+
+STEPS = "1. Mix it all.\n2. Wait an hour.\n3. Fold the dough four times.\n4. Chill it.\n5. Bake it."
+TABLE = "| Flour | Water |\n|---|---|\n| rye | 80 |\n| wheat | 70 |"
+SEASONS = "In summer I leave it out for four hours. The kitchen gets hot. In winter I leave it out for nine hours."
+INTRO = "I bake a lot. It is good fun. Friends come round."
+RECIPE = f"# Bread\n\n{INTRO}\n\n## Times\n\n{SEASONS}\n\n## How\n\n{STEPS}\n\n{TABLE}"
+
+
+@pytest.mark.parametrize("feedback", ["much shorter", "add that we use rye flour"])
+def test_steps_and_tables_stay_whole(small_model_owner, feedback):
+    small_model_owner.say("/submit", attached=RECIPE)
+    assert "version 2" in small_model_owner.say(feedback).text
+    assert f"{STEPS}\n\n{TABLE}\n" in f"{plain(small_model_owner.version().body)}\n"
+
+
+def test_revising_one_part_takes_no_sentence_from_another(small_model_owner, models):
+    small_model_owner.say("/submit", attached=RECIPE)
+    models.will("I bake a lot, and friends come round.")
+    assert "version 2" in small_model_owner.say("make the intro punchier").text
+    assert SEASONS in plain(small_model_owner.version().body)
+
+
+def test_two_facts_in_like_words_are_no_repeat():
+    assert without_repeats(SEASONS, SEASONS) == SEASONS
+
+
+@pytest.mark.parametrize("feedback", ["add that to the intro", "mention that earlier"])
+def test_a_direction_is_not_pasted_in_as_a_sentence(small_writer, models, feedback):
+    models.otherwise = "For two years I only baked on Sundays."
+    small_writer.say(feedback)
+    assert feedback.partition("that ")[2] not in small_writer.version().body.lower()
+
+
+def test_the_closing_words_may_also_stand_in_the_middle(owner):
+    owner.say('always end with "Thanks for reading. Bake more."')
+    assert owner.draft(ARTICLE.replace("## Now\n\n", "## Now\n\nBake more. ")).text.count("Bake more.") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "tags"),
+    [
+        ("tags: C#, .NET", ["C#", ".NET"]),
+        ("tags: none", []),
+        ("tag it bread and publish", []),
+        ("tag this for later", []),
+    ],
+)
+def test_only_tags_become_tags(owner, models, text, tags):
+    owner.draft()
+    models.otherwise = "Which tags?"
+    owner.say(text)
+    assert list(owner.piece().tags) == tags
+
+
+@pytest.mark.parametrize(
+    "text", ["I hate the title, it is like all those clickbait articles", "I hate writing articles on Mondays"]
+)
+def test_a_complaint_is_no_standing_rule(owner, models, text):
+    owner.draft()
+    models.otherwise = ARTICLE
+    owner.say(text)
+    assert "hate" not in owner.read("data/persona.md")
