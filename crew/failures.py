@@ -5,6 +5,7 @@ import logging
 import sqlite3
 
 from integrations.errors import MastheadError
+from memory.store import DAMAGED
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -17,6 +18,8 @@ def explain(error: Exception) -> str:
     code = getattr(error, "sqlite_errorname", "")
     if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error, "errno", None) in NO_ROOM:
         return "The disk is full or cannot be written to; free some space, and I will go on from where I was."
+    if code.startswith(DAMAGED):
+        return "The store data/masthead.db is damaged; `masthead restore` goes back to the last backup."
     if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:
         return f"The store data/masthead.db cannot be used: {error}."
     if isinstance(error, RecursionError | MemoryError):

@@ -1,7 +1,7 @@
 """The one checker of the roster, the recipes and what they depend on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -9,7 +9,7 @@ from typing import Any, Literal
 from cronsim import CronSimError
 from pydantic import ValidationError
 
-from crew.config.home_files import ROSTER, HomeFiles
+from crew.config.home_files import ROSTER, SETTINGS, HomeFiles
 from crew.config.yaml_files import ConfigError, Place, YamlFile, suggestion
 from crew.language import root, words
 from crew.roster import Roster, parse_roster
@@ -29,6 +29,10 @@ class Issue:
     # For a step that fails only for want of an agent: its position, and the tool that it needs.
     step: int | None = None
 
+    @property
+    def recipe(self) -> str | None:
+        return None if self.file in (ROSTER, SETTINGS) else recipe_name(self.file)
+
     def __str__(self) -> str:
         return f"{self.file}, line {self.line}: {self.message}"
 
@@ -44,7 +48,7 @@ class Report:
         return [issue for issue in self.issues if issue.severity == "problem"]
 
     def problems_of(self, recipe: str) -> list[Issue]:
-        return [issue for issue in self.problems if issue.file != ROSTER and recipe_name(issue.file) == recipe]
+        return [issue for issue in self.problems if issue.recipe == recipe]
 
 
 @dataclass(frozen=True)
@@ -55,9 +59,11 @@ class Integrity:
     # Why a model's name cannot be used, or nothing.
     model_problem: Callable[[str], str]
     has_channels: bool
+    # Each a setting's name and its problem.
+    setting_problems: Callable[[], Iterable[tuple[str, str]]]
 
     def check(self, files: HomeFiles) -> Report:
-        report = Report()
+        report = Report(list(self._setting_issues(files)))
         try:
             report.roster = roster = parse_roster(files.read(ROSTER), self.tools, self.has_channels)
             report.issues += self._roster_issues(roster, files)
@@ -74,6 +80,13 @@ class Integrity:
             else:
                 report.issues += self._recipe_issues(recipe, roster) if recipe.definition.enabled else []
         return report
+
+    def _setting_issues(self, files: HomeFiles) -> Iterator[Issue]:
+        try:
+            for name, problem in self.setting_problems():
+                yield _at(YamlFile(SETTINGS, files.read(SETTINGS)), (name,), problem)
+        except MastheadError as error:
+            yield _unreadable(SETTINGS, error)
 
     def _roster_issues(self, roster: Roster, files: HomeFiles) -> Iterator[Issue]:
         holders = defaultdict(list)

@@ -6,7 +6,7 @@ from typing import Any
 
 from crew.commands import Call, Command
 from crew.config.changes import Changes
-from crew.config.home_files import ROSTER, HomeFiles
+from crew.config.home_files import HomeFiles
 from crew.config.reorganising import SUCCESSORS
 from crew.config.yaml_editing import edit_yaml, key_of
 from crew.roster import Roster
@@ -57,7 +57,7 @@ class Watch:
         if not problems:
             return []
         lines = [f"- {issue}" for issue in problems]
-        if paused := dict.fromkeys(recipe_name(issue.file) for issue in problems if issue.file != ROSTER):
+        if paused := dict.fromkeys(issue.recipe for issue in problems if issue.recipe):
             lines.append(f"\nPaused until that is mended: {', '.join(paused)}.")
         if report.roster is None:
             lines.append("\nI am using the last good roster meanwhile.")

@@ -3,6 +3,7 @@
 import io
 import re
 import threading
+import tomllib
 import zipfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
@@ -61,7 +62,8 @@ def from_markdown(text: str, name: str) -> Document:
     """The title is the front matter's, else a heading on the first line, else the file's name."""
     meta, body = _front_matter(text, name) if text.lstrip().startswith(("---", "+++")) else ({}, text.strip())
     title = str(meta.get("title") or "")
-    if (heading := re.match(r"# +(.+)\n*", body)) and title in ("", heading[1].strip()):
+    heading = re.match(r"# +(.+)\n*", body) or re.match(r"(.+)\n={3,} *\n+", body)
+    if heading and title in ("", heading[1].strip()):
         title, body = heading[1].strip(), body[heading.end() :]
     return Document(title or Path(name).stem, body, meta)
 
@@ -71,13 +73,15 @@ def _front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
     import yaml
 
     # The library follows aliases, which can fill the memory, and its C parser crashes on deep nesting.
-    block = re.split(r"(?m)^(?:-{3,}|\+{3,})\s*$", text.strip(), maxsplit=2)[1:-1]
+    parts = re.split(r"(?m)^(?:-{3,}|\+{3,})\s*$", text.strip(), maxsplit=2)
+    block = parts[1:-1]
     if block and (len(block[0]) > MAX_FRONT_MATTER or len(ALIAS.findall(block[0])) > MAX_ALIASES):
         raise InputError(
             f"The front matter of {name} is over {MAX_FRONT_MATTER:,} characters or {MAX_ALIASES} aliases."
         )
     try:
-        meta, body = frontmatter.parse(text)
+        is_toml = block and text.lstrip().startswith("+++")
+        meta, body = (tomllib.loads(block[0]), parts[2].strip()) if is_toml else frontmatter.parse(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"The front matter of {name} is not valid; correct or remove it.") from error
     # An opening rule is not front matter, and what follows it must not be lost.

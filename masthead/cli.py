@@ -37,6 +37,15 @@ SUBCOMMANDS = {
 }
 
 
+def piece_number(text: str) -> int:
+    return int(text.removeprefix("#"))
+
+
+def iso_date(text: str) -> date:
+    """argparse names this function when it refuses a value."""
+    return date.fromisoformat(text)
+
+
 def build_parser() -> argparse.ArgumentParser:
     # Accepted before the subcommand and after it.
     shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
@@ -54,12 +63,12 @@ def build_parser() -> argparse.ArgumentParser:
     takes["say"]("--reply-to", type=int, metavar="ID", help="the id of the reply that this answers")
     takes["submit"]("file", metavar="FILE.md")
     takes["serve"]("--port", type=int, default=8471, metavar="N", help="on loopback (default: %(default)s)")
-    takes["show"]("id", type=int, metavar="ID")
+    takes["show"]("id", type=piece_number, metavar="ID")
     takes["route"]("text", metavar="TEXT|-")
     takes["search"]("query", metavar="QUERY|-")
     takes["search"]("--limit", type=int, default=10, metavar="N")
     takes["search"]("--source", action="append", default=[], choices=SOURCES, help="only this source")
-    takes["search"]("--since", type=date.fromisoformat, metavar="YYYY-MM-DD", help="only from this date on")
+    takes["search"]("--since", type=iso_date, metavar="YYYY-MM-DD", help="only from this date on")
     takes["verify"]("file", metavar="FILE")
     takes["verify"]("--pairs", action="store_true", help="FILE holds JSON Lines of id, claim and evidence")
     takes["read"]("place", metavar="URL|FILE")

@@ -35,7 +35,8 @@ def _saved(text: str) -> dict[str, str]:
             name = entry.key.upper()
             if value[0] in "“”‘’„":
                 raise ConfigError(f".env, line {line}: {name} is in curly quotes; remove them.", line)
-            if name.endswith(("_KEY", "_TOKEN")) and not (value.isascii() and value.isprintable()):
+            is_one_word = name.endswith(("_KEY", "_TOKEN")) and not value.startswith("-----BEGIN")
+            if is_one_word and not (value.isascii() and value.isprintable()):
                 raise ConfigError(f".env, line {line}: {name} has a character that no key has; copy it again.", line)
             if values.setdefault(name, value) != value:
                 raise ConfigError(f".env, line {line}: {name} is already set to something else; keep one.", line)

@@ -45,7 +45,9 @@ class Home:
         for path in (*self.path.glob("*"), *self.path.glob("recipes/*"), *self.path.glob("plugins/*")):
             name = path.relative_to(self.path).as_posix()
             meant = name.lower().removesuffix(".txt").replace(".yml", ".yaml")
-            is_ours = meant in OWN_FILES or ("/" in name and meant.endswith(".yaml") and name.endswith(".txt"))
+            is_ours = (meant in OWN_FILES and path.is_dir() == (meant == "recipes")) or (
+                "/" in name and meant.endswith(".yaml") and name.endswith(".txt")
+            )
             # Some file systems ignore letter case.
             if is_ours and name != meant and not ((right := self.path / meant).exists() and right.samefile(path)):
                 return name, meant

@@ -28,7 +28,7 @@ def _known_zone(name: str) -> str:
 
 def _spoken_language(name: str) -> str:
     """Whisper knows more languages than pieces can be written in, so any code will do, as in sw or en-GB."""
-    code = re.fullmatch(r"(?i)([a-z]{2})(?:[-_]\w+)?", name)
+    code = re.fullmatch(r"(?i)([a-z]{2}|yue|haw)(?:[-_]\w+)?", name)
     return code[1].lower() if code else name and _language_codes([name])[0]
 
 

@@ -79,6 +79,7 @@ from masthead.environment import Redactor
 from masthead.home import Home, shipped
 from masthead.models import Models
 from masthead.setting_changes import SettingChanges
+from masthead.setting_checks import wrong_paths
 from masthead.settings import load_settings
 from masthead.web.logins import Logins
 from memory import Memory
@@ -207,7 +208,12 @@ class Team:
         # The integrity check is itself a chore, so it is given the table before that is filled.
         chores: dict[str, Chore] = {}
         integrity = Integrity(
-            self.tools, chores, self.roster.current, self.models.problem_with, bool(self.channel_names)
+            self.tools,
+            chores,
+            self.roster.current,
+            self.models.problem_with,
+            bool(self.channel_names),
+            partial(wrong_paths, self.home, self.settings),
         )
         self.watch = Watch(integrity, self.changes)
         self.changes.foresee.append(self.watch.would_break)
@@ -218,7 +224,7 @@ class Team:
         self.newsroom = Newsroom(
             memory, scout, curator, reflector, self.embedder, self.assignments, self.changes, notices, self._now
         )
-        learning, backups = NightlyLearning(self.knowledge, self.changes, staff), Backups(self.home.path, memory.store)
+        learning, backups = NightlyLearning(self.knowledge, self.changes, staff), Backups(self.home.path)
         chores |= Upkeep(memory, learning, self.library, backups, self.watch, notices).chores() | self.newsroom.chores()
         runner = Runner(self.roster, self.turns, self.assignments, chores, notices, self.zone)
         self.schedule = Schedule(memory, self.watch, runner, notices, self.zone)

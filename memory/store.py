@@ -5,13 +5,14 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sized
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 BUSY_SECONDS = 30
+DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
 
 sqlite3.register_converter("JSON", json.loads)
 sqlite3.register_converter("BOOLEAN", lambda value: value == b"1")
@@ -127,3 +128,11 @@ def _column(value: Any) -> Any:
 def marks(values: Sized) -> str:
     """A placeholder for each value."""
     return ", ".join("?" * len(values))
+
+
+def is_damaged(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path)) as db:
+            return bool(db.execute("PRAGMA quick_check").fetchone() != ("ok",))
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorname.startswith(DAMAGED)

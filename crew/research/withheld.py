@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from difflib import get_close_matches
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -26,9 +27,21 @@ class Withheld:
         )
 
 
+def misspelt(pattern: str, notes_folder: Path) -> str | None:
+    """The name among the notes that a pattern was probably meant for, if it withholds none of them."""
+    paths, withheld = list(notes_folder.rglob("*")), Withheld([pattern], notes_folder)
+    if any(
+        {"source": "notes", "place": path.relative_to(notes_folder), "private": False} in withheld for path in paths
+    ):
+        return None
+    names = {_plain(name): name for path in paths for name in (path.name, path.stem)}
+    close = get_close_matches(_plain(Path(pattern).name), names, n=1, cutoff=0.8)
+    return names[close[0]] if close else None
+
+
 def marks_itself(front_matter: Mapping[str, Any]) -> bool:
-    """Any value but a plain no counts, since a note wrongly held back does no harm."""
-    values = (value for key, value in front_matter.items() if "".join(filter(str.isalpha, key)) == "neverpublish")
+    """A misspelt key counts, and any value but a plain no, since a note wrongly held back does no harm."""
+    values = (value for key, value in front_matter.items() if get_close_matches(key, ["never_publish"], cutoff=0.8))
     return any(str(value).lower() not in ("false", "no", "n", "0", "off") for value in values)
 
 

@@ -44,9 +44,9 @@ class Child:
         return result
 
     def _start(self) -> None:
-        # In a session of its own, so that Ctrl-C reaches only us. It ends with its input, also after a kill -9.
+        # In a session of its own, so that Ctrl-C reaches only us.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             start_new_session=True,
@@ -66,7 +66,17 @@ class Child:
             process.kill()
 
 
+def _end_with(parent: int) -> None:
+    """In the middle of a job too, and after a kill -9."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
 def _serve() -> None:
+    # On Windows a virtual environment's launcher stands in between, and the end of the input has to do.
+    if os.name == "posix":
+        threading.Thread(target=_end_with, args=[int(sys.argv[1])], daemon=True).start()
     answers = os.fdopen(os.dup(1), "wb")
     # What a library prints must not land among the answers.
     os.dup2(2, 1)

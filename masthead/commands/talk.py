@@ -58,6 +58,8 @@ def _converse(home: Home, messages: Iterable[Message], output: Output, *, closin
 
 def _existing(file: str) -> str:
     path = Path(file).expanduser().resolve()
+    if path.is_dir():
+        raise InputError(f"{file} is a folder; name a file in it.")
     if not path.is_file():
         raise InputError(f"There is no file {file}; check its path.")
     return str(path)

@@ -61,16 +61,15 @@ def run(home: Home, arguments: Namespace, output: Output) -> int:
 
 
 def restore(home: Home, arguments: Namespace, output: Output) -> int:
-    memory = Memory(home.data)
-    with closing(memory.store), lease(home.data, "serve") as granted:
-        backups = Backups(home.path, memory.store)
+    home.data.mkdir(parents=True, exist_ok=True)
+    with lease(home.data, "serve") as granted:
         if not granted:
             raise InputError("masthead serve is running on this home; stop it first.")
-        if not arguments.file and not backups.all():
-            raise InputError("There is no backup in data/backups; name the file to restore.")
-        chosen = Path(arguments.file) if arguments.file else backups.all()[-1]
+        backups = Backups(home.path)
+        chosen = Path(arguments.file) if arguments.file else backups.latest()
         previous = backups.restore(chosen)
-        text = f"Restored {chosen}. What it replaced is in {previous}."
+    text, memory = f"Restored {chosen}. What it replaced is in {previous}.", Memory(home.data)
+    with closing(memory.store):
         if memory.releases.in_state("uncertain"):
             text += " What was still to be sent now waits for your word; /sends lists it."
     output.result({"restored": str(chosen), "previous": str(previous)}, text)

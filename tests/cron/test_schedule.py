@@ -213,3 +213,32 @@ def test_a_restore_does_not_lead_to_a_second_post(owner, masthead):
     masthead("restore")
     owner.say("approve")
     assert list(owner.posts) == ["cold-dough.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Friday the 15th at 9", "15 09"),
+        ("the 15th at 2pm", "15 14"),
+        ("Friday 15 January at 9", "15 09"),
+        ("at midnight tonight", "03 00"),
+    ],
+)
+def test_a_day_named_twice_is_read_whole(text, expected):
+    moment, rest = take_moment(text, datetime(2027, 1, 2, 12, tzinfo=SATURDAY_NOON.tzinfo))
+    assert (f"{moment:%d %H}", rest) == (expected, "")
+
+
+def test_a_weekday_that_does_not_fit_its_date_is_refused(owner):
+    assert "is a Friday" in owner.say("remind me on Monday 2100-01-01 to bake").text
+
+
+def test_a_damaged_store_is_set_aside_by_a_restore(owner, masthead):
+    owner.draft()
+    owner.restart()
+    masthead("run", "backup")
+    owner.write("data/masthead.db", b"noise" * 1000)
+    assert "masthead restore" in owner.run("pieces").stderr
+    assert masthead("restore")[0] == 0 == masthead("restore")[0]
+    assert owner.piece().state == "waiting"
+    assert [path.read_bytes() for path in owner.home.data.glob("damaged-*.db")] == [b"noise" * 1000]

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -37,3 +39,12 @@ def test_a_crash_is_one_sentence_and_the_next_call_works():
     with pytest.raises(ServiceError, match="lack of memory"):
         runner.run(os._exit, 9)
     assert runner.run(int, "12") == 12
+
+
+def test_it_ends_with_its_parent_in_the_middle_of_a_job():
+    script = (
+        "import os, threading, time; from integrations.models.child import Child; child = Child(); child.run(int); "
+        "threading.Timer(0.2, os._exit, [0]).start(); child.run(time.sleep, 100)"
+    )
+    # This waits for the pipes, which the child holds too.
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=30).returncode == 0

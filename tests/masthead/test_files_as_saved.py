@@ -94,3 +94,38 @@ def test_never_publish_however_it_is_spelt(owner, name, front, pattern):
 def test_text_comes_out_whole_under_an_ascii_locale(owner, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     assert "It’s a café." in owner.run("read", owner.write("a.md", "It’s a café.")).stdout
+
+
+@pytest.mark.parametrize("opening", ['+++\ntitle = "Leeks"\ndate = 2026-01-02T10:00:00Z\n+++', "Leeks\n====="])
+def test_a_title_in_toml_or_underlined(owner, masthead, opening):
+    masthead("submit", owner.write("post.md", f"{opening}\n\nI grow them in muck."))
+    assert (owner.version().title, owner.version().body) == ("Leeks", "I grow them in muck.")
+
+
+def test_other_programs_files_and_keys_are_left_alone(owner):
+    owner.write("recipes.txt", "Leek soup")
+    owner.write(".env", f'{owner.home.secrets.read_text()}OTHER_KEY="-----BEGIN KEY-----\nabc\n-----END KEY-----"\n')
+    owner.configure(language="yue")
+    assert owner.say("/drafts").kind != "error"
+
+
+@pytest.mark.parametrize(
+    ("settings", "told"),
+    [
+        ({"never_publish": ["Dairy"]}, "did you mean 'Diary'"),
+        ({"notes_folder": "ntoes"}, "there is no folder"),
+        ({"blog_folder": "masthead.yaml"}, "is a file"),
+        ({"card_font": "gone.ttf"}, "there is no file"),
+    ],
+)
+def test_a_setting_that_names_nothing_is_reported(owner, settings, told):
+    owner.write("notes/Diary/x.md", "My salary is a secret.")
+    owner.configure(**settings)
+    report = " ".join(reply.text for reply in owner.replies("/check"))
+    assert told in report and "Paused" not in report
+
+
+def test_a_misspelt_never_publish_key_still_holds_the_note_back(owner, models):
+    owner.write("notes/Bread.md", "---\nnever_pubish: true\n---\nSourdough in the fridge is my secret weapon.")
+    owner.draft("# Cold dough\n\nFor two years I only baked on Sundays. [e1]")
+    assert "secret weapon" not in models.prompt()
