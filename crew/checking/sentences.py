@@ -55,6 +55,11 @@ def is_prose(block: str) -> bool:
     return not re.search(r"(?m)^\s*(?:(?:[-*+]|\d+[.)])\s|>|!\[|```|~~~)|\|", block)
 
 
+def prose_sentences(markdown: str) -> list[Sentence]:
+    """Those that can be taken out without leaving a hole in a list or a table."""
+    return [s for s in sentences(markdown) if is_prose(markdown[markdown.rfind("\n", 0, s.start) + 1 : s.end])]
+
+
 def cited(markdown: str) -> list[int]:
     marks = "".join(match["marks"] or "" for match in CODE_OR_MARKS.finditer(markdown))
     return list(dict.fromkeys(map(int, re.findall(r"\d+", marks))))

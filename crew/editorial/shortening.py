@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from crew.checking.sentences import Sentence, is_prose, rewrite, sentences
+from crew.checking.sentences import Sentence, prose_sentences, rewrite, sentences
 from crew.editorial.brief import asked_length
 from crew.language import content_roots, word_count
 
@@ -25,7 +25,7 @@ def cut_to(body: str, words: float, worth: Mapping[str, int], keep: Sequence[str
     carriers = Counter(root for sentence in kept for root in content_roots(sentence.text))
     excess = sum(word_count(sentence.text) for sentence in kept) - words
     cuts = {}
-    prose = {s for s in kept if is_prose(body[body.rfind("\n", 0, s.start) + 1 : s.end])}
+    prose = set(prose_sentences(body))
 
     def loss(sentence: Sentence) -> tuple[float, int]:
         lost = sum(worth.get(root, 0) / carriers[root] ** 2 for root in content_roots(sentence.text))

@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Set
 
-from crew.checking.sentences import Sentence, plain, rewrite, sections, sentences, split_heading
+from crew.checking.sentences import Sentence, plain, prose_sentences, rewrite, sections, sentences, split_heading
 from crew.editorial.shortening import cut_to
 from crew.language import content_roots, coverage, word_count, words
 from integrations.models.interface import ModelError
@@ -15,7 +15,7 @@ CHATTER = re.compile(
 LABEL = re.compile(r"^\W*(?:(?:Section|Part) \d+(?: of \d+)?|Heading|Title)\b\W*", re.I)
 # A small model's remarks on its own task.
 META = re.compile(
-    r"(?i)^\W*note:|\bcopy-edit\w*|\(Fault"
+    r"(?i)^\W*note:|\bcopy-edit\w*|\(Fault|\bdictation\b|\bthis (?:article|post|text) is (?:intended|meant|written)\b"
     r"|\bthe (?:references?|sources?|points|excerpts?|passage|author|speaker|(?:edited|original) text)\b"
 )
 FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|me|[Mm]y|[Oo]ur)\b")
@@ -58,7 +58,7 @@ def tidy_section(answer: str, material: str, length: int, *, headed: bool, advic
     worth = {} if advice else dict.fromkeys(content_roots(material), 1)
     body = _in_paragraphs(cut_to(without_repeats(body, material), length * 1.2, worth))
     heading = LABEL.sub("", headings[-1]).strip(' #*:"').rpartition(": ")[2] if headings and headed else ""
-    return f"## {heading}\n\n{body}" if heading else body
+    return f"## {heading}\n\n{body}" if heading and not is_meta(heading, material) else body
 
 
 def is_meta(text: str, material: str) -> bool:
@@ -68,9 +68,10 @@ def is_meta(text: str, material: str) -> bool:
 def without_repeats(body: str, material: str, settled: str = "") -> str:
     """A sentence of `settled`, which the owner has seen and let stand, is never the one to go."""
     seen, told = {sentence.text for sentence in sentences(settled)}, content_roots(material)
+    doubtful = [sentence for sentence in prose_sentences(body) if sentence.text not in seen]
     kept = [sentence for sentence in sentences(body) if sentence.text in seen]
     repeats = {}
-    for sentence in (sentence for sentence in sentences(body) if sentence.text not in seen):
+    for sentence in doubtful:
         if any(earlier.is_heading == sentence.is_heading and _repeats(sentence, earlier, told) for earlier in kept):
             repeats[sentence] = ""
         else:

@@ -1,7 +1,7 @@
 import pytest
 
 from crew.checking.sentences import plain, sentences
-from crew.editorial.tidying import without_repeats
+from crew.editorial.tidying import tidy_section, without_repeats
 from tests.fakes.models import reading
 from tests.owner import ARTICLE, NOTE
 
@@ -331,3 +331,13 @@ def test_a_complaint_is_no_standing_rule(owner, models, text):
     models.otherwise = ARTICLE
     owner.say(text)
     assert "hate" not in owner.read("data/persona.md")
+
+
+def test_a_repeat_is_not_cut_out_of_a_list():
+    text = "Review each meeting afterwards.\n\n1. Review each meeting afterwards. This shows what to improve."
+    assert without_repeats(text, "") == text
+
+
+def test_a_small_models_remarks_on_its_task_are_no_part_of_a_section():
+    answer = "## Corrected dictation\n\nShe sleeps upstairs now.\n\nThis article is intended for dog owners."
+    assert tidy_section(answer, "She sleeps upstairs now.", 50, headed=True) == "She sleeps upstairs now."
