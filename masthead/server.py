@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import ctypes
+import platform
 import socket
 import sys
 from typing import Any
@@ -52,6 +54,7 @@ class Server:
         self.report(f"Serving {self._app.home.path} at {self.url}")
         self.report(f"Log in to the desk: {self._app.team.logins.link()}")
         clock = start_clock(self._app.schedule)
+        clock.add_job(_give_memory_back, "cron", second=30, coalesce=True, misfire_grace_time=None)
         try:
             await (self._telegram.run(stop) if self._telegram else stop.wait())
         finally:
@@ -74,3 +77,9 @@ class Server:
 
     def _redact(self, text: str) -> str:
         return self._app.team.redact(text)
+
+
+def _give_memory_back() -> None:
+    """glibc keeps what each thread has freed until it is asked for it."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
