@@ -22,6 +22,10 @@ class Outlet:
     # Which blog, account or list it is, with no secret in it.
     place: str = ""
 
+    def __post_init__(self) -> None:
+        # With or without a last slash, it is the same place.
+        object.__setattr__(self, "place", self.place.rstrip("/"))
+
 
 @dataclass(frozen=True)
 class Offers:
@@ -63,7 +67,7 @@ class Offers:
         self.memory.releases.move(release, "approved", place=self.place_of(release.destination), **columns)
 
     def place_of(self, destination: str) -> str:
-        return self.outlets[destination].place.rstrip("/") if destination in self.outlets else ""
+        return self.outlets[destination].place if destination in self.outlets else ""
 
 
 def ask_about(release: Release, question: str) -> Reply:

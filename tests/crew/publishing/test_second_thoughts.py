@@ -239,3 +239,10 @@ def test_settling_a_restored_send_keeps_its_time(owner, masthead, word):
     masthead("run", "backup")
     restore(owner, masthead)
     assert "keeps its time" in owner.say(word).text and not owner.posts
+
+
+def test_a_blog_whose_address_ends_in_a_slash_is_published_to(owner):
+    with outlet(owner, "ghost") as ghost:
+        owner.add_secrets(GHOST_URL=f"{ghost.url}/")
+        owner.say("/submit", attached=MINE)
+        assert "Published" in owner.say("approve").text and ghost.posts
