@@ -57,9 +57,6 @@ class Releases:
     def __getitem__(self, release_id: int) -> Release:
         return self._releases("id = ?", release_id)[0]
 
-    def find(self, release_id: int) -> Release | None:
-        return next(iter(self._releases("id = ?", release_id)), None)
-
     def move(self, release: Release, state: ReleaseState, **columns: Any) -> bool:
         """Compare-and-swap on the state."""
         return self._store.update("releases", {"id": release.id, "state": release.state}, state=state, **columns)

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 
-from crew.commands import Call, Command
+from crew.commands import Call, Command, yes_and_no
 from crew.editorial.presentation import present
 from crew.editorial.targets import Target, find_target
 from crew.language import coverage, plural, word_count
@@ -204,11 +204,10 @@ class Verdicts:
 
 def _confirmation(piece: Piece, call: Call, moment: datetime | None = None) -> Reply:
     when = f" on {moment:%Y-%m-%d at %H:%M}" if moment else ""
-    yes = Button("Publish", f"/approve #{piece.id}.{piece.version} {call.argument}{when}", ["yes"])
     how = (
         "A recording can be misheard, so press or type **yes**." if call.message.spoken else "Answer **yes** or **no**."
     )
-    buttons = [yes, Button("Not yet", "/hold", ["no"])]
+    buttons = yes_and_no("Publish", f"/approve #{piece.id}.{piece.version} {call.argument}{when}", "Not yet", "/hold")
     return Reply(
         f"Publish {piece.label}{when}? {how}", "question", piece=piece.id, version=piece.version, buttons=buttons
     )

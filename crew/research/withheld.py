@@ -29,12 +29,12 @@ class Withheld:
 
 def misspelt(pattern: str, notes_folder: Path) -> str | None:
     """The name among the notes that a pattern was probably meant for, if it withholds none of them."""
-    paths, withheld = list(notes_folder.rglob("*")), Withheld([pattern], notes_folder)
-    if any(
-        {"source": "notes", "place": path.relative_to(notes_folder), "private": False} in withheld for path in paths
-    ):
-        return None
-    names = {_plain(name): name for path in paths for name in (path.name, path.stem)}
+    withheld = Withheld([pattern], notes_folder)
+    names: dict[str, str] = {}
+    for path in notes_folder.rglob("*"):
+        if {"source": "notes", "place": path.relative_to(notes_folder), "private": False} in withheld:
+            return None
+        names |= {_plain(name): name for name in (path.name, path.stem)}
     close = get_close_matches(_plain(Path(pattern).name), names, n=1, cutoff=0.8)
     return names[close[0]] if close else None
 

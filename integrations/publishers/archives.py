@@ -2,6 +2,8 @@
 
 import hashlib
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from integrations.errors import InputError, ServiceError
@@ -19,13 +21,9 @@ class NextcloudArchive:
         # Each text has a name of its own, so that an update is kept beside what it replaced.
         mark = hashlib.sha256(f"{post.marker}{post.body}".encode()).hexdigest()[:6]
         path = f"Masthead/{post.date[:10]} {post.slug} {mark}.md"
-        try:
+        with _as_send_failures():
             if self.cloud.is_missing(path):
                 self.cloud.upload(path, f"# {post.title}\n\n{post.body}\n", None)
-        except InputError as error:
-            raise Refused(str(error)) from error
-        except ServiceError as error:
-            raise Unclear(str(error)) from error
         return Receipt(f"Nextcloud/{path}")
 
 
@@ -36,9 +34,15 @@ class NotionArchive:
     repeatable_seconds: float = 0
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
-        try:
+        with _as_send_failures():
             return Receipt(self.notion.create(self.parent, post.title, post.body))
-        except InputError as error:
-            raise Refused(str(error)) from error
-        except ServiceError as error:
-            raise Unclear(str(error)) from error
+
+
+@contextmanager
+def _as_send_failures() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise Refused(str(error)) from error
+    except ServiceError as error:
+        raise Unclear(str(error)) from error
