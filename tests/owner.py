@@ -100,6 +100,11 @@ class Owner:
         """The last reply."""
         return self.replies(text, **fields)[-1]
 
+    def press(self, reply_id, label):
+        """A button of a stored reply. Returns the last reply to that."""
+        [button] = [b for b in self.app.memory.conversation.reply(reply_id).buttons if b.label == label]
+        return self.say(button.command, reply_to=reply_id)
+
     def draft(self, article=ARTICLE, note=NOTE):
         self.models.will(reading(), article)
         reply = self.say(note)
