@@ -78,7 +78,7 @@ def faults() -> None:
 
     with desk() as (owner, telegram):
         for number in range(1, PIECES + 1):
-            owner.say("/submit -- a.md", attached=f"# Post {number}\n\nText.")
+            owner.say("/submit -- a.md", attached=f"# Post {number}\n\nText {number}.")
         # Each unknown command is named in its answer. Each piece is approved twice.
         texts = [f"/probe{number}" for number in range(MESSAGES - 2 * PIECES - KILLS)]
         texts += [f"approve {number}" for number in range(1, PIECES + 1)] * 2

@@ -10,11 +10,13 @@ from crew.checking.checker import Checker
 from crew.honesty import without_empty_promises, without_made_up_links, without_remarks
 from crew.language import shorten
 from crew.prompting import Prompt
+from crew.research.library import Library
 from crew.research.questions import NOT_FOUND, checked_answer, first_lookups
 from crew.roster import Agent, RosterFile
 from crew.routing.intent import LEAD_IN
 from crew.staff import Job, Staff
 from crew.tools import Arguments, Tool, Use, check_grant
+from integrations.comments import without_comments
 from integrations.errors import MastheadError
 from memory import Memory
 from memory.messages import Reply
@@ -58,6 +60,7 @@ class AgentTurns:
     staff: Staff
     checker: Checker
     tools: Mapping[str, Tool]
+    library: Library
 
     def answer(self, job: Job, use: Use, *, may_hand_over: bool = False) -> Reply:
         """May instead raise HandOver, or a tool's RunCommand."""
@@ -139,7 +142,7 @@ class AgentTurns:
     def _history(self, use: Use, small: bool) -> list[tuple[str, str]]:
         """The newest exchange gets most of the room, since a follow-up is nearly always about it."""
         history, room = [], HISTORY_CHARACTERS
-        exchanges = self.memory.conversation.history(use.message, HISTORY_EXCHANGES) if use.from_owner else []
+        exchanges = self._exchanges(use) if use.from_owner else []
         if small:
             # It imitates whatever it is shown, so it sees only a question of its own that is being answered.
             exchanges = [exchange for exchange in exchanges[-1:] if exchange[1].endswith("?")]
@@ -150,6 +153,19 @@ class AgentTurns:
                 break
         return history[::-1]
 
+    def _exchanges(self, use: Use) -> list[tuple[str, str]]:
+        """Without the replies that drew on a note which has been withheld since."""
+        pieces, exchanges = self.memory.pieces, []
+        for said, reply in self.memory.conversation.history(use.message, HISTORY_EXCHANGES):
+            if reply.kind == "draft":
+                text, notes = f"I showed you draft {reply.piece}.", set()
+            else:
+                text, notes = reply.text, {*reply.notes, *(pieces.notes_of(pieces[reply.piece]) if reply.piece else ())}
+            if (said := without_comments(said)) and text and not self.library.withheld_now(notes):
+                exchanges.append((said, text))
+                use.notes_recalled += notes
+        return exchanges
+
 
 def _listings(use: Use, usable: Collection[str]) -> list[tuple[str, dict[str, str]]]:
     """A small model lists posts and drafts from its imagination, so it is shown the real ones first."""
@@ -158,7 +174,11 @@ def _listings(use: Use, usable: Collection[str]) -> list[tuple[str, dict[str, st
 
 
 def _reply_with(text: str, use: Use) -> Reply:
-    return Reply("\n\n".join(dict.fromkeys(filter(None, [text, *use.failures, *use.warnings]))), agent=use.agent.name)
+    return Reply(
+        "\n\n".join(dict.fromkeys(filter(None, [text, *use.failures, *use.warnings]))),
+        agent=use.agent.name,
+        notes=use.notes,
+    )
 
 
 def _hand_over(colleagues: list[Agent], values: dict[str, Any]) -> str:

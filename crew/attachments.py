@@ -1,15 +1,19 @@
-"""Turns a message's recordings and documents into text, once."""
+"""Turns a message's recordings and documents into text, once, and leaves out what nobody else may see."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
 from crew.editorial.editing import KNOWN_NAMES
+from crew.language import plural
 from crew.progress import Progress
+from crew.research.marks import is_marked
+from crew.research.withheld import Withheld
+from integrations.comments import Comment, split_comments
 from integrations.documents import CONVERTED, read_document
 from integrations.errors import InputError
-from integrations.files import read_text
+from integrations.files import read_text, readable_name
 from integrations.images import Images
 from memory import Memory
 from memory.messages import Message, Reply
@@ -28,6 +32,8 @@ class Attachments:
     images: Images
     known_names: Sequence[str]
     progress: Progress
+    withheld: Withheld
+    redact: Callable[[str], str]
 
     def read(self, message: Message) -> tuple[Message, list[Reply]]:
         """The message with its files' text in their place, and the transcripts to echo."""
@@ -45,12 +51,38 @@ class Attachments:
                 # Markdown is kept whole, front matter and all, in case it is an article to submit.
                 text = read_document(path).text if path.suffix.lower() in CONVERTED else read_text(path)
                 if not text.strip():
-                    raise InputError(f"{path.name} is empty; send a file with some text in it.")
+                    raise InputError(f"{readable_name(path.name)} is empty; send a file with some text in it.")
+                if is_marked(text) or self.withheld.has_file(path):
+                    raise InputError(
+                        "That file is withheld, by a mark such as `private: true` or by never_publish, so I have not "
+                        "used it; remove the mark if it may be published."
+                    )
                 message = _adding(message, "attached", text)
         return replace(message, attachments=()), echoes
 
+    def visible(self, message: Message) -> tuple[Message, list[Reply]]:
+        """The message without comments and secrets, and what the owner is told of them."""
+        texts: dict[str, Any] = {}
+        told = []
+        for field in ("text", "attached", "forwarded"):
+            text, comments = split_comments(getattr(message, field))
+            texts[field] = self.redact(text)
+            if comments:
+                told.append(_about(comments))
+            if texts[field] != text:
+                told.append("That held one of your keys or passwords, which I have replaced with “[secret]”.")
+        return replace(message, **texts), [Reply(text, "notice") for text in dict.fromkeys(told)]
+
     def transcribe(self, path: Path) -> str:
         return self.transcriber.transcribe(path, [*self.known_names, *self.memory.store.kept(KNOWN_NAMES, [])])
+
+
+def _about(comments: list[Comment]) -> str:
+    """Without their words, since an assistant or a model may be shown this."""
+    told = f"I left out {plural(len(comments), 'hidden comment')}, which no model and no reader will see."
+    if not comments[-1].closed:
+        told += f" The one on line {comments[-1].line} is never closed, so **everything after it is left out too**."
+    return told
 
 
 def _adding(message: Message, field: str, text: str) -> Message:

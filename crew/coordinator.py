@@ -1,7 +1,9 @@
 """Every message's one path: stored, read, then handled by code or by one agent, and answered."""
 
+import contextlib
+import sqlite3
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from crew.agent_turn import AgentTurns, HandOver
@@ -9,8 +11,9 @@ from crew.attachments import Attachments
 from crew.commands import Ask, Call, Command
 from crew.config.yaml_files import suggestion
 from crew.editorial.dispatch import Dispatch
+from crew.editorial.screening import Screening
 from crew.editorial.targets import in_focus
-from crew.failures import explain
+from crew.failures import NoRoom, explain, is_out_of_room
 from crew.interpreter import interpret, with_choice
 from crew.leases import lease
 from crew.progress import Progress
@@ -24,6 +27,7 @@ from memory import Memory
 from memory.messages import Message, Reply
 
 MAX_MESSAGE_CHARACTERS = 200_000
+WAITS_FOR_ROOM = "The disk is full. Your message is kept, and will be carried out once you have freed some space."
 # Deciding may be slow and changes nothing. Acting is quick, and is one transaction with its replies.
 Act = Callable[[], list[Reply]]
 
@@ -41,10 +45,18 @@ class Coordinator:
     news: Callable[[], list[Reply]]
     redact: Callable[[str], str]
     progress: Progress
+    screening: Screening
+    # Kept while a message waits for room on the disk, so that no model is paid again for it.
+    _decided: dict[int, Act] = field(default_factory=dict)
 
     def accept(self, message: Message) -> int:
         """Once this returns, the message will be answered, whatever happens to this process."""
-        return self.memory.conversation.accept(replace(message, text=self.redact(message.text)))
+        try:
+            return self.memory.conversation.accept(replace(message, text=self.redact(message.text)))
+        except sqlite3.OperationalError as error:
+            if is_out_of_room(error):
+                raise NoRoom("The disk is full, so that was not stored; free some space, and send it again.") from error
+            raise
 
     def answer_next(self, chat: str) -> bool:
         """Answers the chat's oldest waiting message. False if there is none."""
@@ -56,18 +68,35 @@ class Coordinator:
             if message is None:
                 return False
             try:
-                if message.attachments:
-                    # Stored, so that the transcript is shown at once and a crash does not repeat the work.
-                    heard, echoes = self.attachments.read(message)
-                    self._store(message, lambda: echoes, heard)
-                else:
-                    self._store(message, self._decide(message))
+                self._answer(message)
             except Ask as ask:
                 self._store(message, partial(list, [ask.reply]))
             except Exception as error:
+                if is_out_of_room(error):
+                    self._say_that_it_waits(message)
+                    raise NoRoom(WAITS_FOR_ROOM) from error
                 self._store(message, partial(list, [Reply(explain(error), "error")]))
+            self._decided.pop(message.id, None)
             self.progress(chat, "")
             return True
+
+    def _answer(self, message: Message) -> None:
+        heard, echoes = self.attachments.read(message)
+        heard, notices = self.attachments.visible(heard)
+        if message.attachments or notices:
+            # Stored, so that the transcript is shown at once and a crash does not repeat the work.
+            return self._store(message, lambda: [*echoes, *notices], heard)
+        self.screening.sweep()
+        if message.id not in self._decided:
+            self._decided[message.id] = self._decide(message)
+        return self._store(message, self._decided[message.id])
+
+    def _say_that_it_waits(self, message: Message) -> None:
+        """Once, and only if there is room for that much."""
+        conversation = self.memory.conversation
+        with contextlib.suppress(sqlite3.Error):
+            if all(reply.text != WAITS_FOR_ROOM for reply in conversation.replies_to(message.id)):
+                conversation.post(message.chat, Reply(WAITS_FOR_ROOM, "notice", "masthead", cause=message.id))
 
     def _store(self, message: Message, act: Act, heard: Message | None = None) -> None:
         conversation = self.memory.conversation

@@ -12,12 +12,21 @@ NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 log = logging.getLogger("masthead")
 
 
+class NoRoom(MastheadError):
+    """The disk is full. The message says what became of the work."""
+
+
+def is_out_of_room(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorname", "")
+    return code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error, "errno", None) in NO_ROOM
+
+
 def explain(error: Exception) -> str:
     if isinstance(error, MastheadError):
         return str(error)
+    if is_out_of_room(error):
+        return "The disk is full or cannot be written to; free some space, and try again."
     code = getattr(error, "sqlite_errorname", "")
-    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")) or getattr(error, "errno", None) in NO_ROOM:
-        return "The disk is full or cannot be written to; free some space, and I will go on from where I was."
     if code.startswith(DAMAGED):
         return "The store data/masthead.db is damaged; `masthead restore` goes back to the last backup."
     if isinstance(error, sqlite3.OperationalError) or type(error) is sqlite3.DatabaseError:

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from crew.agent_turn import AgentTurns
 from crew.editorial.assignments import Assignments
+from crew.editorial.screening import Screening
 from crew.notices import Notices
 from crew.roster import RosterFile
 from crew.staff import Job
@@ -30,6 +31,7 @@ class Runner:
     chores: Mapping[str, Chore]
     notices: Notices
     zone: tzinfo
+    screening: Screening
 
     def run(self, recipe: Recipe) -> str:
         """Returns what is worth noting in the history. A failed step raises."""
@@ -44,6 +46,7 @@ class Runner:
         for number, step in enumerate(recipe.definition.steps, 1):
             try:
                 keep_time("")
+                self.screening.sweep()
                 results[step.result] = result = self._step(step, results, read, recipe.name, keep_time)
             except (MastheadError, ValidationError) as error:
                 raise MastheadError(f"step {number}: {error}") from error
@@ -75,7 +78,9 @@ class Runner:
             if command.name != "write":
                 raise MastheadError(f"a recipe cannot use /{command.name}; do that in chat.") from None
             with self.assignments.memory.store.transaction():
-                [started] = self.assignments.start(Message(message.chat, command.argument), recipe=recipe)
+                [started] = self.assignments.start(
+                    Message(message.chat, command.argument), recipe=recipe, notes=use.notes
+                )
             return started.text
         if use.failures:
             raise MastheadError(use.failures[0])

@@ -43,6 +43,7 @@ class Schedule:
     def run_due(self, now: datetime | None = None) -> list[Run]:
         """After an outage each recipe runs once, for its latest slot, and in the order of those slots."""
         now = (now or datetime.now(self.zone)).astimezone(self.zone)
+        self._close_interrupted()
         self.remind(now)
         for reply in self.watch.news():
             self.notices.post(reply)
@@ -51,10 +52,11 @@ class Schedule:
         runs = []
         for slot, recipe in sorted(due, key=lambda pair: pair[0].timestamp()):
             late = now.timestamp() - slot.timestamp() > GRACE.total_seconds()
-            runs.append(self._run(recipe, _key(slot), skip=late and recipe.definition.missed == "skip"))
+            runs.append(self._run(recipe, slot, skip=late and recipe.definition.missed == "skip"))
         return [run for run in runs if run]
 
     def run_now(self, name: str) -> Run:
+        self._close_interrupted()
         report = self.watch.check()
         name = recipe_name(name)
         if problems := report.problems_of(name):
@@ -72,6 +74,7 @@ class Schedule:
                     self.notices.post(Reply(f"Reminder: {reminder['text']}", "notice"))
 
     def listing(self) -> list[Listed]:
+        self._close_interrupted()
         report, now, rows = self.watch.check(), datetime.now(self.zone), []
         for name in dict.fromkeys(map(recipe_name, self.watch.changes.files.recipes())):
             recipe, last = report.recipes.get(name), next(iter(self.memory.runs.history(name, 1)), None)
@@ -97,16 +100,20 @@ class Schedule:
     def _due_slot(self, recipe: Recipe, report: Report, now: datetime) -> datetime | None:
         if not recipe.definition.enabled or report.problems_of(recipe.name):
             return None
-        # A recipe owes no run from before it had this schedule. The last minute counts, so that one just due runs.
-        known = self.memory.store.kept(f"schedule of {recipe.name}")
-        if not known or known[0] != recipe.definition.schedule:
-            known = [recipe.definition.schedule, now.timestamp() - 60]
-            self.memory.store.keep(f"schedule of {recipe.name}", known)
+        since = self.memory.runs.owed_since(recipe.name, recipe.definition.schedule, now.timestamp())
         slot = next(recipe.slots(now + timedelta(seconds=1), reverse=True), None)
-        owed = slot and slot.timestamp() > known[1] and _key(slot) > self.memory.runs.last_slot(recipe.name)
+        last = self.memory.runs.last_scheduled(recipe.name)
+        owed = slot and slot.timestamp() > since and (last is None or _follows(slot, last, recipe))
         return slot if owed else None
 
-    def _run(self, recipe: Recipe, slot: str | None, *, skip: bool = False) -> Run | None:
+    def _close_interrupted(self) -> None:
+        """A run holds its recipe's lease, so one whose lease is free was cut short."""
+        for run in self.memory.runs.unfinished():
+            with lease(self.memory.folder, f"recipe-{run.recipe}") as granted:
+                if granted:
+                    self._finish(run.recipe, run.id, "interrupted", "Masthead stopped while it ran.")
+
+    def _run(self, recipe: Recipe, slot: datetime | None, *, skip: bool = False) -> Run | None:
         """In a thread of its own, so that a step that hangs cannot hold up the other recipes."""
         claimed: list[int] = []
         failures: list[Exception] = []
@@ -115,10 +122,8 @@ class Schedule:
             with lease(self.memory.folder, f"recipe-{recipe.name}") as granted:
                 if not granted:
                     return
-                for earlier in self.memory.runs.history(recipe.name, 1):
-                    if earlier.status == "running":
-                        self._finish(recipe, earlier.id, "interrupted", "Masthead stopped while it ran.")
-                if run := self.memory.runs.claim(recipe.name, slot):
+                key, due_at = (_key(slot), slot.timestamp()) if slot else (None, None)
+                if run := self.memory.runs.claim(recipe.name, key, due_at):
                     claimed.append(run)
                     self._attempt(recipe, run, (lambda: "") if skip else (lambda: self.runner.run(recipe)), skip)
 
@@ -135,25 +140,36 @@ class Schedule:
         if failures:
             raise failures[0]
         if thread.is_alive() and claimed:
-            self._finish(recipe, claimed[0], "failed", over_time(recipe))
+            self._finish(recipe.name, claimed[0], "failed", over_time(recipe))
         return self.memory.runs.history(recipe.name, 1)[0] if claimed else None
 
     def _attempt(self, recipe: Recipe, run: int, work: Callable[[], str], skip: bool) -> None:
         try:
             detail = work()
         except Exception as error:
-            self._finish(recipe, run, "failed", self.notices.redact(explain(error)))
+            self._finish(recipe.name, run, "failed", self.notices.redact(explain(error)))
         else:
-            self._finish(recipe, run, "skipped" if skip else "ok", detail)
+            self._finish(recipe.name, run, "skipped" if skip else "ok", detail)
 
-    def _finish(self, recipe: Recipe, run: int, status: str, detail: str) -> None:
+    def _finish(self, recipe: str, run: int, status: str, detail: str) -> None:
         with self.memory.store.transaction():
-            before = [(earlier.status, earlier.detail) for earlier in self.memory.runs.history(recipe.name, 2)[1:]]
+            before = [(earlier.status, earlier.detail) for earlier in self.memory.runs.history(recipe, 2)[1:]]
             # A recipe that fails every minute says so once. /jobs goes on showing it.
             if self.memory.runs.finish(run, status, detail) and status in FAILED and (status, detail) not in before:
-                self.notices.post(Reply(f"The recipe {recipe.name} did not finish: {detail}", "notice"))
+                self.notices.post(Reply(f"The recipe {recipe} did not finish: {detail}", "notice"))
 
 
 def _key(slot: datetime) -> str:
     """Local time, so that the 02:30 which comes twice in autumn is one slot."""
-    return f"{slot:%Y-%m-%dT%H:%M}"
+    return f"{slot:%Y-%m-%dT%H:%M} {slot.tzinfo}"
+
+
+def _follows(slot: datetime, last: Run, recipe: Recipe) -> bool:
+    """After a move to the west, the day's 09:00 does not run again, while an hourly recipe goes on."""
+    assert last.slot and last.due_at is not None
+    (local, _, zone), (last_local, _, last_zone) = _key(slot).partition(" "), last.slot.partition(" ")
+    if zone == last_zone:
+        return local > last_local
+    elapsed = slot.timestamp() - last.due_at
+    previous = next(recipe.slots(slot, reverse=True), slot)
+    return elapsed > 0 and (local > last_local or elapsed >= slot.timestamp() - previous.timestamp())

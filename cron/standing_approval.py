@@ -51,7 +51,8 @@ class StandingApprovals:
             return "you have had a hand in it"
         if version.findings or "not checked" in " ".join(version.report):
             return "it has a problem or a doubt, or its meaning could not be checked"
-        if any(e.kind == "note" and e.number in cited(version.body) for e in self.memory.pieces.excerpts(piece)):
+        excerpts = self.memory.pieces.excerpts(piece)
+        if piece.notes or any(e.kind == "note" and e.number in cited(version.body) for e in excerpts):
             return "it draws on your private notes"
         used = self.memory.releases.count_standing(recipe.name, self.budget.midnight().timestamp())
         return "today's maximum is reached" if used >= recipe.definition.approve.daily_maximum else ""

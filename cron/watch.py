@@ -6,9 +6,11 @@ from typing import Any
 
 from crew.commands import Call, Command
 from crew.config.changes import Changes
-from crew.config.home_files import HomeFiles
+from crew.config.home_files import SETTINGS, HomeFiles
 from crew.config.reorganising import SUCCESSORS
 from crew.config.yaml_editing import edit_yaml, key_of
+from crew.language import plural
+from crew.research.library import Library
 from crew.roster import Roster
 from cron.integrity import Integrity, Issue, Report
 from cron.recipes import Step, recipe_name
@@ -19,15 +21,26 @@ from memory.messages import Reply
 class Watch:
     integrity: Integrity
     changes: Changes
+    library: Library
 
     def commands(self) -> list[Command]:
-        return [Command("check", "check the roster and the recipes", self.check_now)]
+        return [Command("check", "check the roster and the recipes", self.check_now, slow=True)]
 
     def check(self) -> Report:
         return self.integrity.check(self.changes.files)
 
-    def check_now(self, call: Call) -> list[Reply]:
+    def check_in_full(self) -> Report:
+        """With a count of the withheld notes, which takes a look at every note."""
         report = self.check()
+        failures = self.library.sync(["notes"])
+        standing = self.library.withheld.standing()
+        total = len(standing.withheld) + len(standing.open)
+        count = f"withheld from the team: {len(standing.withheld):,} of {plural(total, 'note')}."
+        report.issues += [Issue("note", SETTINGS, 1, message) for message in (*failures, count)]
+        return report
+
+    def check_now(self, call: Call) -> list[Reply]:
+        report = self.check_in_full()
         notes = "".join(f"\n- {issue}" for issue in report.issues if issue.severity == "note")
         return self._tell(report, report.problems) or [
             Reply(f"The roster and the recipes are in order.\n{notes}".strip())

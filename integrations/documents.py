@@ -5,12 +5,14 @@ import re
 import threading
 import tomllib
 import zipfile
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from integrations.comments import Comment, split_comments, without_comments
 from integrations.errors import InputError
-from integrations.files import MAX_TEXT_BYTES, decode, read_bytes
+from integrations.files import MAX_TEXT_BYTES, decode, read_bytes, readable_name
 from integrations.web.feeds import is_feed, read_feed
 
 MARKDOWN = (".md", ".markdown", ".txt")
@@ -31,10 +33,20 @@ class Document:
     text: str
     # Front matter with its keys in lower case, or a page's author and date.
     meta: dict[str, Any] = field(default_factory=dict)
+    # They are no part of the title or the text.
+    comments: Sequence[Comment] = ()
+
+
+class BadFrontMatter(InputError):
+    """`text` is the whole file, which may still show that it is private."""
+
+    def __init__(self, message: str, text: str) -> None:
+        super().__init__(message)
+        self.text = text
 
 
 def read_document(path: Path) -> Document:
-    return from_bytes(read_bytes(path, MAX_BYTES), path.name, path.suffix)
+    return from_bytes(read_bytes(path, MAX_BYTES), readable_name(path.name), path.suffix)
 
 
 def from_bytes(data: bytes, name: str, ending: str) -> Document:
@@ -61,11 +73,12 @@ def from_bytes(data: bytes, name: str, ending: str) -> Document:
 def from_markdown(text: str, name: str) -> Document:
     """The title is the front matter's, else a heading on the first line, else the file's name."""
     meta, body = _front_matter(text, name) if text.lstrip().startswith(("---", "+++")) else ({}, text.strip())
-    title = str(meta.get("title") or "")
+    body, comments = split_comments(body)
+    body, title = body.strip(), without_comments(str(meta.get("title") or ""))
     heading = re.match(r"# +(.+)\n*", body) or re.match(r"(.+)\n={3,} *\n+", body)
     if heading and title in ("", heading[1].strip()):
         title, body = heading[1].strip(), body[heading.end() :]
-    return Document(title or Path(name).stem, body, meta)
+    return Document(title or Path(name).stem, body, meta, comments)
 
 
 def _front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
@@ -76,14 +89,14 @@ def _front_matter(text: str, name: str) -> tuple[dict[str, Any], str]:
     parts = re.split(r"(?m)^(?:-{3,}|\+{3,})\s*$", text.strip(), maxsplit=2)
     block = parts[1:-1]
     if block and (len(block[0]) > MAX_FRONT_MATTER or len(ALIAS.findall(block[0])) > MAX_ALIASES):
-        raise InputError(
-            f"The front matter of {name} is over {MAX_FRONT_MATTER:,} characters or {MAX_ALIASES} aliases."
+        raise BadFrontMatter(
+            f"The front matter of {name} is over {MAX_FRONT_MATTER:,} characters or {MAX_ALIASES} aliases.", text
         )
     try:
         is_toml = block and text.lstrip().startswith("+++")
         meta, body = (tomllib.loads(block[0]), parts[2].strip()) if is_toml else frontmatter.parse(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InputError(f"The front matter of {name} is not valid; correct or remove it.") from error
+        raise BadFrontMatter(f"The front matter of {name} is not valid; correct or remove it.", text) from error
     # An opening rule is not front matter, and what follows it must not be lost.
     is_rule = not meta and not re.match(r"\s*---\s*\n---", text)
     return {str(key).lower(): value for key, value in meta.items()}, text.strip() if is_rule else body

@@ -28,10 +28,10 @@ def decode(data: bytes, name: str, limit: int = MAX_TEXT_BYTES) -> str:
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
         if path.stat().st_size > limit:
-            raise InputError(f"{path.name} is over the limit of {limit // 10**6} MB; split it.")
+            raise InputError(f"{readable_name(path.name)} is over the limit of {limit // 10**6} MB; split it.")
         return path.read_bytes()
     except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        raise InputError(f"Cannot read {readable_name(str(path))}: {error.strerror}.") from error
 
 
 def stamp_of(paths: Iterable[Path]) -> str:
@@ -45,7 +45,7 @@ def stamp_of(paths: Iterable[Path]) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path, MAX_TEXT_BYTES), path.name)
+    return decode(read_bytes(path, MAX_TEXT_BYTES), readable_name(path.name))
 
 
 def write_atomically(path: Path, text: str, *, replace: bool = True, mode: int = 0o666) -> None:
@@ -68,3 +68,17 @@ def write_atomically(path: Path, text: str, *, replace: bool = True, mode: int =
 def safe_name(name: str) -> str:
     """For a file that came from outside. Its ending is kept, since that says how to read it."""
     return re.sub(r"[^\w. -]", "_", name)[-60:].strip(". ") or "file"
+
+
+def readable_name(name: str) -> str:
+    """A file's name that is not UTF-8 comes from the system in a form that cannot be stored or shown."""
+    return "/".join(part if _is_utf8(part) else os.fsencode(part).decode("latin-1") for part in name.split("/"))
+
+
+def _is_utf8(name: str) -> bool:
+    return not re.search("[\ud800-\udfff]", name)
+
+
+def is_an_editors_own(name: str) -> bool:
+    """A hidden file, or the lock that Emacs or Word keeps beside an open one."""
+    return name.startswith((".", "~$"))

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from integrations.documents import MAX_BYTES, READABLE, Document, from_bytes
 from integrations.errors import InputError, ServiceError
+from integrations.files import is_an_editors_own
 
 MAX_FOLDERS = 20_000
 
@@ -53,7 +54,7 @@ class Nextcloud:
                 files = self.files_in(folder)
             except InputError as error:
                 raise ServiceError(str(error)) from error
-            for file in (file for file in files if not PurePosixPath(file.path).name.startswith(".")):
+            for file in (file for file in files if not is_an_editors_own(PurePosixPath(file.path).name)):
                 if file.is_folder and len(folders) < MAX_FOLDERS:
                     folders.append(file.path)
                 elif file.path.lower().endswith(READABLE):

@@ -69,7 +69,7 @@ class App:
 
     def finish_pieces(self, chat: str, cause: int | None = None, after_each: Callable[[], None] = lambda: None) -> None:
         """Waits for another process's work only if it is on a piece that message `cause` set going."""
-        self.team.releaser.run_due(wait=True)
+        self.current_team().releaser.run_due(wait=True)
         after_each()
         tried: set[int] = set()
         # Looked for again each time, since a piece in several languages makes more of them.
@@ -77,12 +77,16 @@ class App:
             piece = pieces[0]
             tried.add(piece.id)
             self.team.pipeline.run(piece.id, wait=cause is not None and piece.cause == cause)
-            self.team.releaser.run_due(wait=True)
+            self.current_team().releaser.run_due(wait=True)
             after_each()
 
-    def schedule(self) -> Schedule:
+    def current_team(self) -> Team:
+        """For work that no message set going, which must still heed a never_publish line added since."""
         self._follow_settings(self.team.notices.chat())
-        return self.team.schedule
+        return self.team
+
+    def schedule(self) -> Schedule:
+        return self.current_team().schedule
 
     def _settings_stamp(self) -> str:
         return stamp_of([self.home.settings, self.home.secrets, *sorted(self.home.path.glob("plugins/*.y*ml"))])

@@ -3,7 +3,8 @@
 import io
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from urllib.parse import unquote
 
 from dotenv import set_key
 from dotenv.parser import parse_stream
@@ -12,9 +13,11 @@ from crew.config.yaml_files import ConfigError
 from integrations.files import read_text
 from masthead.home import Home
 
-SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|SMTP_URL")
-# Anything shorter is likelier to be a word than a secret.
+SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASS|SMTP_URL")
+# Anything shorter is likelier to be a word than a secret, unless it mixes letters with digits.
 SHORTEST_SECRET = 12
+SHORTEST_PASSWORD = 8
+PASSWORD_IN_URL = re.compile(r"://[^:/@]*:(.+)@")
 
 
 def load_environment(home: Home) -> dict[str, str]:
@@ -50,11 +53,21 @@ def save_secret(home: Home, name: str, value: str) -> None:
 
 
 class Redactor:
-    def __init__(self, environment: Mapping[str, str]) -> None:
-        secrets = {v for name, v in environment.items() if SECRET_NAME.search(name) and len(v) >= SHORTEST_SECRET}
+    def __init__(self, environment: Mapping[str, str], also_named: Collection[str] = ()) -> None:
+        """`also_named` are variables that hold a secret although their names do not say so."""
+        values = [value for name, value in environment.items() if SECRET_NAME.search(name) or name in also_named]
+        # Ghost's keys and Telegram's tokens are an id, a colon and the secret itself.
+        values += [value.partition(":")[2] for value in values if value.count(":") == 1 and "/" not in value]
+        passwords = [password for value in environment.values() for password in PASSWORD_IN_URL.findall(value)]
+        secrets = set(filter(_could_be_secret, [*values, *passwords, *map(unquote, passwords)]))
         known = map(re.escape, sorted(secrets, key=len, reverse=True))
         # An Anthropic key is known by its shape, even before it has been saved.
         self._pattern = re.compile("|".join([*known, r"sk-ant-[\w-]{20,}"]))
 
     def __call__(self, text: str) -> str:
         return self._pattern.sub("[secret]", text)
+
+
+def _could_be_secret(value: str) -> bool:
+    mixed = any(map(str.isdigit, value)) and any(map(str.isalpha, value))
+    return len(value) >= (SHORTEST_PASSWORD if mixed else SHORTEST_SECRET)

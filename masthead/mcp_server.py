@@ -41,6 +41,7 @@ class Tools:
 
     def list_pieces(self, state: State | None = None) -> list[dict[str, Any]]:
         """The newest pieces, in one state or in any."""
+        self._app.current_team().screening.sweep(list(State))
         return self._memory.pieces.newest([state] if state else list(State), MAX_RESULTS)
 
     def read_draft(self, piece: int) -> str:
@@ -69,9 +70,9 @@ class Tools:
 
     async def search(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
         """Search the owner's notes, chats and posts, less what they have marked never to publish."""
-        library = self._app.team.library
+        library = self._app.current_team().library
         await asyncio.to_thread(library.refresh)
-        hits = await asyncio.to_thread(library.search, query, min(max(limit, 0), MAX_RESULTS), for_a_draft=True)
+        hits = await asyncio.to_thread(library.search, query, min(max(limit, 0), MAX_RESULTS))
         return [asdict(hit) for hit in hits]
 
     async def verify(self, article: str) -> dict[str, Any]:
@@ -85,7 +86,8 @@ class Tools:
         return {"claims": claims, "unread": failures}
 
     def _drafted(self, number: int) -> Piece:
-        piece = numbered_piece(self._memory, number)
+        self._app.current_team().screening.screen(numbered_piece(self._memory, number))
+        piece = self._memory.pieces[number]
         if not piece.version:
             raise InputError(f"{piece.label} has no draft yet; it is {piece.state}.")
         return piece

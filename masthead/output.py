@@ -21,11 +21,14 @@ class Output:
         if self.as_json:
             print(json.dumps(fields, ensure_ascii=False, default=asdict), flush=True)
         elif markdown and sys.stdout.isatty():
+            from markdown_it import MarkdownIt
             from rich.console import Console
             from rich.markdown import Markdown
 
-            console = Console()
-            console.print(Markdown(CONTROL.sub("", text), hyperlinks=False), "", width=min(console.width, 100))
+            console, page = Console(), Markdown("", hyperlinks=False)
+            # Left to itself, rich hides HTML and link definitions, and the owner must see all that would go out.
+            page.parsed = MarkdownIt("js-default").disable(["reference", "image"]).parse(CONTROL.sub("", text))
+            console.print(page, "", width=min(console.width, 100))
         else:
             print(CONTROL.sub("", text) + ("\n" if markdown else ""), flush=True)
 

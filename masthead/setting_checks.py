@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from crew.research.withheld import misspelt
+from crew.research.patterns import misspelt
 from masthead.home import Home
 from masthead.settings import Settings
 

@@ -83,7 +83,9 @@ class Settings(BaseModel):
         "", description="The language that you speak, as a code such as `en`; detected if empty."
     )
     notes_folder: str = Field("notes", description="Your notes.")
-    never_publish: Names = Field([], description="Files, folders or patterns among your notes that feed no draft.")
+    never_publish: Names = Field(
+        [], description="Files, folders or patterns among your notes that are withheld from the team."
+    )
     blog_folder: str = Field("site/content/posts", description="Where approved posts are written.")
     blog_url: Url = Field("", description="The address under which those posts appear.")
     blog_generator: Annotated[Literal["hugo", "jekyll", "astro"], Lower] = Field(

@@ -22,6 +22,8 @@ from crew.editorial.editing import Editing
 from crew.editorial.pipeline import Pipeline
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
+from crew.editorial.screening import Screening
+from crew.editorial.submissions import Submissions
 from crew.editorial.versions import Versions
 from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
@@ -95,7 +97,9 @@ class Team:
     ) -> None:
         self.home, self.memory, self.environment, self.progress = home, memory, environment, progress
         self.settings = load_settings(home, environment)
-        self.zone, self.redact = self.settings.zone, Redactor(environment)
+        self.plugins = load_plugins(home.path / "plugins", environment)
+        self.zone = self.settings.zone
+        self.redact = Redactor(environment, [plugin.api.login.upper() for plugin in self.plugins.values()])
         self.files = HomeFiles(home.path, shipped)
         self.notices = Notices(memory.conversation, self._chat_for_notices, self.redact)
         self.changes = Changes(memory, self.files, self.zone)
@@ -119,8 +123,10 @@ class Team:
         """What agents may be given. A new tool is one more entry here."""
         return [
             *ResearchTools(self.library, self.web).tools(),
-            *NotionTools(self.notion, "NOTION_TOKEN" in self.environment, self.settings.notion_parent).tools(),
-            *NextcloudTools(self.cloud).tools(),
+            *NotionTools(
+                self.notion, self.withheld, "NOTION_TOKEN" in self.environment, self.settings.notion_parent
+            ).tools(),
+            *NextcloudTools(self.cloud, self.withheld).tools(),
             *DeskTools(self.memory).tools(),
             *OwnerTools(self.library, self.notices).tools(),
             *PluginTools(self.plugins).tools(),
@@ -139,6 +145,7 @@ class Team:
             *PostDetails(memory).commands(),
             *PluginWrites(self.plugins, self.offers).commands(),
             *self.assignments.commands(),
+            *Submissions(memory, roster, self.versions).commands(),
             *AngleChoice(memory).commands(),
             *self.editing.commands(),
             *Reorganising(roster, changes).commands(),
@@ -150,7 +157,7 @@ class Team:
             *StyleSamples(changes, roster, self.staff, self.web).commands(),
             *changes.commands(),
             *self.watch.commands(),
-            *NextcloudTools(self.cloud).commands(),
+            *NextcloudTools(self.cloud, self.withheld).commands(),
             *self.logins.commands(),
         ]
 
@@ -163,7 +170,6 @@ class Team:
         engine = services.search_engine(settings, environment)
         self.web = Web(services.pages(settings, environment), engine, self.memory.caches)
         self.notion, self.cloud = services.notion(environment), services.nextcloud(settings, environment)
-        self.plugins = load_plugins(home.path / "plugins", environment)
         self.outlets = outlets(home, settings, environment)
         self.channel_names = [name for name in self.outlets if name not in (BLOG, ARCHIVE)]
         self.outlets |= {name: Outlet(plugin, plugin.api.url) for name, plugin in self.plugins.items()}
@@ -173,9 +179,11 @@ class Team:
     def _hire_agents(self) -> None:
         memory, settings = self.memory, self.settings
         self.index = Index(memory.store)
-        withheld = Withheld(settings.never_publish, self.home.resolve(settings.notes_folder))
+        self.withheld = Withheld(
+            settings.never_publish, self.home.resolve(settings.notes_folder), self.index, self.redact
+        )
         indexing = partial(self.progress, "terminal", piece=0)
-        self.library = Library(self.index, self._sources(), self.embedder, withheld, indexing)
+        self.library = Library(self.index, self._sources(), self.embedder, self.withheld, self.redact, indexing)
         self.tools = {tool.name: tool for tool in self._tools()}
         self.roster = RosterFile(partial(self.files.path, ROSTER), self.tools, memory.store, bool(self.channel_names))
         # A home whose first roster is broken cannot start.
@@ -185,7 +193,7 @@ class Team:
         prompts = Prompts(self.home.path / "prompts")
         self.staff = Staff(self.models, prompts, self.knowledge, self.budget, memory.trace, memory.store, self.redact)
         self.checker = Checker(Meaning(memory.caches, self.judge))
-        self.turns = AgentTurns(memory, self.roster, self.staff, self.checker, self.tools)
+        self.turns = AgentTurns(memory, self.roster, self.staff, self.checker, self.tools, self.library)
 
     def _set_up_pieces(self) -> None:
         memory, settings, roster, staff = self.memory, self.settings, self.roster, self.staff
@@ -195,13 +203,23 @@ class Team:
         self.versions = versions = Versions(
             memory, roster, self.knowledge, self.checker, staff, pictures, self.channels
         )
-        self.assignments = Assignments(memory, roster, versions, self.budget, self.models.estimate)
+        self.assignments = Assignments(memory, roster, self.budget, self.models.estimate)
         self.editing = Editing(memory, versions)
+        self.screening = Screening(memory, self.library, versions, self.notices, self.redact)
         researcher, polisher = Researcher(self.library, self.web, memory.trace), Polisher(staff, versions)
         self.pipeline = Pipeline(
-            memory, roster, staff, researcher, versions, polisher, self.progress, settings.angles, settings.languages
+            memory,
+            roster,
+            staff,
+            researcher,
+            versions,
+            polisher,
+            self.screening,
+            self.progress,
+            settings.angles,
+            settings.languages,
         )
-        self.releaser = Releaser(memory, self.outlets, self.notices, answers)
+        self.releaser = Releaser(memory, self.outlets, self.notices, answers, self.screening.screen_for_release)
 
     def _set_up_schedule(self) -> None:
         memory, beat, staff, notices = self.memory, self.settings.beat, self.staff, self.notices
@@ -215,7 +233,7 @@ class Team:
             bool(self.channel_names),
             partial(wrong_paths, self.home, self.settings),
         )
-        self.watch = Watch(integrity, self.changes)
+        self.watch = Watch(integrity, self.changes, self.library)
         self.changes.foresee.append(self.watch.would_break)
         self.versions.on_first_version.append(StandingApprovals(memory, self.watch, self.offers, self.budget).consider)
 
@@ -226,13 +244,15 @@ class Team:
         )
         learning, backups = NightlyLearning(self.knowledge, self.changes, staff), Backups(self.home.path)
         chores |= Upkeep(memory, learning, self.library, backups, self.watch, notices).chores() | self.newsroom.chores()
-        runner = Runner(self.roster, self.turns, self.assignments, chores, notices, self.zone)
+        runner = Runner(self.roster, self.turns, self.assignments, chores, notices, self.zone, self.screening)
         self.schedule = Schedule(memory, self.watch, runner, notices, self.zone)
 
     def _set_up_chat(self) -> None:
         memory, settings = self.memory, self.settings
         self.router, self.logins = Router(self.embedder), Logins(memory.store, settings.desk_url)
-        self.attachments = Attachments(memory, self.transcriber, self.images, settings.known_names, self.progress)
+        self.attachments = Attachments(
+            memory, self.transcriber, self.images, settings.known_names, self.progress, self.withheld, self.redact
+        )
         self.coordinator = Coordinator(
             memory,
             self.roster,
@@ -244,6 +264,7 @@ class Team:
             self.watch.news,
             self.redact,
             self.progress,
+            self.screening,
         )
 
     def _chat_for_notices(self) -> str:

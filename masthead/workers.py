@@ -18,7 +18,7 @@ class Workers:
     def __init__(self, app: App, chat: str, on_change: Callable[[], None], on_failure: Callable[[str], None]) -> None:
         self._app, self._chat = app, chat
         self._on_change, self._on_failure = on_change, on_failure
-        lanes = [self._answer, self._write, lambda: app.team.releaser.run_due()]
+        lanes = [self._answer, self._write, lambda: app.current_team().releaser.run_due()]
         self._alarms = [threading.Event() for _ in lanes]
         self._stops = [threading.Event() for _ in lanes]
         # Daemons, because whatever they leave unfinished is stored and taken up at the next start.
@@ -70,4 +70,4 @@ class Workers:
     def _write(self) -> bool:
         # A recipe's piece may belong to a chat that nobody has open.
         pieces = (p for p in self._app.memory.pieces.in_state(*WRITING) if p.chat == self._chat or p.recipe)
-        return any(self._app.team.pipeline.run(piece.id) for piece in pieces)
+        return any(self._app.current_team().pipeline.run(piece.id) for piece in pieces)

@@ -5,6 +5,7 @@ from pathlib import Path
 from memory.caches import Caches
 from memory.change_log import ChangeLog
 from memory.conversation import Conversation
+from memory.ledger import Ledger
 from memory.pieces import Pieces
 from memory.releases import Releases
 from memory.runs import Runs
@@ -21,9 +22,13 @@ class Memory:
         self.store = Store(folder / "masthead.db")
         self.conversation = Conversation(self.store)
         self.pieces = Pieces(self.store)
-        self.releases = Releases(self.store)
+        self.ledger = Ledger(self.store, folder / "sent")
+        self.releases = Releases(self.store, self.ledger)
         self.trace = Trace(self.store)
         self.changes = ChangeLog(self.store)
         self.runs = Runs(self.store)
         self.stories = Stories(self.store)
         self.caches = Caches(self.store)
+        if not self.ledger.folder.exists():
+            with self.store.transaction():
+                self.ledger.record_everything()

@@ -79,16 +79,12 @@ class Conversation:
         where = "piece = ? AND version = ? AND kind = 'draft' AND delivered_at <= ? LIMIT 1"
         return bool(self._replies(where, piece, version, before))
 
-    def history(self, message: Message, limit: int) -> list[tuple[str, str]]:
-        """The last exchanges before `message`, as (the owner's words, the last reply to them)."""
-        sql = """
-            SELECT inbox.text AS said,
-                   (SELECT iif(kind = 'draft', 'I showed you draft ' || piece || '.', text)
-                    FROM outbox WHERE cause = inbox.id AND kind != 'login' ORDER BY id DESC LIMIT 1) AS answer
-            FROM inbox WHERE chat = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?
-        """
+    def history(self, message: Message, limit: int) -> list[tuple[str, Reply]]:
+        """The last exchanges before `message`, as the owner's words and the last reply to them."""
+        sql = "SELECT id, text FROM inbox WHERE chat = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?"
         rows = self._store.rows(sql, message.chat, self._start(message.chat)["message"], message.id, limit)
-        return [(row["said"], row["answer"]) for row in reversed(rows) if row["said"] and row["answer"]]
+        last_reply = "cause = ? AND kind != 'login' ORDER BY id DESC LIMIT 1"
+        return [(row["text"], reply) for row in reversed(rows) for reply in self._replies(last_reply, row["id"])]
 
     def answered_after(self, message_id: int) -> list[Message]:
         sql = f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE id > ? AND answered_at IS NOT NULL ORDER BY id"

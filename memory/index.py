@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
-from memory.store import Store
+from memory.store import Store, marks
 
 MAX_QUERY_WORDS = 40
 # Scripts that put no spaces between words. They are indexed as overlapping pairs of characters.
@@ -28,7 +28,11 @@ class Entry:
     stamp: str
     title: str = ""
     date: str = ""
+    # It marks itself as never to be published.
     private: bool = False
+    link_targets: Sequence[str] = ()
+    moved_from: str = ""
+    has_comments: bool = False
 
 
 class Index:
@@ -43,6 +47,20 @@ class Index:
     def stamps(self, source: str) -> dict[str, str]:
         rows = self.store.rows("SELECT place, stamp FROM documents WHERE source = ?", source)
         return {row["place"]: row["stamp"] for row in rows}
+
+    def stamp(self, source: str, place: str) -> str:
+        return self.store.value("SELECT stamp FROM documents WHERE source = ? AND place = ?", source, place) or ""
+
+    def entries(self, sources: Sequence[str]) -> list[Entry]:
+        """Also those with no text."""
+        columns = ", ".join(field.name for field in fields(Entry))
+        sql = f"SELECT {columns} FROM documents WHERE source IN ({marks(sources)})"
+        return [Entry(**row) for row in self.store.rows(sql, *sources)]
+
+    def changes_to(self, sources: Sequence[str]) -> tuple[int, ...]:
+        """Differs after any write to these sources, since a document that is read again gets a new id."""
+        sql = f"SELECT count(*), max(id) FROM documents WHERE source IN ({marks(sources)})"
+        return tuple(self.store.rows(sql, *sources)[0].values())
 
     def put(self, entry: Entry, passages: Sequence[Passage]) -> None:
         with self.store.transaction():
@@ -63,6 +81,10 @@ class Index:
                 for table in ("passages", "passage_words"):
                     self.store.rows(f"DELETE FROM {table} WHERE rowid BETWEEN ? AND ?", row["first"], row["last"])
             self._changed()
+
+    def drop_source(self, source: str) -> None:
+        for place in self.stamps(source):
+            self.drop(source, place)
 
     def erase(self, source: str, places: Iterable[str]) -> None:
         for place in places:

@@ -52,5 +52,7 @@ class Reply:
     buttons: Sequence[Button] = ()
     # The path of an image to show with it.
     image: str = ""
+    # The places of the notes that it drew on. If one is withheld later, no model is shown this reply again.
+    notes: Sequence[str] = ()
     cause: int | None = None
     id: int = 0

@@ -1,7 +1,8 @@
 """Stored pieces, with their excerpts and versions."""
 
 import time
-from collections.abc import Iterable, Sequence
+import uuid
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
@@ -21,7 +22,7 @@ class Pieces:
         self._store = store
 
     def create(self, **columns: Any) -> Piece:
-        return self[self._store.insert("pieces", **columns, updated_at=time.time())]
+        return self[self._store.insert("pieces", **columns, key=uuid.uuid4().hex, updated_at=time.time())]
 
     def __getitem__(self, piece_id: int) -> Piece:
         return self._pieces("id = ?", piece_id)[0]
@@ -54,6 +55,16 @@ class Pieces:
         where = f"state IN ({marks(states)}) AND said = ? AND forwarded = ? AND own_draft = ? ORDER BY id LIMIT 1"
         return next(iter(self._pieces(where, *states, said, forwarded, own_draft)), None)
 
+    def resembling(self, title: str, slug: str, body: str) -> list[tuple[Piece, str]]:
+        """Newest first, each with its current text: those of that title or slug, or with a stretch of that text."""
+        stretches = [body[start : start + 30] for start in range(0, len(body), len(body) // 12 + 1)]
+        sql = """SELECT id, body FROM pieces JOIN versions ON piece = id AND number = version
+                 WHERE pieces.title = ? COLLATE NOCASE OR slug = nullif(?, '')
+                    OR EXISTS (SELECT 1 FROM json_each(?)
+                               WHERE (length(value) = 30 OR value = body) AND instr(body, value))
+                 ORDER BY id DESC"""
+        return [(self[row["id"]], row["body"]) for row in self._store.rows(sql, title, slug, stretches)]
+
     def listing(self) -> list[dict[str, Any]]:
         return self._store.rows("SELECT id, title, state, version FROM pieces ORDER BY id")
 
@@ -73,8 +84,37 @@ class Pieces:
         self._store.update("pieces", {"id": piece.id}, **columns)
 
     def excerpts(self, piece: Piece) -> list[Excerpt]:
-        sql = "SELECT kind, text, title, place, number, original, caveat FROM excerpts WHERE piece = ? ORDER BY number"
-        return [Excerpt(**row) for row in self._store.rows(sql, piece.id)]
+        """Without those of notes that have been withheld since."""
+        return self._excerpts(piece, "withheld_after IS NULL")
+
+    def withheld_excerpts(self, piece: Piece, version: int) -> list[Excerpt]:
+        """Those that this version was written with, and that have been withheld since."""
+        return self._excerpts(piece, "withheld_after >= ?", version)
+
+    def next_excerpt_number(self, piece: Piece) -> int:
+        return 1 + (self._store.value("SELECT max(number) FROM excerpts WHERE piece = ?", piece.id) or 0)
+
+    def notes_of(self, piece: Piece) -> set[str]:
+        """The places of the notes that it draws on, withheld or not."""
+        return {*piece.notes, *(excerpt.place for excerpt in self._excerpts(piece, "kind = 'note'"))}
+
+    def notes_in_use(self, states: Sequence[State]) -> list[tuple[int, str]]:
+        """Each piece in these states with each note that its current text may rest on."""
+        sql = f"""
+            WITH chosen AS (SELECT id, version, notes FROM pieces WHERE state IN ({marks(states)}))
+            SELECT id, place FROM chosen JOIN excerpts ON piece = id
+            WHERE kind = 'note' AND (withheld_after IS NULL OR withheld_after >= version)
+            UNION SELECT chosen.id, value FROM chosen, json_each(notes)
+        """
+        return [(row["id"], row["place"]) for row in self._store.rows(sql, *states)]
+
+    def withhold(self, piece: Piece, places: Collection[str]) -> None:
+        """Marks the excerpts of these notes, and clears the mark of any other."""
+        last = self._store.value("SELECT max(number) FROM versions WHERE piece = ?", piece.id) or 0
+        sql = """UPDATE excerpts SET withheld_after =
+                     iif(place IN (SELECT value FROM json_each(?)), coalesce(withheld_after, ?), NULL)
+                 WHERE piece = ? AND kind = 'note'"""
+        self._store.rows(sql, list(places), last, piece.id)
 
     def save_excerpts(self, piece: Piece, excerpts: Iterable[Excerpt]) -> None:
         """Adds the new ones. A known number takes the new text, as when a misheard name is corrected."""
@@ -98,6 +138,11 @@ class Pieces:
 
     def version(self, piece: Piece, number: int | None = None) -> Version:
         return self._versions(piece, "AND number = ?", number or piece.version)[0]
+
+    def _excerpts(self, piece: Piece, condition: str, *values: Any) -> list[Excerpt]:
+        columns = ", ".join(field.name for field in fields(Excerpt))
+        sql = f"SELECT {columns} FROM excerpts WHERE piece = ? AND {condition} ORDER BY number"
+        return [Excerpt(**row) for row in self._store.rows(sql, piece.id, *values)]
 
     def _versions(self, piece: Piece, condition: str, *values: Any) -> list[Version]:
         """Without the findings that the owner has since settled."""

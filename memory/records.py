@@ -27,6 +27,8 @@ class State(StrEnum):
 WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.REVISING)
 # The title of an excerpt that the owner added later. It outranks what they said first.
 CORRECTION = "Your correction"
+# The place of an excerpt that a recipe passed on from the piece's `notes`.
+PASSED_ON = "Your notes, through a recipe"
 OPEN = (*WRITING, State.ASKING, State.CHOOSING, State.WAITING, State.PAUSED)
 
 
@@ -56,6 +58,11 @@ class Piece:
     language: str
     parent: int | None
     recipe: str
+    # The recipe or assistant whose words `said` holds, if they are not the owner's, and the notes that it had read.
+    passed_by: str
+    notes: list[str]
+    # Unlike the id, it is never used again after a restore.
+    key: str
 
     @property
     def label(self) -> str:

@@ -1,8 +1,10 @@
 """Sends: offered, approved, reserved, and then sent, failed or uncertain."""
 
+import uuid
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from memory.ledger import LEFT_THE_HOUSE, Ledger
 from memory.store import Store, marks
 
 BLOG, ARCHIVE = "blog", "archive"
@@ -31,6 +33,8 @@ class Release:
     memo: dict[str, Any]
     receipt: dict[str, Any]
     sent_at: float | None
+    # Unlike the id, it is never used again after a restore.
+    key: str
 
     @property
     def address(self) -> str:
@@ -48,18 +52,22 @@ class Release:
 
 
 class Releases:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, ledger: Ledger) -> None:
+        self._store, self._ledger = store, ledger
 
     def offer(self, **columns: Any) -> Release:
-        return self[self._store.insert("releases", state="offered", place="", **columns)]
+        return self[self._store.insert("releases", state="offered", place="", key=uuid.uuid4().hex, **columns)]
 
     def __getitem__(self, release_id: int) -> Release:
         return self._releases("id = ?", release_id)[0]
 
     def move(self, release: Release, state: ReleaseState, **columns: Any) -> bool:
         """Compare-and-swap on the state."""
-        return self._store.update("releases", {"id": release.id, "state": release.state}, state=state, **columns)
+        with self._store.transaction():
+            moved = self._store.update("releases", {"id": release.id, "state": release.state}, state=state, **columns)
+            if moved and (state in LEFT_THE_HOUSE or release.state in LEFT_THE_HOUSE):
+                self._ledger.record(release.id)
+        return moved
 
     def in_state(self, *states: ReleaseState, piece: int | None = None) -> list[Release]:
         if piece is None:

@@ -15,23 +15,42 @@ class Run:
     status: str
     detail: str
     at: float
+    # The moment that the slot stands for.
+    due_at: float | None
 
 
 class Runs:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def claim(self, recipe: str, slot: str | None) -> int | None:
+    def claim(self, recipe: str, slot: str | None, due_at: float | None) -> int | None:
         """None if that slot has had its run."""
-        sql = "INSERT OR IGNORE INTO runs (recipe, slot, status, at) VALUES (?, ?, 'running', ?) RETURNING id"
-        return self._store.value(sql, recipe, slot, time.time())  # type: ignore[no-any-return]
+        sql = """INSERT OR IGNORE INTO runs (recipe, slot, due_at, status, at) VALUES (?, ?, ?, 'running', ?)
+                 RETURNING id"""
+        return self._store.value(sql, recipe, slot, due_at, time.time())  # type: ignore[no-any-return]
 
     def finish(self, run: int, status: str, detail: str = "") -> bool:
         """False if it had been given up on already."""
         return self._store.update("runs", {"id": run, "status": "running"}, status=status, detail=detail)
 
-    def last_slot(self, recipe: str) -> str:
-        return self._store.value("SELECT max(slot) FROM runs WHERE recipe = ?", recipe) or ""
+    def last_scheduled(self, recipe: str) -> Run | None:
+        sql = "SELECT * FROM runs WHERE recipe = ? AND due_at IS NOT NULL ORDER BY due_at DESC LIMIT 1"
+        return next((Run(**row) for row in self._store.rows(sql, recipe)), None)
+
+    def unfinished(self) -> list[Run]:
+        return [Run(**row) for row in self._store.rows("SELECT * FROM runs WHERE status = 'running'")]
+
+    def owed_since(self, recipe: str, schedule: str, now: float) -> float:
+        """A recipe owes no run from before it had this schedule. The last minute counts, so that one just due runs."""
+        known = self._store.kept(f"schedule of {recipe}")
+        if not known or known[0] != schedule:
+            self._store.keep(f"schedule of {recipe}", known := [schedule, now - 60])
+        return float(known[1])
+
+    def owe_nothing(self) -> None:
+        """After a restore, the runs that seem to have been missed have been made."""
+        sql = "UPDATE kept SET value = json_set(value, '$[0][1]', ?) WHERE name LIKE 'schedule of %'"
+        self._store.rows(sql, time.time())
 
     def history(self, recipe: str, limit: int) -> list[Run]:
         """Newest first."""

@@ -1,14 +1,19 @@
 import os
 import re
 import socket
+import threading
 
 import pytest
+from cheroot import wsgi
 from hypothesis import settings
+from wsgidav.wsgidav_app import WsgiDAVApp
 
 from integrations.models import hub
+from integrations.nextcloud import Nextcloud
 from masthead import cli
 from tests.fakes.loopback import Site
 from tests.fakes.models import FakeModels
+from tests.fakes.notion import TOKEN, FakeNotion
 from tests.fakes.telegram import FakeTelegram
 from tests.owner import PUBLIC_DATA, Owner
 from tests.serving import add_bot, serving
@@ -101,3 +106,36 @@ def bot(owner, telegram):
     """The fake Telegram, with Masthead serving behind it."""
     with serving(owner):
         yield telegram
+
+
+@pytest.fixture
+def cloud(owner, tmp_path):
+    """A real WebDAV server. Its files are in `cloud.disk`, and its requests in `cloud.methods`."""
+    (disk := tmp_path / "dav").mkdir()
+    dav = WsgiDAVApp(
+        {
+            "provider_mapping": {"/remote.php/dav/files/alice": str(disk)},
+            "simple_dc": {"user_mapping": {"*": {"alice": {"password": "test"}}}},
+            "http_authenticator": {"accept_basic": True, "accept_digest": False, "default_to_digest": False},
+            "logging": {"enable": False},
+        }
+    )
+    methods = []
+    server = wsgi.Server(
+        ("127.0.0.1", 0), lambda request, start: methods.append(request["REQUEST_METHOD"]) or dav(request, start)
+    )
+    server.expiration_interval = 0.02
+    server.prepare()
+    threading.Thread(target=server.serve, daemon=True).start()
+    client = Nextcloud(f"http://127.0.0.1:{server.bind_addr[1]}", "alice", "test")
+    client.disk, client.methods = disk, methods
+    owner.add_secrets(NEXTCLOUD_URL=client.url, NEXTCLOUD_USER="alice", NEXTCLOUD_PASSWORD="test")
+    yield client
+    server.stop()
+
+
+@pytest.fixture
+def notion(owner):
+    with FakeNotion() as fake:
+        owner.add_secrets(NOTION_TOKEN=TOKEN, NOTION_API_URL=fake.url)
+        yield fake

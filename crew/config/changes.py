@@ -8,6 +8,7 @@ from datetime import datetime, tzinfo
 
 from crew.commands import Call, Command, yes_and_no
 from crew.config.home_files import FACTS, PERSONA, ROSTER, HomeFiles
+from crew.config.merging import Conflict, merged
 from integrations.errors import InputError
 from memory import Memory
 from memory.change_log import Change, Edit
@@ -81,7 +82,7 @@ class Changes:
         change = self._numbered(call) if call.argument else next(ours, None)
         if change is None or change.state != "applied":
             return [Reply("There is nothing to undo. For a draft, say **go back**.")]
-        texts = {edit.file: _reverted(self.files.read(edit.file), edit) for edit in change.edits}
+        texts = {edit.file: self._reverted(edit) for edit in change.edits}
         shown = diff(self._edits(texts))
         self.memory.changes.mark(change, "undone")
         self.write(texts)
@@ -105,6 +106,19 @@ class Changes:
                     if known is not None and self.files.path(name).is_relative_to(self.files.folder):
                         self.memory.changes.add("applied", f"Edit to {name}", [Edit(name, known, text)], BY_HAND, None)
                     self.memory.store.keep(f"text of {name}", text)
+
+    def on_top(self, name: str, base: str, edited: str) -> str:
+        """The file with an edit that was made to its earlier text `base`. Raises Conflict."""
+        return merged(base, edited, self.files.read(name), is_a_list=name in (PERSONA, FACTS))
+
+    def _reverted(self, edit: Edit) -> str:
+        """Takes one edit back, and keeps those made since."""
+        if not edit.after and not (self.files.folder / edit.file).exists():
+            return edit.before
+        try:
+            return self.on_top(edit.file, edit.after, edit.before)
+        except Conflict:
+            raise InputError(f"That part of {edit.file} has been edited since, so undo it there by hand.") from None
 
     def _edits(self, texts: Mapping[str, str]) -> list[Edit]:
         edits = (Edit(name, self.files.read(name), text) for name, text in texts.items())
@@ -133,19 +147,3 @@ def diff(edits: Sequence[Edit]) -> str:
         lines += [f"# {edit.file}", *("…" if line.startswith("@@") else line for line in changed)]
     more = [f"… and {len(lines) - MAX_DIFF_LINES} more lines"] if len(lines) > MAX_DIFF_LINES else []
     return "\n".join(["````diff", *lines[:MAX_DIFF_LINES], *more, "````"])
-
-
-def _reverted(text: str, edit: Edit) -> str:
-    """Takes one edit back, and keeps those made since."""
-    if text == edit.after:
-        return edit.before
-    after, before = edit.after.splitlines(keepends=True), edit.before.splitlines(keepends=True)
-    for tag, start, end, first, last in difflib.SequenceMatcher(None, after, before, autojunk=False).get_opcodes():
-        if tag != "equal":
-            # Lines that were removed go back after the line that they followed.
-            anchor = "".join(after[max(0, start - 1) : start]) if tag == "insert" else ""
-            old = anchor + "".join(after[start:end])
-            if old and text.count(old) != 1:
-                raise InputError(f"That part of {edit.file} has been edited since, so undo it there by hand.")
-            text = text.replace(old, anchor + "".join(before[first:last]), 1)
-    return text

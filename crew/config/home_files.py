@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from integrations.files import read_text, stamp_of, write_atomically
+from integrations.files import is_an_editors_own, read_text, stamp_of, write_atomically
 
 ROSTER = "agents.yaml"
 SETTINGS = "masthead.yaml"
@@ -35,7 +35,7 @@ class HomeFiles:
 
     def recipes(self) -> list[str]:
         files = (path for path in self.path(RECIPES).iterdir() if path.suffix.lower() in (".yaml", ".yml"))
-        names = {f"{RECIPES}/{path.name}" for path in files if not path.name.startswith(".")}
+        names = {f"{RECIPES}/{path.name}" for path in files if not is_an_editors_own(path.name)}
         names |= {name for name in self.pretend if name.startswith(f"{RECIPES}/")}
         return sorted(name for name in names if self.pretend.get(name) != "")
 
@@ -50,7 +50,8 @@ class HomeFiles:
             self.adopt_recipes()
         # Through a link, so that a file kept elsewhere stays linked.
         path = (self.folder / name).resolve()
-        if text:
+        # Without its file, the shipped roster would stand in unannounced.
+        if text or name == ROSTER:
             write_atomically(path, text)
         else:
             path.unlink(missing_ok=True)

@@ -31,12 +31,12 @@ class ConfigError(MastheadError):
         self.line = line
 
 
-def _split_commas(value: Any) -> Any:
+def split_commas(value: Any) -> Any:
     return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
 
 
 # A list that may also be written as "a, b, c".
-Commas = BeforeValidator(_split_commas)
+Commas = BeforeValidator(split_commas)
 Names = Annotated[list[str], Commas]
 Lower = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 

@@ -1,33 +1,31 @@
 """Setting work going and stopping it: new pieces, feedback, retry and cancel."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from crew.budget import Budget
 from crew.commands import Call, Command
-from crew.editorial.draft import Draft
 from crew.editorial.own_draft import is_a_draft
 from crew.editorial.presentation import present
 from crew.editorial.targets import editable, find_target, numbered_version
-from crew.editorial.versions import Versions
 from crew.language import plural, shorten, word_count
 from crew.roster import RosterFile
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
-from memory.messages import Button, Message, Reply
-from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
+from memory.messages import ASSISTANT, Button, Message, Reply
+from memory.records import OPEN, WRITING, Piece, State
 
 MAX_REDRAFTS = 10
 MAX_BEING_WRITTEN = 500
+GONE_OUT = (State.RELEASING, State.PUBLISHED)
 
 
 @dataclass(frozen=True)
 class Assignments:
     memory: Memory
     roster: RosterFile
-    versions: Versions
     budget: Budget
     # What a piece from so many words of material is likely to cost.
     estimate: Callable[[int], float]
@@ -39,7 +37,6 @@ class Assignments:
             Command("add", "", self.add),
             Command("separate", "", self.separate),
             Command("revise", "give feedback on a draft", self.revise),
-            Command("submit", "send an attached, finished article to approval as it is", self.submit),
             Command("retry", "go on with a piece that stopped", self.retry),
             Command("cancel", "stop the writing in progress", self.cancel),
         ]
@@ -50,18 +47,21 @@ class Assignments:
             raise InputError("Say what to write after /write.")
         return self.start(message, call.agent)
 
-    def start(self, message: Message, writer: str = "", recipe: str = "") -> list[Reply]:
+    def start(self, message: Message, writer: str = "", recipe: str = "", notes: Sequence[str] = ()) -> list[Reply]:
+        """`notes` are those that the recipe had read before it started the piece."""
         own_draft = message.attached if is_a_draft(message.attached, message.text) else ""
         said = message.text if own_draft else f"{message.text}\n\n{_without_front_matter(message.attached)}".strip()
         inputs = {"said": said, "forwarded": message.forwarded, "own_draft": own_draft}
-        if same := self.memory.pieces.started_from(**inputs, states=OPEN):
+        if same := self.memory.pieces.started_from(**inputs, states=(*OPEN, *GONE_OUT) if own_draft else OPEN):
             return self._again(same, message)
         if self.memory.pieces.count(*WRITING) >= MAX_BEING_WRITTEN:
             raise InputError(
                 f"{MAX_BEING_WRITTEN} pieces are being written, which is the limit; send that again later."
             )
         title = shorten(own_draft or said or message.forwarded, 50)
-        piece = self._create(message, State.BRIEFING, writer, title=title, recipe=recipe, **inputs)
+        passed_by = f"The recipe {recipe}" if recipe else "An assistant" if message.chat == ASSISTANT else ""
+        origin = {"recipe": recipe, "passed_by": passed_by, "notes": notes}
+        piece = self._create(message, State.BRIEFING, writer, title=title, **origin, **inputs)
         cost = self.estimate(word_count(" ".join(inputs.values())))
         text = f"Writing this up as draft #{piece.id}{f', for an estimated ${cost:.2f}' if cost else ''}."
         return [Reply(text, "notice", piece.writer, piece.id)]
@@ -71,8 +71,12 @@ class Assignments:
         piece, message = find_target(self.memory, call, OPEN, guess=True).piece, call.message
         if piece.version or piece.state not in OPEN:
             return self.start(message)
+        if piece.passed_by and message.chat != ASSISTANT:
+            # The owner's words must not be mixed up with what a recipe or an assistant passed on.
+            piece = replace(piece, said="", forwarded=f"{piece.said}\n\n{piece.forwarded}", passed_by="")
         said, forwarded = f"{piece.said}\n\n{message.said}", f"{piece.forwarded}\n\n{message.forwarded}"
-        self._set_going(piece, State.BRIEFING, message, said=said.strip(), forwarded=forwarded.strip())
+        inputs = {"said": said.strip(), "forwarded": forwarded.strip(), "passed_by": piece.passed_by}
+        self._set_going(piece, State.BRIEFING, message, **inputs)
         added = Reply(f"Added that to draft #{piece.id}.", "notice", piece.writer, piece.id)
         if piece.state not in WRITING:
             return [added]
@@ -135,25 +139,6 @@ class Assignments:
             self._set_going(piece, State.REVISING, call.message, feedback=feedback)
         count = plural(len(pieces[-MAX_REDRAFTS:]), "piece")
         return [Reply(f"Redrafting {'the latest ' if len(pieces) > MAX_REDRAFTS else ''}{count}.", "notice")]
-
-    def submit(self, call: Call) -> list[Reply]:
-        article = from_markdown(call.message.attached, call.argument or "Untitled")
-        if not article.text.strip():
-            raise InputError("There is no article to submit; attach a Markdown file with some text in it.")
-        tags = article.meta.get("tags") or []
-        tags = [str(tag).strip() for tag in (tags if isinstance(tags, list) else str(tags).split(","))]
-        slug = str(article.meta.get("slug") or "")
-        piece = self._create(
-            call.message, State.WAITING, "", title=article.title, said="", forwarded="", tags=tags, slug=slug
-        )
-        description = str(article.meta.get("description") or Draft(article.title, article.text).opening)
-        words = Excerpt("owner", f"{article.title}\n\n{description}\n\n{article.text}", number=1)
-        self.versions.offer(
-            piece,
-            Version(article.title, article.text, description, origin="submitted"),
-            added=[words],
-        )
-        return []
 
     def retry(self, call: Call) -> list[Reply]:
         piece = find_target(self.memory, call, [State.PAUSED], guess=True, numbered=True).piece

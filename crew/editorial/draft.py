@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 
 from crew.checking.sentences import sentences
 from crew.language import shorten
+from integrations.comments import without_comments
 from memory.records import Version
+
+READ_MORE = re.compile(r"<!-- ?more ?-->")
 
 
 @dataclass(frozen=True)
@@ -20,9 +23,10 @@ class Draft:
     @property
     def opening(self) -> str:
         """The first sentence, which makes a description that has been checked like any other."""
-        opening = next((s.text for s in sentences(self.body) if not s.is_heading), "")
+        opening = next((s.text for s in sentences(READ_MORE.sub("", self.body)) if not s.is_heading), "")
         # A wikilink keeps its brackets, by which it is known for a private note's name.
-        return shorten(re.sub(r"(\[\[[^\]]*\]\])|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening[:3000]), 300)
+        words = re.sub(r"(\[\[[^\]]*\]\])|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening[:3000])
+        return shorten(without_comments(words), 300)
 
     @classmethod
     def of(cls, version: Version) -> "Draft":

@@ -113,7 +113,7 @@ class Editing:
     def describe(self, call: Call) -> list[Reply]:
         piece, version = self._draft(call)
         text = call.argument.strip('"“” ')
-        added = [Excerpt("owner", text, CORRECTION, number=len(self.memory.pieces.excerpts(piece)) + 1)]
+        added = [Excerpt("owner", text, CORRECTION, number=self.memory.pieces.next_excerpt_number(piece))]
         return self._offer(call, piece, replace(version, description=text), version, added)
 
     def link(self, call: Call) -> list[Reply]:
@@ -174,7 +174,7 @@ class Editing:
             return [Reply(f"{piece.label} has no open finding. Reply **approve** to publish it.", piece=piece.id)]
         if not chosen or not set(chosen) <= set(numbered):
             raise InputError(f"Which one? Say “{min(numbered)} is right” with the finding's number, or “all correct”.")
-        first = len(self.memory.pieces.excerpts(piece)) + 1
+        first = self.memory.pieces.next_excerpt_number(piece)
         settled = [Excerpt("confirmed", numbered[n].sentence, number=first + i) for i, n in enumerate(chosen)]
         self.memory.pieces.save_excerpts(piece, settled)
         return [
@@ -194,9 +194,9 @@ class Editing:
     def _save(
         self, call: Call, piece: Piece, base: Version, edited: Draft, feedback: Sequence[object] = ()
     ) -> list[Reply]:
-        excerpts = self.memory.pieces.excerpts(piece)
-        draft, own_words = carry_citations(Draft(base.title, base.body), edited, len(excerpts) + 1)
-        added = [Excerpt("owner", own_words, CORRECTION, number=len(excerpts) + 1)] if own_words else []
+        excerpts, number = self.memory.pieces.excerpts(piece), self.memory.pieces.next_excerpt_number(piece)
+        draft, own_words = carry_citations(Draft(base.title, base.body), edited, number)
+        added = [Excerpt("owner", own_words, CORRECTION, number=number)] if own_words else []
         if base.origin == "submitted":
             # Still nothing but the owner's words.
             theirs = base.description != Draft(base.title, base.body).opening

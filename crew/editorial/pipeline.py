@@ -17,6 +17,7 @@ from crew.editorial.feedback import apply_feedback, statements
 from crew.editorial.languages import languages_of, translated
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
+from crew.editorial.screening import Screening
 from crew.editorial.styling import in_house_style, with_closing
 from crew.editorial.versions import Versions
 from crew.failures import explain
@@ -46,6 +47,7 @@ class Pipeline:
     researcher: Researcher
     versions: Versions
     polisher: Polisher
+    screening: Screening
     progress: Progress
     # The settings of the same names.
     angles: str
@@ -63,7 +65,8 @@ class Pipeline:
         with lease(self.memory.folder, f"piece-{piece_id}", wait=wait) as granted:
             while granted and (piece := self.memory.pieces[piece_id]).state in stages:
                 try:
-                    stages[piece.state](piece)
+                    if not self.screening.screen(piece):
+                        stages[piece.state](piece)
                 except Overtaken:
                     continue
                 except Exception as error:
@@ -93,7 +96,7 @@ class Pipeline:
         read = [excerpt.text for excerpt in found.excerpts if not excerpt.is_owners]
         # A large model can make a short piece of one fact that it read, and a small one only nonsense.
         least = MIN_MATERIAL_WORDS if not read else 2 * MIN_MATERIAL_WORDS if small else 0
-        if word_count(" ".join([*brief.points, *read])) < least and not piece.own_draft:
+        if word_count(" ".join([*([] if piece.passed_by else brief.points), *read])) < least and not piece.own_draft:
             known = [f"All that I found is: “{' '.join(read)}”"] if read else []
             ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
             return self._finish(piece, State.ASKING, Reply(" ".join([*found.remarks, *known, ask]), "question"))
@@ -132,7 +135,7 @@ class Pipeline:
         others, brief.languages = brief.languages[1:], brief.languages[:1]
         shared = {
             name: getattr(piece, name)
-            for name in ("chat", "cause", "writer", "title", "said", "forwarded", "own_draft")
+            for name in ("chat", "cause", "writer", "title", "said", "forwarded", "own_draft", "passed_by", "notes")
         }
         with self.memory.store.transaction():
             self.memory.pieces.move(piece, State.DRAFTING, brief=brief.model_dump())
@@ -152,13 +155,12 @@ class Pipeline:
     def _revise(self, piece: Piece) -> None:
         """The owner's feedback gets one pass: what they asked for is not then argued with."""
         feedback, excerpts = piece.feedback[0], self.memory.pieces.excerpts(piece)
-        base = self.memory.pieces.version(piece, feedback["version"])
+        base = self.screening.cleaned(piece, self.memory.pieces.version(piece, feedback["version"]))
         said = Excerpt("owner", "", CORRECTION)
         if feedback.get("chat") == ASSISTANT:
             said = Excerpt("forward", "", "An assistant's feedback")
-        added = [
-            replace(said, text=text, number=len(excerpts) + n) for n, text in enumerate(statements(feedback["text"]), 1)
-        ]
+        first = self.memory.pieces.next_excerpt_number(piece)
+        added = [replace(said, text=text, number=n) for n, text in enumerate(statements(feedback["text"]), first)]
         job, instructions = self._job(piece, "Revising"), piece.brief.get("instructions", [])
         draft, style = Draft.of(base), self.versions.style()
         try:

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from crew.checking.citing import weak_sources
 from crew.checking.sentences import cited, plain, relabel, sentences
-from crew.editorial.draft import Draft
 from crew.language import LANGUAGES, plural, shorten, word_count
+from crew.publishing.rendering import slug_of
 from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.messages import Button, Reply
@@ -48,7 +48,9 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"# {version.title}",
         relabel(version.body, labels),
         "---",
-        f"**Description:** {version.description}" if version.description != Draft("", version.body).opening else "",
+        f"**Description:** {version.description}",
+        f"**Slug:** `{slug_of(piece, version.title)}`"
+        + (f" · **Tags:** {', '.join(piece.tags)}" if piece.tags else ""),
         _listed("Other titles", [f"{title} (say **title {n}**)" for n, title in enumerate(version.other_titles, 2)]),
         _listed("Changed", _changes(since, version)) if since else "",
         _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),

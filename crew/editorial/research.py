@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from crew.editorial.brief import Brief
 from crew.editorial.shortening import CONTINUES
 from crew.language import content_roots, coverage, links, word_count
-from crew.research.library import FEED_DRAFTS, Hit, Library
+from crew.research.library import Hit, Library
 from crew.research.web import Web, most_relevant, page_excerpts, side_by_side
+from crew.research.withheld import NOTES
 from crew.staff import Job
 from integrations.publishers.embeds import video_of
 from memory.caches import PAGES_KEPT_SECONDS
-from memory.messages import ASSISTANT
-from memory.records import Excerpt, Piece
+from memory.records import PASSED_ON, Excerpt, Piece
 from memory.trace import Entry, Trace
 
 SUBJECT = "The subject"
@@ -51,6 +51,8 @@ class Researcher:
         found, room = Findings(owner_excerpts(brief.points)), CHARACTERS[small]
         topic = " ".join([brief.title, brief.subject, *brief.points])
         given = [link for link in links(f"{piece.said} {piece.forwarded}") if link not in " ".join(brief.asides)]
+        # Nothing that a recipe took from the notes may leave for the web, as a query or as an address.
+        given = [] if piece.notes else given
         videos = [link for link in given if video_of(link)]
         self._read_links([link for link in given if link not in videos], topic, room, job, found)
         found.excerpts += [
@@ -58,15 +60,14 @@ class Researcher:
         ]
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
-        if (brief.web_queries or brief.entities) and self.web.engine:
+        if (brief.web_queries or brief.entities) and self.web.engine and not piece.notes:
             self._search_web(brief, topic, room, job, found)
         found.excerpts += [Excerpt("confirmed", link, SUBJECT) for link in videos]
         if videos:
             found.remarks.append("A video's link on a line of its own becomes a player in the post.")
         if brief.subject:
             found.excerpts.append(Excerpt("owner", brief.subject, SUBJECT))
-        if piece.chat == ASSISTANT:
-            found.excerpts = [excerpt for excerpt in found.excerpts if not excerpt.is_owners]
+        found.excerpts = _with_their_origin(found.excerpts, piece)
         found.excerpts = [replace(excerpt, number=n) for n, excerpt in enumerate(found.excerpts, 1)]
         return found
 
@@ -113,7 +114,8 @@ class Researcher:
         if not self._may(job, "search_notes", queries, found):
             return
         found.remarks += self.library.refresh()
-        rankings = [self.library.search(query, CANDIDATES, sources=FEED_DRAFTS, for_a_draft=True) for query in queries]
+        # A chat holds asides, and an earlier piece is no source for the next.
+        rankings = [self.library.search(query, CANDIDATES, sources=NOTES) for query in queries]
         hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
         relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title], names)
         earlier = self.library.search(brief.subject or brief.title, 3, sources=["published"])
@@ -123,6 +125,8 @@ class Researcher:
             )
         sizes = itertools.accumulate(len(hit.text) for hit in relevant)
         chosen = [hit for hit, size in zip(relevant, sizes, strict=True) if size - len(hit.text) < room]
+        if commented := dict.fromkeys(f"{hit.source}/{hit.place}" for hit in chosen if hit.has_comments):
+            found.remarks.append(f"The hidden comments in {', '.join(commented)} were left out.")
         # Passages of one note stay together.
         places = [hit.place for hit in chosen]
         found.excerpts += [hit.excerpt() for hit in sorted(chosen, key=lambda hit: places.index(hit.place))]
@@ -139,6 +143,16 @@ class Researcher:
         # "Raising my rates" is far from "I raised my day rate from £280 to £350" in meaning, and not in words.
         names_it = [any(coverage(name, text) == 1 for name in names) for text in texts]
         return [hits[row] for row in (-scores).argsort() if scores[row] >= floor or names_it[row]]
+
+
+def _with_their_origin(excerpts: list[Excerpt], piece: Piece) -> list[Excerpt]:
+    """What a recipe or an assistant passed on is a source like any other, and never the owner's words."""
+    if piece.passed_by:
+        material = (excerpt for excerpt in excerpts if excerpt.title != SUBJECT)
+        excerpts = [Excerpt("forward", e.text, piece.passed_by) if e.is_owners else e for e in material]
+    if piece.notes:
+        excerpts = [replace(e, kind="note", place=PASSED_ON) if e.kind == "forward" else e for e in excerpts]
+    return excerpts
 
 
 def owner_excerpts(points: Sequence[str]) -> list[Excerpt]:

@@ -7,6 +7,7 @@ from collections.abc import Set
 from crew.checking.sentences import Sentence, plain, prose_sentences, rewrite, sections, sentences, split_heading
 from crew.editorial.shortening import cut_to
 from crew.language import content_roots, coverage, word_count, words
+from integrations.comments import without_comments
 from integrations.models.interface import ModelError
 
 CHATTER = re.compile(
@@ -28,7 +29,7 @@ def parse_article(answer: str, title: str) -> tuple[str, str]:
     answer = re.sub(r"(?s)\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", answer.strip())
     if heading := re.match(r"(?:[^\n#]*:\s*\n+)?# +(.+)\n*", answer):
         title, answer = plain(heading[1]).strip(' *"'), answer[heading.end() :]
-    body = answer.strip()
+    title, body = without_comments(title), without_comments(answer).strip()
     if not any(not sentence.is_heading for sentence in sentences(body)):
         raise ModelError("The writer returned no text; try again, or use a larger model.")
     return title, body

@@ -109,7 +109,7 @@ class Versions:
             pieces.save_excerpts(piece, added)
             excerpts, closing = pieces.excerpts(piece), self.style().closing_text
             if closing and all(excerpt.text != closing for excerpt in excerpts):
-                pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=len(excerpts) + 1)])
+                pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=pieces.next_excerpt_number(piece))])
             self.channels.offer(piece, plans)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
             for listener in self.on_first_version if number == 1 else ():

@@ -10,7 +10,7 @@ from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.config.yaml_editing import edit_yaml, key_of
 from crew.language import plural, word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge, backstory_rules
-from crew.learning.lines import as_line, read_lines, supersedes, with_line, without_lines
+from crew.learning.lines import NEW_RULE, as_line, read_lines, supersedes, with_line, without_lines
 from crew.roster import Agent, RosterFile, parse_roster
 from crew.routing.intent import asks_for_a_piece
 from crew.routing.router import MENTION, without_mention
@@ -102,9 +102,7 @@ class Corrections:
     def agents_rules(self) -> list[str]:
         """The rules that were put into backstories from chat, and are still there."""
         stories = " ".join(agent.backstory for agent in self.roster.current().everyone.values())
-        made = (
-            re.fullmatch("New rule “(.+)”", change.summary) for change in self.changes.memory.changes.applied_after(0)
-        )
+        made = (NEW_RULE.fullmatch(change.summary) for change in self.changes.memory.changes.applied_after(0))
         return list(dict.fromkeys(match[1] for match in made if match and match[1] in stories))
 
     def roster_without(self, rules: list[str]) -> dict[str, str]:

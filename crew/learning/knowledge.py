@@ -9,6 +9,7 @@ from crew.language import content_roots
 from crew.learning.house_style import HouseStyle, house_style
 from crew.learning.lines import read_lines
 from crew.roster import Agent, Roster
+from integrations.comments import without_comments
 from memory.store import Store
 
 PERSONA_CHARACTERS = 3000
@@ -29,7 +30,7 @@ class Knowledge:
         """The agent's skills and, for work in a language, the profile, the style guide and that language's notes."""
         names = [f"skills/{skill}.md" for skill in agent.skills]
         names += ["voice/profile.md", STYLE, f"voice/{language}.md"] if language else []
-        return [text for name in names if (text := self.files.read(name).strip())]
+        return [text for name in names if (text := without_comments(self.files.read(name)).strip())]
 
     def facts(self) -> list[str]:
         return read_lines(self.files.read(FACTS))

@@ -3,6 +3,7 @@
 import re
 
 from crew.language import content_roots
+from integrations.comments import without_comments
 
 OF_A_POST = r"(?: (?:every|each|my|the|posts?|articles?|pieces?))*"
 # Two lines that fill the same slot cannot both hold.
@@ -17,12 +18,13 @@ SLOTS = [
     r"^i (?:now )?work (?:at|for)\b",
     r"^call me\b|^my name is\b",
 ]
+NEW_RULE = re.compile("New rule “(.+)”")
 DIRECTIVES = "always never use say word phrase write post article piece don't stop fine okay allowed ever"
 
 
 def read_lines(text: str) -> list[str]:
     """Whatever the owner typed counts, list marks or not. Headings and comments do not."""
-    lines = (re.sub(r"^\s*[-*+] ", "", line).strip() for line in re.sub(r"(?s)<!--.*?-->", "", text).splitlines())
+    lines = (re.sub(r"^\s*[-*+] ", "", line).strip() for line in without_comments(text).splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 
 
@@ -37,6 +39,12 @@ def without_lines(text: str, unwanted: list[str]) -> str:
 def as_line(words: str) -> str:
     line = " ".join(words.replace("<!--", "").split()).lstrip("#-* ").rstrip(" ,;")
     return line[:1].upper() + line[1:] + ("." if line[-1:] not in '.!?"”' else "")
+
+
+def says_the_same(new: str, old: str) -> bool:
+    """Most of the old line is in the new one, or all of the new one in the old."""
+    a, b = (content_roots(line) - content_roots(DIRECTIVES) for line in (new, old))
+    return bool(a and b) and (len(a & b) > 0.6 * len(b) or a <= b)
 
 
 def supersedes(new: str, old: str) -> bool:

@@ -10,7 +10,7 @@ from crew.config.changes import Changes
 from crew.config.home_files import FACTS, PERSONA
 from crew.language import word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge
-from crew.learning.lines import as_line, read_lines, supersedes, with_line
+from crew.learning.lines import NEW_RULE, as_line, read_lines, says_the_same, supersedes, with_line
 from crew.routing.intent import is_question
 from crew.routing.router import without_mention
 from crew.staff import Job, Staff
@@ -67,6 +67,7 @@ class NightlyLearning:
 
     def update(self, file: str, job: Job) -> str:
         memory, cursor, learned = self.changes.memory, f"{file} learned up to", 0
+        self.changes.record_hand_edits()
         for _ in range(MAX_CALLS):
             last, batch = memory.store.kept(cursor, 0), []
             for message in memory.conversation.answered_after(last):
@@ -105,7 +106,19 @@ class NightlyLearning:
         known = [*read_lines(text), *self.knowledge.rules()]
         if self.knowledge.was_forgotten(line) or any(supersedes(line, old) for old in known):
             return False
+        if any(says_the_same(line, old) for old in self._taken_out()):
+            return False
         if file == PERSONA and len(with_line(text, line)) > PERSONA_CHARACTERS:
             return False
         self.changes.apply(f"Learned “{line}”", {file: with_line(text, line)}, NIGHTLY, message)
         return True
+
+    def _taken_out(self) -> set[str]:
+        """The rules and facts that once stood in the files, and were removed by hand, at the desk or by undo."""
+        lines = set()
+        for change in self.changes.memory.changes.latest(-1, "applied", "undone"):
+            # A rule in an agent's backstory is known by the summary of its change.
+            lines.update(NEW_RULE.findall(change.summary))
+            for edit in change.edits:
+                lines.update(read_lines(f"{edit.before}\n{edit.after}") if edit.file in SUBJECTS else ())
+        return lines - {*self.knowledge.rules(), *self.knowledge.facts()}

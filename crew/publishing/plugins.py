@@ -17,7 +17,7 @@ from crew.config.yaml_files import YamlFile
 from crew.publishing.offers import Offers, ask_about
 from crew.tools import Arguments, RunCommand, Tool, Use
 from integrations.errors import InputError
-from integrations.files import read_text
+from integrations.files import is_an_editors_own, read_text
 from integrations.publishers.api import Api
 from integrations.publishers.html import as_html
 from integrations.publishers.interface import Attempt, Post, Receipt
@@ -82,7 +82,7 @@ class Plugin:
 
 def load_plugins(folder: Path, environment: Mapping[str, str]) -> dict[str, Plugin]:
     plugins = {}
-    for path in sorted(folder.glob("*.y*ml")):
+    for path in sorted(path for path in folder.glob("*.y*ml") if not is_an_editors_own(path.name)):
         file = YamlFile(f"plugins/{path.name}", read_text(path), keep_case_under="body")
         declared, name = file.read(Declaration, file.data), re.sub(r"\W", "_", path.stem.lower())
         auth = declared.auth

@@ -1,5 +1,6 @@
 """The only way out. Each approved release is reserved, sent and confirmed, and never repeated blindly."""
 
+import contextlib
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
@@ -9,10 +10,12 @@ from crew.leases import lease
 from crew.notices import Notices
 from crew.publishing.offers import Outlet
 from crew.publishing.reports import failed_reply, handed_reply, label, sent_reply, uncertain_reply
+from integrations.comments import without_comments
 from integrations.publishers.interface import Attempt, Destination, NotSent, Post, Receipt, Refused
 from memory import Memory
 from memory.messages import Reply
-from memory.records import State
+from memory.pieces import Overtaken
+from memory.records import Piece, State
 from memory.releases import ARCHIVE, BLOG, Release, ReleaseState
 
 MAX_TRIES = 6
@@ -28,6 +31,8 @@ class Releaser:
     notices: Notices
     # Whether an address shows a page.
     answers: Callable[[str], bool]
+    # Takes what must not go out from a piece. True if it had to, which voids the piece's approvals.
+    screen: Callable[[Piece], bool]
 
     def run_due(self, *, wait: bool = False) -> bool:
         """True if a release ended. With `wait`, it also waits for one that another process is sending."""
@@ -39,7 +44,8 @@ class Releaser:
                 with lease(self.memory.folder, f"release-{listed.id}", wait=wait) as granted:
                     release = releases[listed.id]
                     if granted and release.state in ("approved", "reserved") and release.next_try_at <= time.time():
-                        self._advance(release)
+                        with contextlib.suppress(Overtaken):
+                            self._advance(release)
                         ended |= releases[release.id].state not in ("approved", "reserved")
         return ended
 
@@ -56,7 +62,11 @@ class Releaser:
         piece = self.memory.pieces[release.piece] if release.piece else None
         if piece and not is_repeat and release.is_public and self.memory.pieces.version(piece).digest != release.digest:
             return self._fail(release, "The text has changed since you approved it.")
+        if piece and not is_repeat and self.screen(piece):
+            return None
         post = Post(**release.post)
+        if release.is_public and not is_repeat and self._gives_away(post):
+            return self._fail(release, "It holds a secret or a hidden comment; edit the piece to take that out.")
         if release.follows_the_article:
             link = release.memo.get("link") if is_repeat else self._link_to_article(release)
             if link is None:
@@ -65,6 +75,14 @@ class Releaser:
         if outlet.destination is None:
             return self._end(release, "handed", handed_reply(self.memory, release, post.link))
         return self._send(release, outlet.destination, post)
+
+    def _gives_away(self, post: Post) -> bool:
+        """For what screening does not cover: tags, and a channel's post for an article that is out already."""
+        whole, short = (
+            " ".join([post.title, post.body, post.description, *post.tags]),
+            f"{post.title} {post.description}",
+        )
+        return self.notices.redact(whole) != whole or without_comments(short) != short
 
     def _send(self, release: Release, destination: Destination, post: Post) -> None:
         releases, is_repeat = self.memory.releases, release.state == "reserved"

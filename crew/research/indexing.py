@@ -3,14 +3,16 @@
 import itertools
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+from crew.research.marks import is_marked, marks_itself
 from crew.research.passages import passages
-from crew.research.withheld import marks_itself
-from integrations.documents import Document
+from crew.research.withheld import NOTES
+from integrations.documents import BadFrontMatter, Document
 from integrations.errors import InputError, MastheadError, ServiceError
 from integrations.models.embeddings import Embedder
+from integrations.notes_folder import NotesFolder
 from memory.index import Entry, Index, Passage
 
 BATCH_SECONDS = 0.05
@@ -33,12 +35,17 @@ class Source(Protocol):
 class Indexer:
     index: Index
     progress: Callable[[str], None]
+    redact: Callable[[str], str]
 
-    def sync(self, source: Source, failures: list[str]) -> None:
+    def sync(self, source: Source, failures: dict[str, str]) -> None:
+        """`failures` gets what went wrong with each place."""
         listing, indexed = source.listing(), self.index.stamps(source.name)
+        # A file keeps its stamp when it is moved or renamed.
+        gone = {}
         for place in indexed.keys() - listing.keys():
             if source.is_gone(place):
                 self.index.drop(source.name, place)
+                gone[indexed[place]] = place
         changed = iter(sorted(listing.items() - indexed.items()))
         total, done = len(listing.items() - indexed.items()), 0
         while done < total:
@@ -46,7 +53,9 @@ class Indexer:
             batch, until = [], time.monotonic() + BATCH_SECONDS
             try:
                 for place, stamp in itertools.islice(changed, 100):
-                    batch.append(self._read(source, place, stamp, failures))
+                    batch.append(
+                        self._read(source, Entry(source.name, place, stamp, moved_from=gone.get(stamp, "")), failures)
+                    )
                     if time.monotonic() > until:
                         break
             finally:
@@ -70,15 +79,25 @@ class Indexer:
             if done % 20 == 19:
                 self.progress(f"Embedding ({done + 1:,} of {len(waiting):,})")
 
-    def _read(self, source: Source, place: str, stamp: str, failures: list[str]) -> tuple[Entry, list[Passage]]:
+    def _read(self, source: Source, entry: Entry, failures: dict[str, str]) -> tuple[Entry, list[Passage]]:
+        place = f"{source.name}/{entry.place}"
+        if isinstance(source, NotesFolder):
+            entry = replace(entry, link_targets=source.link_targets(entry.place))
         try:
-            document = source.read(place)
+            document = source.read(entry.place)
         except ServiceError:
             raise
         except MastheadError as error:
             # Indexed as empty, so that it is not tried again until it changes.
-            failures.append(str(error) if isinstance(error, InputError) else f"{place}: {error}")
-            return Entry(source.name, place, stamp), []
-        private = marks_itself(document.meta)
-        date = str(document.meta.get("date") or "")[:10]
-        return Entry(source.name, place, stamp, document.title, date, private), passages(document.text)
+            failures[place] = str(error) if isinstance(error, InputError) else f"{entry.place}: {error}"
+            return replace(entry, private=isinstance(error, BadFrontMatter) and is_marked(error.text)), []
+        if not all(comment.closed for comment in document.comments):
+            failures[place] = f"{place} has a comment that is never closed, so the rest of it is left out."
+        entry = replace(
+            entry,
+            title=self.redact(document.title),
+            date=str(document.meta.get("date") or "")[:10],
+            private=source.name in NOTES and marks_itself(document),
+            has_comments=bool(document.comments),
+        )
+        return entry, passages(self.redact(document.text), keep_wikilinks=True)

@@ -3,15 +3,17 @@
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from crew.language import content_words
 from crew.research.indexing import Indexer, Source
+from crew.research.passages import without_wikilinks
 from crew.research.withheld import Withheld
 from integrations.errors import ServiceError
 from integrations.models.embeddings import Embedder
+from integrations.notes_folder import NotesFolder
 from memory.index import Index
 from memory.records import Excerpt
 
@@ -20,8 +22,6 @@ if TYPE_CHECKING:
 
 # These are read before every search. The others are slow to list, and wait for the source refresh recipe.
 LOCAL = ("notes", "conversation", "published")
-# A chat holds asides, and an earlier piece is no source for the next.
-FEED_DRAFTS = ("notes", "notion", "nextcloud")
 EMBEDDING_SECONDS_A_TURN = 3
 
 
@@ -33,36 +33,40 @@ class Hit:
     date: str
     heading: str
     text: str
+    has_comments: bool = False
+    withheld: bool = False
 
     def excerpt(self) -> Excerpt:
         return Excerpt("note", self.text, self.title, f"{self.source}/{self.place}")
 
 
 class Library:
+    """What it returns may go to a model: withheld notes, their names, comments and secrets are left out here."""
+
     def __init__(
         self,
         index: Index,
         sources: Sequence[Source],
         embedder: Embedder | None,
         withheld: Withheld,
+        redact: Callable[[str], str],
         progress: Callable[[str], None],
     ) -> None:
-        self._index, self.embedder, self._progress = index, embedder, progress
+        self._index, self.embedder, self._progress, self._redact = index, embedder, progress, redact
         self.sources = {source.name: source for source in sources}
-        self._indexer, self._withheld = Indexer(index, progress), withheld
+        self._indexer, self.withheld = Indexer(index, progress, redact), withheld
         self._refreshing = {name: threading.Lock() for name in self.sources}
         self._searching = threading.Lock()
+        self._unreported: dict[str, str] = {}
 
     def refresh(self, names: Collection[str] = LOCAL, seconds: float = EMBEDDING_SECONDS_A_TURN) -> list[str]:
         """Syncs what changed, then embeds for up to `seconds`. Returns what could not be done, with the reason."""
-        failures: list[str] = []
+        failures = self.sync(names)
+        unreadable, self._unreported = self._unreported, {}
+        # A failure names its note, and is passed on with a reply or a draft.
+        withheld = self.withheld.among(list(unreadable))
+        failures += [failure for place, failure in unreadable.items() if place not in withheld]
         try:
-            for source in (source for name, source in self.sources.items() if name in names):
-                try:
-                    with self._refreshing[source.name]:
-                        self._indexer.sync(source, failures)
-                except ServiceError as error:
-                    failures.append(str(error))
             if self.embedder:
                 self._indexer.embed(self.embedder, time.monotonic() + seconds)
         except ServiceError as error:
@@ -72,20 +76,67 @@ class Library:
             self._progress("")
         return failures
 
-    def search(
-        self, query: str, limit: int, *, sources: Collection[str] = (), since: str = "", for_a_draft: bool = False
-    ) -> list[Hit]:
-        """`since` is a date, as in 2026-03-01."""
+    def sync(self, names: Collection[str]) -> list[str]:
+        """Reads what changed, without embedding it. Returns why a source could not be listed."""
+        failures = []
+        for source in (source for name, source in self.sources.items() if name in names):
+            try:
+                with self._refreshing[source.name]:
+                    self._indexer.sync(source, self._unreported)
+            except ServiceError as error:
+                failures.append(str(error))
+            finally:
+                self._progress("")
+        return failures
 
+    def withheld_now(self, places: Collection[str]) -> set[str]:
+        """Those that are withheld at this moment, also by a mark made since the last search."""
+        if not places:
+            return set()
+        changed = {place for place in places if self._has_changed(place)}
+        if changed and self.sync(["notes"]):
+            # Whether these are marked cannot be known, so they count as marked.
+            return self.withheld.among(list(places)) | set(filter(self._exists, changed))
+        return self.withheld.among(list(places))
+
+    def search(self, query: str, limit: int, *, sources: Collection[str] = (), since: str = "") -> list[Hit]:
+        """`since` is a date, as in 2026-03-01."""
+        hits = self._ranked(query, limit, sources, since, self.withheld.standing().withheld)
+        withheld = self.withheld_now({f"{hit.source}/{hit.place}" for hit in hits})
+        visible = self.withheld.visible
+        return [
+            replace(hit, title=visible(hit.title), heading=visible(hit.heading), text=visible(hit.text))
+            for hit in hits
+            if f"{hit.source}/{hit.place}" not in withheld
+        ]
+
+    def search_for_the_owners_eyes(self, query: str, limit: int, sources: Collection[str], since: str) -> list[Hit]:
+        """Withheld notes too. What it returns must go nowhere but the owner's own screen."""
+
+        def shown(text: str) -> str:
+            return self._redact(without_wikilinks(text))
+
+        withheld = self.withheld.standing().withheld
+        return [
+            replace(
+                hit,
+                title=shown(hit.title),
+                heading=shown(hit.heading),
+                text=shown(hit.text),
+                withheld=f"{hit.source}/{hit.place}" in withheld,
+            )
+            for hit in self._ranked(query, limit, sources, since, set())
+        ]
+
+    def _ranked(self, query: str, limit: int, sources: Collection[str], since: str, but_not: set[str]) -> list[Hit]:
         def allowed(document: dict[str, Any]) -> bool:
-            return (not sources or document["source"] in sources) and document["date"] >= since
+            wanted = (not sources or document["source"] in sources) and document["date"] >= since
+            return wanted and f"{document['source']}/{document['place']}" not in but_not
 
         words = [word for word in query.split() if content_words(word)] or query.split()
         vector = self.embedder.embed([query])[0] if self.embedder and self.embedder.is_downloaded else None
         with self._searching:
-            best = self._ranking.best(
-                words, vector, limit * (4 if for_a_draft else 1), allowed if sources or since else None
-            )
+            best = self._ranking.best(words, vector, limit, allowed if sources or since or but_not else None)
         return [
             Hit(
                 document["source"],
@@ -94,11 +145,20 @@ class Library:
                 document["date"],
                 passage.heading,
                 passage.text,
+                document["has_comments"],
             )
             for document, passage_id, _ in best
-            if not (for_a_draft and document in self._withheld)
             for passage in self._index.passages(passage_id)
-        ][:limit]
+        ]
+
+    def _has_changed(self, place: str) -> bool:
+        source, _, path = place.partition("/")
+        folder = self.sources.get(source)
+        return isinstance(folder, NotesFolder) and folder.stamp(path) != self._index.stamp(source, path)
+
+    def _exists(self, place: str) -> bool:
+        folder = self.sources["notes"]
+        return isinstance(folder, NotesFolder) and bool(folder.stamp(place.removeprefix("notes/")))
 
     @cached_property
     def _ranking(self) -> "Ranking":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from crew.checking.sentences import plain
 from crew.routing.intent import LEAD_IN, is_question
+from integrations.comments import without_comments
 from integrations.documents import Document
 from memory import Memory
 
@@ -24,7 +25,7 @@ class ConversationSource:
 
     def read(self, place: str) -> Document:
         said = (
-            text
+            without_comments(text)
             for text in self.memory.conversation.said_on(place)
             if not is_question(text) and not A_SEARCH.match(text)
         )
@@ -47,7 +48,7 @@ class PublishedSource:
         release = self.memory.releases.on_the_blog(piece.id)
         assert release
         version = self.memory.pieces.version(piece, release.version)
-        return Document(version.title, plain(version.body), {"date": release.post["date"]})
+        return Document(version.title, without_comments(plain(version.body)), {"date": release.post["date"]})
 
     def is_gone(self, place: str) -> bool:
         return True

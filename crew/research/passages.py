@@ -5,13 +5,37 @@ import re
 from memory.index import Passage
 
 LONGEST = 700
-PARTS = re.compile(rf".{{1,{LONGEST}}}(?:$|[.!?] |[。！？])|.{{1,{LONGEST}}}(?: |$)|.{{1,{LONGEST}}}")
+# A wikilink is never cut in two, or a part of its name would pass for plain words.
+UNIT = r"(?:\[\[[^\[\]]{1,400}\]\]|.)"
+PARTS = re.compile(
+    rf"(?>{UNIT}){{1,{LONGEST}}}(?:$|[.!?] |[。！？])|(?>{UNIT}){{1,{LONGEST}}}(?: |$)|(?>{UNIT}){{1,{LONGEST}}}"
+)
+WIKILINK = re.compile(r"!?\[\[(?P<target>(?:[^\[\]|]|\[[^\[\]|]*\])*?)\\?(?:\|(?P<label>[^\[\]]*))?\]\]")
+LINK = re.compile(r"\[(?P<label>[^\[\]]*)\]\(<?(?P<target>(?:[^()\n>]|\([^()]*\))*?)>?(?: +\"[^\"]*\")?\)")
+# Those of Obsidian and Notion lead to a note, as any address without a scheme does.
+ON_THE_WEB = re.compile(r"(?!obsidian:|file:|https://(?:www\.)?notion\.so/)[a-z][a-z+.-]*:|#")
 
 
-def passages(text: str) -> list[Passage]:
-    text = re.sub(r"!\[\[[^\]\n]*\]\]|!\[[^\]\n]*\]\([^)\n]*\)|(?s:<!--.{0,2000}?-->|%%.{0,2000}?%%)", "", text)
-    text = re.sub(r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1", text)
-    text = re.sub(r"\[([^\[\]]*)\]\((?:[^()\s]|\([^()]*\))*\)", r"\1", text)
+def with_wikilinks(text: str) -> str:
+    """Every link to another note in one form, so that it can be left out if that note is withheld."""
+
+    def as_wikilink(link: re.Match[str]) -> str:
+        if ON_THE_WEB.match(link["target"]):
+            return link[0]
+        target = re.sub(r"[\[\]|]", "", link["target"].rpartition("file=")[2].partition("?")[0])
+        return f"[[{target}|{link['label'].replace('|', ' ')}]]"
+
+    return LINK.sub(as_wikilink, text)
+
+
+def without_wikilinks(text: str) -> str:
+    return WIKILINK.sub(lambda link: link["label"] or link["target"], text)
+
+
+def passages(text: str, *, keep_wikilinks: bool = False) -> list[Passage]:
+    text = re.sub(r"!\[\[[^\]\n]*\]\]|!\[[^\]\n]*\]\([^)\n]*\)", "", text)
+    text = with_wikilinks(text) if keep_wikilinks else without_wikilinks(text)
+    text = LINK.sub(r"\g<label>", text)
     found, heading = [], ""
     for block in re.split(r"\n\s*\n|\n(?=[ \t]*(?:[-*+]|\d+\.|#{1,6}|\|) )", text):
         if title := re.match(r"\s*#{1,6} (.*)", block):

@@ -56,7 +56,7 @@ class Web:
         if kept := self.caches.page(url, fresh_seconds):
             return Document(**kept)
         page = fetch()
-        self.caches.keep_page(url, **asdict(page))
+        self.caches.keep_page(url, title=page.title, text=page.text, meta=page.meta)
         return page
 
 

@@ -1,50 +1,154 @@
-"""The places that the owner has marked never_publish."""
+"""Which notes are withheld, and the text of the others without their names.
 
-import unicodedata
-from collections.abc import Mapping, Sequence
-from difflib import get_close_matches
-from fnmatch import fnmatch
-from pathlib import Path
-from typing import Any
+A place is a source and a path within it, as in notes/Journal/May.md.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+from crew.research.marks import is_marked, marks_itself
+from crew.research.passages import WIKILINK, with_wikilinks
+from crew.research.patterns import EXPORT_ID, Patterns, plain_name
+from integrations.documents import READABLE, Document
+from integrations.errors import InputError
+from integrations.files import readable_name
+from memory.index import Entry, Index
+
+NOTES = ("notes", "notion", "nextcloud")
+# The place of whatever a reply drew on before that was recorded.
+UNKNOWN = "unknown"
+NOTION_ID = re.compile(r"[0-9a-f]{32}")
+REFUSAL = "That is withheld from the team, by its own mark or by never_publish."
+
+
+@dataclass
+class Standing:
+    """The indexed notes, sorted into the withheld and the open."""
+
+    withheld: set[str] = field(default_factory=set)
+    open: set[str] = field(default_factory=set)
+    # Everything by which a link could mean a withheld note.
+    names: set[str] = field(default_factory=set)
+    open_names: set[str] = field(default_factory=set)
+    former_places: set[str] = field(default_factory=set)
+    # The paths of withheld notes, as another note might spell one out.
+    paths: set[str] = field(default_factory=set)
+    # Everything under a Notion page that marks itself is withheld with it.
+    marked_pages: tuple[str, ...] = ()
 
 
 class Withheld:
-    """A pattern names a file, a folder or a Notion page, at any depth, however its letters were typed or stored."""
+    def __init__(self, patterns: Sequence[str], notes_folder: Path, index: Index, redact: Callable[[str], str]) -> None:
+        self._patterns, self._notes_folder = Patterns(patterns, notes_folder), notes_folder
+        self._index, self._redact = index, redact
+        self._sorted: tuple[tuple[int, ...], Standing] = (), Standing()
 
-    def __init__(self, patterns: Sequence[str], notes_folder: Path) -> None:
-        self._patterns = [_plain(str(Path(pattern.replace("\\", "/")).expanduser())).strip("/") for pattern in patterns]
-        self._notes_folder = notes_folder
+    def __contains__(self, place: str) -> bool:
+        return bool(self.among([place]))
 
-    def __contains__(self, document: Mapping[str, Any]) -> bool:
-        places = [f"/{document['source']}/{document['place']}"]
-        if document["source"] == "notes":
-            places.append(f"/{self._notes_folder}/{document['place']}")
-        return bool(document["private"]) or any(
-            fnmatch(_plain(place), f"*/{pattern}{ending}")
-            for place in places
-            for pattern in self._patterns
-            for ending in ("", "/*", ".*")
+    def among(self, places: Sequence[str]) -> set[str]:
+        standing = self.standing()
+        return {place for place in places if place not in standing.open and self._is_withheld(place, standing)}
+
+    def holds_any(self, place: str) -> bool:
+        """Whether it is withheld, or is a folder with something withheld in it."""
+        return place in self or any(other.startswith(f"{place}/") for other in self.standing().withheld)
+
+    def hides(self, place: str, fields: str) -> bool:
+        """For a page that was listed and not read."""
+        return place in self or is_marked(fields)
+
+    def screened(self, place: str, document: Document) -> Document:
+        """A note that was read straight from its source, as a model may see it."""
+        if place in self or marks_itself(document):
+            raise InputError(REFUSAL)
+        return replace(document, title=self.visible(document.title), text=self.visible(document.text))
+
+    def visible(self, text: str) -> str:
+        """Without secrets, and without any link to a withheld note. Other wikilinks become their words."""
+        standing = self.standing()
+
+        def words_of(link: re.Match[str]) -> str:
+            target, label = link["target"], link["label"] or link["target"]
+            return "(private)" if self._is_linked(target, label, standing) else label
+
+        text = WIKILINK.sub(words_of, with_wikilinks(text))
+        for path in [path for path in standing.paths if path in text.casefold()] if "/" in text else ():
+            text = re.sub(re.escape(path), "(private)", text, flags=re.I)
+        return self._redact(text)
+
+    def _is_set_for(self, place: str) -> bool:
+        """By the never_publish setting alone."""
+        source, _, path = place.partition("/")
+        return self._patterns.match(place) or (
+            source == "notes" and self._patterns.match(f"{self._notes_folder}/{path}")
         )
 
+    def has_file(self, path: Path) -> bool:
+        """For a file that the owner attaches. Only one from among the notes can be meant by the setting."""
+        folder = self._notes_folder.resolve()
+        return path.is_relative_to(folder) and f"notes/{readable_name(path.relative_to(folder).as_posix())}" in self
 
-def misspelt(pattern: str, notes_folder: Path) -> str | None:
-    """The name among the notes that a pattern was probably meant for, if it withholds none of them."""
-    withheld = Withheld([pattern], notes_folder)
-    names: dict[str, str] = {}
-    for path in notes_folder.rglob("*"):
-        if {"source": "notes", "place": path.relative_to(notes_folder), "private": False} in withheld:
-            return None
-        names |= {_plain(name): name for name in (path.name, path.stem)}
-    close = get_close_matches(_plain(Path(pattern).name), names, n=1, cutoff=0.8)
-    return names[close[0]] if close else None
+    def standing(self) -> Standing:
+        if (changes := self._index.changes_to(NOTES)) != self._sorted[0]:
+            self._sorted = changes, self._sort(self._index.entries(NOTES))
+        return self._sorted[1]
+
+    def _is_withheld(self, place: str, standing: Standing) -> bool:
+        if place == UNKNOWN or place in standing.withheld or place in standing.former_places:
+            return True
+        # One that the index does not have may have been moved, under the same name.
+        moved = place.partition("/")[0] in NOTES and _name(place) in standing.names - standing.open_names
+        return moved or place.startswith(standing.marked_pages) or self._is_set_for(place)
+
+    def _is_linked(self, target: str, label: str, standing: Standing) -> bool:
+        target = unquote(target).partition("#")[0].strip()
+        name = _name(target)
+        if NOTION_ID.fullmatch(name) and name not in standing.open_names and self._patterns:
+            return True
+        return name in standing.names or self._patterns.match(target) or self._patterns.match(label.strip())
+
+    def _sort(self, entries: Sequence[Entry]) -> Standing:
+        marked = [entry for entry in entries if entry.private and entry.source == "notion"]
+        standing = Standing(marked_pages=tuple(f"notion/{entry.place.rpartition('/')[0]}/" for entry in marked))
+        real_folder = self._notes_folder.resolve()
+
+        def real_file(entry: Entry) -> str:
+            folder = real_folder if entry.source == "notes" else entry.source
+            return entry.link_targets[-1] if entry.link_targets else f"{folder}/{entry.place}"
+
+        # A file that is withheld under one of its names is withheld under all of them.
+        files = {real_file(entry) for entry in entries if self._withholds(entry, standing)}
+        for entry in entries:
+            place = f"{entry.source}/{entry.place}"
+            if real_file(entry) not in files:
+                standing.open.add(place)
+                standing.open_names.add(_name(place))
+                continue
+            standing.withheld.add(place)
+            standing.names |= {_name(place), _name(entry.title)} - {""}
+            standing.former_places.add(f"{entry.source}/{entry.moved_from}")
+            if "/" in entry.place:
+                standing.paths.add(_without_ending(entry.place.casefold()))
+        return standing
+
+    def _withholds(self, entry: Entry, standing: Standing) -> bool:
+        place = f"{entry.source}/{entry.place}"
+        if entry.private or place.startswith(standing.marked_pages) or self._is_set_for(place):
+            return True
+        inside = (target.replace(f"{self._notes_folder}/", "notes/", 1) for target in entry.link_targets)
+        return any(map(self._patterns.match, [*entry.link_targets, *inside]))
 
 
-def marks_itself(front_matter: Mapping[str, Any]) -> bool:
-    """A misspelt key counts, and any value but a plain no, since a note wrongly held back does no harm."""
-    values = (value for key, value in front_matter.items() if get_close_matches(key, ["never_publish"], cutoff=0.8))
-    return any(str(value).lower() not in ("false", "no", "n", "0", "off") for value in values)
+def _name(path: str) -> str:
+    """A note's name as links spell it. A Notion page's is its id."""
+    name = _without_ending(plain_name(PurePosixPath(path).name))
+    page_id = NOTION_ID.search(name.replace("-", "")[-32:])
+    return page_id[0] if page_id and not EXPORT_ID.search(name) else EXPORT_ID.sub("", name).strip()
 
 
-def _plain(text: str) -> str:
-    # Square brackets are part of a name, as in "[draft] Plans", and no set of letters.
-    return unicodedata.normalize("NFC", text).casefold().replace("\\", "/").replace("[", "(").replace("]", ")")
+def _without_ending(name: str) -> str:
+    return name.rpartition(".")[0] if name.endswith(READABLE) else name

@@ -50,6 +50,8 @@ class Use:
     warnings: list[str] = field(default_factory=list)
     # What the model has seen that must not go into a web search, beside the private excerpts in `read`.
     private: list[str] = field(default_factory=list)
+    # The notes behind the earlier replies that the model was shown.
+    notes_recalled: list[str] = field(default_factory=list)
     # For each file that was read whole, the mark of the version that was read.
     versions_read: dict[str, str] = field(default_factory=dict)
 
@@ -60,6 +62,12 @@ class Use:
     @property
     def owners_words(self) -> str:
         return self.message.said if self.recipe_text is None else self.recipe_text
+
+    @property
+    def notes(self) -> list[str]:
+        """The places of the private material that was read."""
+        places = [excerpt.place for excerpt in self.read if excerpt.kind == "note"]
+        return list(dict.fromkeys([*places, *self.notes_recalled]))
 
     def has_read(self, excerpts: list[Excerpt], whole: str = "") -> str:
         """Records excerpts, and returns them for the model. `whole` is the text that they were chosen from."""

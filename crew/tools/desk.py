@@ -8,6 +8,7 @@ from crew.overview import open_drafts
 from crew.publishing.details import PostDetails
 from crew.tools import Arguments, RunCommand, Tool, Use
 from memory import Memory
+from memory.messages import Reply
 from memory.records import State
 
 MAX_POSTS = 20
@@ -75,4 +76,10 @@ class DeskTools:
     def set_post_details(self, use: Use, arguments: Details) -> str:
         piece = numbered_piece(self.memory, arguments.draft)
         slug, tags = arguments.slug or piece.slug, piece.tags if arguments.tags is None else arguments.tags
-        return PostDetails(self.memory).change(piece, slug, tags)
+        changed = PostDetails(self.memory).change(piece, slug, tags)
+        # They go out with the post, so the owner hears of them from code.
+        if use.from_owner:
+            use.warnings.append(changed)
+        else:
+            self.memory.conversation.post(use.message.chat, Reply(changed, "notice", use.agent.name, piece.id))
+        return changed

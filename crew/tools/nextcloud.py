@@ -1,9 +1,11 @@
 """Tools for the owner's files in Nextcloud."""
 
+import posixpath
 from dataclasses import dataclass
 
 from crew.commands import Call, Command, yes_and_no
 from crew.research.web import most_relevant
+from crew.research.withheld import REFUSAL, Withheld
 from crew.tools import WHOLE_CHARACTERS, Arguments, RunCommand, Tool, Use
 from integrations.documents import MARKDOWN
 from integrations.errors import InputError
@@ -33,6 +35,7 @@ class Move(OneFile):
 @dataclass(frozen=True)
 class NextcloudTools:
     cloud: Nextcloud
+    withheld: Withheld
 
     def tools(self) -> list[Tool]:
         lacks = "" if self.cloud.url else "NEXTCLOUD_URL, NEXTCLOUD_USER and NEXTCLOUD_PASSWORD in .env"
@@ -55,23 +58,24 @@ class NextcloudTools:
         return [Command("ask_to_delete", "", self._ask), Command("delete_file", "", self._delete, slow=True)]
 
     def list_files(self, use: Use, arguments: Folder) -> str:
-        lines = sorted(f"- {file.path}{'/' * file.is_folder}" for file in self.cloud.files_in(arguments.folder))
+        files = [file for file in self.cloud.files_in(arguments.folder) if _place(file.path) not in self.withheld]
+        lines = sorted(f"- {file.path}{'/' * file.is_folder}" for file in files)
         use.private += lines
         return "\n".join(
             lines[:MAX_LISTED] + ([f"and {len(lines) - MAX_LISTED} more"] if len(lines) > MAX_LISTED else [])
         )
 
     def read_file(self, use: Use, arguments: OneFile) -> str:
-        document, etag = self.cloud.read_with_etag(arguments.path)
+        if _place(arguments.path) in self.withheld:
+            raise InputError(REFUSAL)
+        whole, etag = self.cloud.read_with_etag(arguments.path)
+        document = self.withheld.screened(_place(arguments.path), whole)
         # Whoever has seen only a part of a file must not replace the whole of it.
-        if (
-            len(document.text) <= WHOLE_CHARACTERS
-            and not set(document.meta) - {"date"}
-            and arguments.path.lower().endswith(MARKDOWN)
-        ):
+        all_shown = document == whole and not whole.comments and len(whole.text) <= WHOLE_CHARACTERS
+        if all_shown and not set(whole.meta) - {"date"} and arguments.path.lower().endswith(MARKDOWN):
             use.versions_read[arguments.path.strip("/")] = etag
         texts = most_relevant(document.text, use.message.text, WHOLE_CHARACTERS)
-        excerpts = [Excerpt("note", text, document.title, f"nextcloud/{arguments.path}") for text in texts]
+        excerpts = [Excerpt("note", text, document.title, _place(arguments.path)) for text in texts]
         return use.has_read(excerpts, document.text)
 
     def upload_file(self, use: Use, arguments: Upload) -> str:
@@ -79,6 +83,9 @@ class NextcloudTools:
         return f"Saved {arguments.path} in Nextcloud."
 
     def move_file(self, use: Use, arguments: Move) -> str:
+        # Under another name it would no longer be withheld.
+        if self.withheld.holds_any(_place(arguments.path)):
+            raise InputError(REFUSAL)
         self.cloud.move(arguments.path, arguments.to)
         return f"Moved {arguments.path} to {arguments.to}."
 
@@ -95,3 +102,7 @@ class NextcloudTools:
     def _delete(self, call: Call) -> list[Reply]:
         self.cloud.delete(call.argument)
         return [Reply(f"Deleted `{call.argument}`.")]
+
+
+def _place(path: str) -> str:
+    return posixpath.normpath(f"nextcloud/{path}")

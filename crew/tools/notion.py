@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 
 from crew.research.web import most_relevant
+from crew.research.withheld import Withheld
 from crew.tools import WHOLE_CHARACTERS, Arguments, Tool, Use
 from crew.tools.research import Query
+from integrations.comments import without_comments
 from integrations.errors import InputError
-from integrations.notion.workspace import Notion
+from integrations.notion.workspace import Found, Notion
 from memory.records import Excerpt
 
 MAX_ROWS = 40
@@ -34,6 +36,7 @@ class Addition(Page):
 @dataclass(frozen=True)
 class NotionTools:
     notion: Notion
+    withheld: Withheld
     is_set_up: bool
     default_parent: str
 
@@ -48,20 +51,19 @@ class NotionTools:
         ]
 
     def search(self, use: Use, arguments: Query) -> str:
-        return use.has_read([Excerpt("note", line, "Notion", "notion") for line in self.notion.search(arguments.query)])
+        return use.has_read(self._open(self.notion.search(arguments.query)))
 
     def read(self, use: Use, arguments: Page) -> str:
-        page = self.notion.read(arguments.page)
+        page, place = self.notion.read_with_place(arguments.page)
+        page = self.withheld.screened(f"notion/{place}", page)
         texts = most_relevant(page.text, use.message.text, WHOLE_CHARACTERS)
-        return use.has_read([Excerpt("note", text, page.title, f"notion/{page.title}") for text in texts], page.text)
+        return use.has_read([Excerpt("note", text, page.title, f"notion/{place}") for text in texts], page.text)
 
     def query(self, use: Use, arguments: Rows) -> str:
-        rows = [row for row in self.notion.rows(arguments.data_source) if arguments.containing.lower() in row.lower()]
-        shown = [
-            f"{len(rows)} rows" + (f", of which the first {MAX_ROWS}" if len(rows) > MAX_ROWS else ""),
-            *rows[:MAX_ROWS],
-        ]
-        return use.has_read([Excerpt("note", row, "Notion", "notion") for row in shown]) if rows else ""
+        rows = self._open(self.notion.rows(arguments.data_source, use.warnings))
+        rows = [row for row in rows if arguments.containing.lower() in row.text.lower()]
+        count = f"{len(rows)} rows" + (f", of which the first {MAX_ROWS}" if len(rows) > MAX_ROWS else "")
+        return use.has_read([Excerpt("note", count, "Notion", "notion"), *rows[:MAX_ROWS]]) if rows else ""
 
     def create(self, use: Use, arguments: Note) -> str:
         if not (parent := arguments.parent or self.default_parent):
@@ -71,3 +73,10 @@ class NotionTools:
     def append(self, use: Use, arguments: Addition) -> str:
         self.notion.append(arguments.page, arguments.text)
         return "Added to the Notion page."
+
+    def _open(self, pages: list[Found]) -> list[Excerpt]:
+        return [
+            Excerpt("note", self.withheld.visible(without_comments(page.line)), "Notion", f"notion/{page.place}")
+            for page in pages
+            if not self.withheld.hides(f"notion/{page.place}", page.fields)
+        ]

@@ -59,5 +59,5 @@ class OwnerTools:
 
     def notify_owner(self, use: Use, arguments: Text) -> str:
         if arguments.text.strip():
-            self.notices.post(Reply(arguments.text, "notice", use.agent.name))
+            self.notices.post(Reply(arguments.text, "notice", use.agent.name, notes=use.notes))
         return ""

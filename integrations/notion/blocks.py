@@ -1,5 +1,6 @@
 """Notion's blocks and properties as Markdown, and text as blocks."""
 
+import re
 from typing import Any
 
 PREFIXES = {
@@ -16,7 +17,19 @@ TEXTS_A_BLOCK = 20
 
 
 def text_of(rich_text: list[dict[str, Any]]) -> str:
-    return "".join(part.get("plain_text", "") for part in rich_text)
+    return "".join(map(_text_or_link, rich_text))
+
+
+def _text_or_link(part: dict[str, Any]) -> str:
+    """A mention of a page is written as a wikilink, so that a withheld page's title can be told from other words."""
+    text, mention = str(part.get("plain_text", "")), part.get("mention") or {}
+    page = mention.get("page") or mention.get("database")
+    return _wikilink(text, page["id"]) if page else text
+
+
+def _wikilink(title: str, target: str = "") -> str:
+    title = re.sub(r"[\[\]|\n]", " ", title)
+    return f"[[{target}|{title}]]" if target else f"[[{title}]]"
 
 
 def as_markdown(block: dict[str, Any]) -> str:
@@ -25,7 +38,7 @@ def as_markdown(block: dict[str, Any]) -> str:
         return f"| {' | '.join(map(text_of, content['cells']))} |"
     text = text_of(content.get("rich_text") or content.get("caption") or []) or content.get("expression", "")
     if kind in ("child_page", "child_database"):
-        text = content["title"]
+        text = _wikilink(content["title"])
     return f"```\n{text}\n```" if kind == "code" else text and PREFIXES.get(kind, "") + text
 
 

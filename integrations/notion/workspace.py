@@ -4,19 +4,32 @@ import json
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from integrations.comments import split_comments
 from integrations.documents import Document
 from integrations.errors import InputError, ServiceError
 from integrations.notion.blocks import as_blocks, as_markdown, fields_of, title_of
+from integrations.notion.places import Places
 
 TRIES = 4
 LONGEST_WAIT_SECONDS = 60
 MAX_BLOCKS = 20_000
 BLOCKS_A_WRITE = 100
 BYTES_A_WRITE = 400_000
+
+
+@dataclass(frozen=True)
+class Found:
+    """A page that was listed and not read."""
+
+    place: str
+    line: str
+    # Its properties, one a line.
+    fields: str
 
 
 class Notion:
@@ -27,23 +40,10 @@ class Notion:
         self._listed: set[str] = set()
 
     def listing(self) -> dict[str, str]:
-        """A place is the titles down to the page, then its id, so that never_publish can name a parent."""
         items = {item["id"]: item for item in self._all(self._client.search) if not _in_trash(item)}
-        # Rows name their data source, and inline pages their database.
-        parents = items | {
-            i["parent"]["database_id"]: i
-            for i in items.values()
-            if i["object"] == "data_source" and "database_id" in i["parent"]
-        }
-
-        def path(item: dict[str, Any], depth: int = 0) -> str:
-            link = item.get("database_parent") or item["parent"]
-            parent = parents.get(link.get(link["type"])) if depth < 20 else None
-            above = f"{path(parent, depth + 1)}/" if parent and parent is not item else ""
-            return above + title_of(item).replace("/", "-")
-
         self._listed = set(items)
-        return {f"{path(i)}/{i['id']}": _stamp(i) for i in items.values() if i["object"] == "page"}
+        places = self._places(items.values())
+        return {places.of(item): _stamp(item) for item in items.values() if item["object"] == "page"}
 
     def is_gone(self, place: str) -> bool:
         """Notion's search lags and can leave pages out. One that was listed under another place has moved."""
@@ -52,25 +52,28 @@ class Notion:
         except InputError:
             return True
 
-    def search(self, query: str) -> list[str]:
+    def search(self, query: str) -> list[Found]:
         """By title, which is all that Notion searches."""
         found = self._call(self._client.search, query=query, page_size=20)["results"]
-        return [f"{title_of(item)} ({item['object']} {item['id']})" for item in found if not _in_trash(item)]
+        places = self._places(found)
+        return [
+            Found(places.of(item), f"{title_of(item)} ({item['object']} {item['id']})", _fields(item))
+            for item in found
+            if not _in_trash(item)
+        ]
 
     def read(self, place: str) -> Document:
-        page = self._call(self._client.pages.retrieve, page_id=_id(place))
-        lines = fields_of(page)
-        for count, line in enumerate(self._lines(page["id"])):
-            if count == MAX_BLOCKS:
-                lines.append(f"(Cut off after {MAX_BLOCKS:,} blocks.)")
-                break
-            lines.append(line)
-        return Document(title_of(page), "\n\n".join(filter(None, lines)), {"date": page["last_edited_time"]})
+        return self._document(self._call(self._client.pages.retrieve, page_id=_id(place)))
 
-    def rows(self, data_source: str) -> list[str]:
-        cut_short: list[str] = []
-        found = self._all(self._client.data_sources.query, cut_short, data_source_id=_id(data_source))
-        return [*("; ".join([title_of(row), *fields_of(row)]) for row in found), *cut_short]
+    def read_with_place(self, link: str) -> tuple[Document, str]:
+        page = self._call(self._client.pages.retrieve, page_id=_id(link))
+        return self._document(page), self._places([page]).of(page)
+
+    def rows(self, data_source: str, notes: list[str]) -> list[Found]:
+        """If Notion holds rows back, that is added to `notes`."""
+        rows = list(self._all(self._client.data_sources.query, notes, data_source_id=_id(data_source)))
+        places = self._places(rows)
+        return [Found(places.of(row), "; ".join([title_of(row), *fields_of(row)]), _fields(row)) for row in rows]
 
     def create(self, parent: str, title: str, text: str) -> str:
         properties = {"title": {"title": [{"text": {"content": title[:1000]}}]}}
@@ -86,6 +89,26 @@ class Notion:
                 count //= 2
             self._call(self._client.blocks.children.append, block_id=_id(page), children=blocks[:count])
             blocks = blocks[count:]
+
+    def _document(self, page: dict[str, Any]) -> Document:
+        lines = fields_of(page)
+        for count, line in enumerate(self._lines(page["id"])):
+            if count == MAX_BLOCKS:
+                lines.append(f"(Cut off after {MAX_BLOCKS:,} blocks.)")
+                break
+            lines.append(line)
+        text, comments = split_comments("\n\n".join(filter(None, lines)))
+        return Document(title_of(page), text, {"date": page["last_edited_time"]}, comments)
+
+    def _places(self, items: Iterable[dict[str, Any]]) -> Places:
+        return Places(items, self._retrieve)
+
+    def _retrieve(self, kind: str, item_id: str) -> Any:
+        """None if it is not shared."""
+        try:
+            return self._call(getattr(self._client, f"{kind}s").retrieve, **{f"{kind}_id": item_id})
+        except InputError:
+            return None
 
     def _lines(self, block_id: str, depth: int = 0) -> Iterator[str]:
         for block in self._all(self._client.blocks.children.list, block_id=block_id):
@@ -149,6 +172,10 @@ def _id(text: str) -> str:
     if not found:
         raise InputError(f"'{text}' is not a Notion page's id or link; search for the page first.")
     return str(found[-1])
+
+
+def _fields(item: dict[str, Any]) -> str:
+    return "\n".join(fields_of(item)) if item["object"] == "page" else ""
 
 
 def _in_trash(item: dict[str, Any]) -> bool:

@@ -5,11 +5,12 @@ import math
 import mimetypes
 import time
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
 from integrations.publishers.api import Api
-from integrations.publishers.html import as_html, what_was_stripped
+from integrations.publishers.html import as_html, left_as_it_is, what_was_stripped
 from integrations.publishers.interface import Attempt, Post, Receipt, Refused
 
 # Without source=html, Ghost drops the text and still reports success.
@@ -49,6 +50,10 @@ class Ghost:
             if _fingerprint(current) != attempt.earlier.fingerprint:
                 raise Refused("The post has been edited in Ghost since, and I will not overwrite that.")
             attempt.remember(id=current["id"])
+        if not attempt.earlier and current["status"] == "published" and post.public:
+            theirs = escape(current["title"]) + (current["html"] or "")
+            edited = left_as_it_is(escape(post.title[:255]) + html, theirs, attempt, "Ghost")
+            return Receipt(current["url"], current["id"], "" if edited else _fingerprint(current), edited)
         change = fields | {"status": "published" if post.public else "draft", "updated_at": current["updated_at"]}
         self._call("PUT", path, params=AS_HTML, json={"posts": [change]})
         kept = self._read(path)

@@ -1,4 +1,7 @@
-"""Commits and pushes a post's own files, and nothing else that is lying in the repository."""
+"""Commits and pushes a post's own files, and nothing else that is lying in the repository.
+
+Both are safe to repeat. A failure is unclear, because the post is in the folder and the next push may take it along.
+"""
 
 import os
 import subprocess
@@ -7,28 +10,61 @@ from pathlib import Path
 
 from integrations.publishers.interface import Unclear
 
+# Lists a commit's files in its message, so that one which the owner has since amended can be told from ours.
+TRAILER = "Masthead-File: "
 
-def commit(files: Sequence[Path], message: str, *, push: bool) -> None:
-    """Safe to repeat. A failure is unclear, because the post is in the folder and the next push may take it along."""
 
-    def git(*arguments: str | Path, allowed: tuple[int, ...] = (0,)) -> int:
-        try:
-            done = subprocess.run(
-                ["git", "--literal-pathspecs", "-C", files[0].parent, *arguments],
-                env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                timeout=120,
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise Unclear(f"The post is written, but git could not be run ({type(error).__name__}).") from error
-        if done.returncode not in allowed:
-            raise Unclear(f"The post is written, but git {arguments[0]} failed: {' '.join(done.stderr.split())[:200]}")
-        return done.returncode
+def commit(files: Sequence[Path], message: str) -> None:
+    folder = files[0].parent
+    # A file that is gone has a removal to commit only if git knew it.
+    files = [
+        file
+        for file in dict.fromkeys(files)
+        if file.exists() or _git(folder, "ls-tree", "HEAD", "--", file, may_fail=True)
+    ]
+    if present := [file for file in files if file.exists()]:
+        _git(folder, "add", "--", *present)
+    if _git(folder, "status", "--porcelain", "--", *files):
+        trailers = "\n".join(TRAILER + file.name for file in files)
+        _git(folder, "commit", f"--message={message}", f"--message={trailers}", "--only", "--", *files)
 
-    git("add", "--", *files)
-    if git("diff", "--cached", "--quiet", "--", *files, allowed=(0, 1)):
-        git("commit", f"--message={message}", "--only", "--", *files)
-    if push:
-        git("push")
+
+def push(post: Path) -> str:
+    """Returns why it did not push, or nothing."""
+    folder = post.parent
+    pushed = _git(folder, "rev-parse", "--verify", "--quiet", "@{push}", may_fail=True) or "--remotes"
+    unpushed = _git(folder, "rev-list", "HEAD", "--not", pushed).split()
+    if not all(_is_ours(folder, commit_id) for commit_id in unpushed):
+        return (
+            "It is committed but **not pushed**, so the site has not changed yet: a push would also send commits of "
+            "your own. Push when those are ready."
+        )
+    # These settings would have other branches, tags or submodules go along.
+    only_this = ["--no-follow-tags", "--recurse-submodules=no"]
+    matching = _git(folder, "config", "push.default", may_fail=True) == "matching"
+    _git(folder, "push", *only_this, settings=["-c", "push.default=simple"] if matching else [])
+    return ""
+
+
+def _is_ours(folder: Path, commit_id: str) -> bool:
+    message = _git(folder, "log", "-1", "--format=%B", commit_id).splitlines()
+    changed = _git(folder, "diff-tree", "--root", "--no-commit-id", "--name-only", "-r", "-z", commit_id).split("\0")
+    return any(changed) and all(TRAILER + Path(name).name in message for name in changed if name)
+
+
+def _git(folder: Path, *arguments: str | Path, may_fail: bool = False, settings: Sequence[str] = ()) -> str:
+    try:
+        done = subprocess.run(
+            ["git", "--literal-pathspecs", *settings, "-C", folder, *arguments],
+            env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=120,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise Unclear(f"The post is written, but git could not be run ({type(error).__name__}).") from error
+    if done.returncode and not may_fail:
+        raise Unclear(f"The post is written, but git {arguments[0]} failed: {' '.join(done.stderr.split())[:200]}")
+    return "" if done.returncode else done.stdout.strip()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from html import unescape
 
 from integrations.publishers.embeds import video_of
-from integrations.publishers.interface import Post
+from integrations.publishers.interface import Attempt, Post, Refused
 
 PHOTO = re.compile(r"(?<=\]\()image:([\w-]+\.(?:jpg|png))(?=\))")
 
@@ -29,3 +29,19 @@ def what_was_stripped(sent: str, kept: str) -> str:
     tags = [Counter(re.findall(r"<(iframe|img|table|pre|blockquote|h[2-6])\b", html)) for html in (sent, kept)]
     lost = ", ".join(f"<{tag}>" for tag in tags[0] - tags[1])
     return f"The blog stripped {lost} from it; an account with more rights may keep them." if lost else ""
+
+
+def left_as_it_is(sent: str, kept: str, attempt: Attempt, cms: str) -> str:
+    """For a post that is public already, by a send whose end was not recorded. It may have been edited since.
+
+    Returns a note for the owner if its words are not the ones that would be sent.
+    """
+    if _words(sent) == _words(kept):
+        return ""
+    if not attempt.is_repeat:
+        raise Refused(f"{cms} already has this post with another text, which I will not overwrite.")
+    return f"It has been edited in {cms} since, and I left that as it is."
+
+
+def _words(html: str) -> str:
+    return re.sub(r"\W", "", unescape(re.sub(r"<[^<>]*>", "", html)))

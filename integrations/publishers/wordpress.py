@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from integrations.publishers.api import Api
-from integrations.publishers.html import as_html, what_was_stripped
+from integrations.publishers.html import as_html, left_as_it_is, what_was_stripped
 from integrations.publishers.interface import Attempt, Post, Receipt, Refused
 
 
@@ -32,6 +32,10 @@ class WordPress:
         if "id" not in attempt.memo:
             attempt.remember(id=self._existing(attempt) if attempt.earlier else self._draft(post, fields))
         path = f"posts/{attempt.memo['id']}"
+        if not attempt.earlier and (found := self._call("GET", path))["status"] == "publish" and post.public:
+            theirs = f"{found['title']['raw']}{found['content']['raw']}"
+            edited = left_as_it_is(f"{fields['title']}{html}", theirs, attempt, "WordPress")
+            return Receipt(found["link"], str(found["id"]), "" if edited else _fingerprint(found), edited)
         status = "publish" if post.public else "draft"
         self._call("POST", path, json=fields | {"status": status})
         kept = self._call("GET", path)

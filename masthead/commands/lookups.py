@@ -40,10 +40,13 @@ def search(home: Home, arguments: Namespace, output: Output) -> int:
         for failure in library.refresh(seconds=math.inf):
             print(failure, file=sys.stderr)
         for query in inputs(arguments.query):
-            hits = library.search(
-                query, max(0, arguments.limit), sources=arguments.source, since=str(arguments.since or "")
+            hits = library.search_for_the_owners_eyes(
+                query, max(0, arguments.limit), arguments.source, str(arguments.since or "")
             )
-            lines = [f"{hit.source}/{hit.place} ({hit.date}): {hit.text}" for hit in hits]
+            lines = [
+                f"{hit.source}/{hit.place} ({hit.date}{', withheld' if hit.withheld else ''}): {hit.text}"
+                for hit in hits
+            ]
             output.result({"hits": hits}, "\n".join(lines) or "Nothing found.")
     return 0
 
@@ -56,9 +59,8 @@ def read(home: Home, arguments: Namespace, output: Output) -> int:
                 document = _read(app, place)
                 about = {key: str(document.meta[key]) for key in ("author", "date") if document.meta.get(key)}
                 about |= {key: document.meta[key] for key in document.meta.keys() & {"entries"}}
-                output.result(
-                    {"title": document.title, "text": document.text} | about, f"# {document.title}\n\n{document.text}"
-                )
+                title, text = app.team.redact(document.title), app.team.redact(document.text)
+                output.result({"title": title, "text": text} | about, f"# {title}\n\n{text}")
             except MastheadError as error:
                 if arguments.place != "-":
                     raise

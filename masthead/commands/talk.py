@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from integrations.errors import InputError
+from integrations.files import readable_name
 from masthead.commands import inputs
 from masthead.home import Home
 from masthead.output import Output
@@ -38,7 +39,7 @@ def say(home: Home, arguments: Namespace, output: Output) -> int:
 
 def submit(home: Home, arguments: Namespace, output: Output) -> int:
     file = _existing(arguments.file)
-    return _converse(home, [Message(CHAT, f"/submit -- {Path(file).name}", [file])], output)
+    return _converse(home, [Message(CHAT, f"/submit -- {readable_name(Path(file).name)}", [file])], output)
 
 
 def _converse(home: Home, messages: Iterable[Message], output: Output, *, closing_note: bool = False) -> int:

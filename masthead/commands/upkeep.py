@@ -7,6 +7,7 @@ from pathlib import Path
 
 from crew.config.yaml_files import ConfigError
 from crew.leases import lease
+from cron import restoring
 from cron.backups import Backups
 from cron.chat import describe
 from cron.schedule import FAILED
@@ -14,7 +15,6 @@ from integrations.errors import InputError
 from masthead.app import App
 from masthead.home import Home
 from masthead.output import Output
-from memory import Memory
 
 
 def check(home: Home, arguments: Namespace, output: Output) -> int:
@@ -31,7 +31,7 @@ def check(home: Home, arguments: Namespace, output: Output) -> int:
         return 1
     with closing(app):
         watch = app.team.watch
-        report = watch.check()
+        report = watch.check_in_full()
         for issue in report.issues:
             output.result(asdict(issue), f"{issue.severity}: {issue}")
         if not output.as_json and watch.repairs(report):
@@ -65,12 +65,8 @@ def restore(home: Home, arguments: Namespace, output: Output) -> int:
     with lease(home.data, "serve") as granted:
         if not granted:
             raise InputError("masthead serve is running on this home; stop it first.")
-        backups = Backups(home.path)
-        chosen = Path(arguments.file) if arguments.file else backups.latest()
-        previous = backups.restore(chosen)
-    text, memory = f"Restored {chosen}. What it replaced is in {previous}.", Memory(home.data)
-    with closing(memory.store):
-        if memory.releases.in_state("uncertain"):
-            text += " What was still to be sent now waits for your word; /sends lists it."
-    output.result({"restored": str(chosen), "previous": str(previous)}, text)
+        chosen = Path(arguments.file) if arguments.file else Backups(home.path).latest()
+        done = restoring.restore(home.path, chosen)
+    lines = [f"Restored {chosen}. What it replaced is in {done.previous}.", *(f"- {line}" for line in done.changes)]
+    output.result({"restored": str(chosen), "previous": str(done.previous), "changes": done.changes}, "\n".join(lines))
     return 0

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from prompt_toolkit import PromptSession
 from prompt_toolkit.patch_stdout import patch_stdout
 
+from integrations.errors import MastheadError
 from masthead.home import Home
 from masthead.output import Output
 from masthead.terminal import CHAT, say_what_waits, typed_message
@@ -65,10 +66,10 @@ class Session:
         if message:
             try:
                 app.accept(message)
-            except sqlite3.OperationalError as error:
+            except (sqlite3.OperationalError, MastheadError) as error:
                 from crew.failures import explain
 
-                print(f"That was not stored; the up arrow brings it back. {explain(error)}")
+                print(f"{explain(error)} The up arrow brings your message back.")
             workers.wake()
 
     def _start_loading(self, files: list[str]) -> None:

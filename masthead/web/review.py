@@ -10,6 +10,7 @@ from crew import Message
 from crew.editorial.angles import sources_of
 from crew.editorial.presentation import as_file, note_as_seen, offered_channels
 from crew.editorial.targets import numbered_piece, numbered_version
+from crew.publishing.rendering import slug_of
 from integrations.errors import InputError
 from masthead.web import CHAT
 from masthead.web.layout import Visiting, notice
@@ -45,6 +46,7 @@ def review(visit: Visiting, number: int, version: int = 0, said: int = 0) -> Res
         "review",
         version=shown,
         versions=versions,
+        slug=slug_of(piece, shown.title),
         article=article,
         checks=checks,
         diff=word_diff(versions[shown.number - 2], shown) if shown.number > 1 else "",

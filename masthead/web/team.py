@@ -1,14 +1,18 @@
 """The team page: the roster, the router, and what the team knows of its owner."""
 
+import json
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
+from crew.config.changes import diff
 from crew.config.home_files import FACTS, PERSONA, ROSTER
+from crew.config.merging import Conflict
 from integrations.errors import InputError
 from masthead.web import CHAT
-from masthead.web.layout import Visiting
+from masthead.web.layout import Visit, Visiting
+from memory.change_log import Edit
 
 routes = APIRouter(prefix="/team")
 FILES = {"Roster": ROSTER, "Persona": PERSONA, "Facts": FACTS}
@@ -16,24 +20,47 @@ FILES = {"Roster": ROSTER, "Persona": PERSONA, "Facts": FACTS}
 
 @routes.get("")
 def team(visit: Visiting, message: str = "", reply: int = 0) -> Response:
-    roster, changes = visit.team.roster.current(), visit.team.changes
     # An edit that is being asked about stays in its box, to be corrected there.
-    unsaved = {e.file: e.after for change in visit.memory.changes.latest(1, "proposed") for e in change.edits if reply}
+    proposed = visit.memory.changes.latest(1, "proposed") if reply else []
+    return _page(visit, [edit for change in proposed for edit in change.edits], message)
+
+
+@routes.post("")
+def propose(
+    visit: Visiting,
+    title: Annotated[str, Form()],
+    text: Annotated[str, Form()] = "",
+    opened: Annotated[str, Form()] = "",
+) -> Response:
+    """Saves nothing: the owner first sees the difference, and what it would break.
+
+    `opened` is the file as it was when the page was opened, in JSON, which a browser leaves exactly as it is.
+    """
+    if title not in FILES:
+        raise InputError(f"The desk edits only these: {', '.join(FILES)}.")
+    name, text, changes = FILES[title], text.replace("\r\n", "\n"), visit.team.changes
+    current = changes.files.read(name)
+    base = json.loads(opened) if opened else current
+    try:
+        texts = {name: changes.on_top(name, base, text)}
+    except Conflict:
+        since = diff([Edit(name, base, current)])
+        warning = f"Nothing was saved, because the same lines have changed since you opened this page:\n\n{since}"
+        return _page(visit, [Edit(name, current, text)], warning=f"{warning}\n\nYour text is still in its box.")
+    question = changes.propose(f"Edit the {title.lower()}", texts)
+    return RedirectResponse(f"/team?reply={visit.memory.conversation.post(CHAT, question)}", 303)
+
+
+def _page(visit: Visit, unsaved: list[Edit], message: str = "", warning: str = "") -> Response:
+    roster, files = visit.team.roster.current(), visit.team.changes.files
+    boxes = {name: Edit(name, files.read(name), files.read(name)) for name in FILES.values()}
+    boxes |= {edit.file: edit for edit in unsaved}
     return visit.page(
         "team",
         agents=roster.agents,
         message=message,
+        warning=warning,
         route=visit.team.router.route(message, roster, draft_open=False) if message.strip() else None,
-        texts={title: changes.files.with_texts(unsaved).read(name) for title, name in FILES.items()},
+        boxes={title: boxes[name] for title, name in FILES.items()},
         history=visit.memory.changes.latest(20, "applied", "undone"),
     )
-
-
-@routes.post("")
-def propose(visit: Visiting, title: Annotated[str, Form()], text: Annotated[str, Form()] = "") -> Response:
-    """Saves nothing: the owner first sees the difference, and what it would break."""
-    if title not in FILES:
-        raise InputError(f"The desk edits only these: {', '.join(FILES)}.")
-    texts = {FILES[title]: text.replace("\r\n", "\n")}
-    question = visit.team.changes.propose(f"Edit the {title.lower()}", texts)
-    return RedirectResponse(f"/team?reply={visit.memory.conversation.post(CHAT, question)}", 303)

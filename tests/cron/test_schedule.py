@@ -242,3 +242,20 @@ def test_a_damaged_store_is_set_aside_by_a_restore(owner, masthead):
     assert masthead("restore")[0] == 0 == masthead("restore")[0]
     assert owner.piece().state == "waiting"
     assert [path.read_bytes() for path in owner.home.data.glob("damaged-*.db")] == [b"noise" * 1000]
+
+
+@pytest.mark.parametrize(("schedule", "hours_run"), [("0 * * * *", list(range(25))), ("0 12 * * *", [0])])
+def test_after_a_move_to_the_west_no_run_is_skipped_or_repeated(owner, schedule, hours_run):
+    recipe(owner, f'schedule: "{schedule}"\nsteps:\n- {NOTIFY % "Hi"}')
+    ran = []
+    for hour in range(25):
+        ran += [hour] * len(owner.app.schedule().run_due(SATURDAY_NOON + timedelta(hours=hour)))
+        owner.configure(timezone="America/Los_Angeles")
+    assert ran == hours_run
+
+
+def test_a_run_cut_short_by_a_restart_is_reported(owner, masthead):
+    owner.app.memory.runs.claim("backup", None, None)
+    owner.restart()
+    [backup] = [job for job in json_lines(masthead("jobs", "--json")[1]) if job["name"] == "backup"]
+    assert backup["last_status"] == "interrupted" and "did not finish" in owner.notices()[0]

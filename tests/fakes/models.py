@@ -76,6 +76,9 @@ class FakeModels(Loopback):
         request = self.requests[number]
         return json.dumps([request.get("system"), request["messages"]], ensure_ascii=False)
 
+    def everything_shown(self):
+        return " ".join(request.body.decode() for request in [*self.received, *self.routine])
+
     def tools(self, number=-1):
         return [tool.get("name") or tool["function"]["name"] for tool in self.requests[number].get("tools", [])]
 

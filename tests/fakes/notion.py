@@ -43,10 +43,11 @@ class FakeNotion(Loopback):
     def __init__(self):
         super().__init__()
         self.items, self.children, self.unlisted, self.failures = {}, {}, set(), []
+        self.blocks = {}
 
     def add_page(self, title, *paragraphs, parent=None, kind="page", **properties):
         page = str(uuid.uuid4())
-        link = f"{self.items[parent]['object']}_id" if parent else "workspace"
+        link = f"{(self.items | self.blocks)[parent]['object']}_id" if parent else "workspace"
         self.items[page] = {
             "object": kind,
             "id": page,
@@ -62,6 +63,8 @@ class FakeNotion(Loopback):
 
     def add_block(self, parent, kind, **content):
         block = {"object": "block", "id": str(uuid.uuid4()), "type": kind, kind: content}
+        link = "block_id" if parent in self.blocks else "page_id"
+        self.blocks[block["id"]] = block | {"parent": {"type": link, link: parent}}
         self.children.setdefault(parent, []).append(block)
         return block["id"]
 
@@ -83,6 +86,10 @@ class FakeNotion(Loopback):
                 )
             case "GET", ["pages", page] if page in self.items:
                 return Response(self.items[page])
+            case "GET", ["data_sources", source] if source in self.items:
+                return Response(self.items[source])
+            case "GET", ["blocks", block] if block in self.blocks:
+                return Response(self.blocks[block])
             case "GET", ["blocks", parent, "children"]:
                 return self._paged(
                     [b | {"has_children": b["id"] in self.children} for b in self.children.get(parent, [])], query

@@ -1,8 +1,4 @@
-import threading
-
 import pytest
-from cheroot import wsgi
-from wsgidav.wsgidav_app import WsgiDAVApp
 
 from integrations.errors import InputError, ServiceError
 from integrations.nextcloud import Nextcloud
@@ -10,32 +6,6 @@ from tests.fakes.loopback import Response
 from tests.fakes.models import Answer, calls
 
 NAMES = ["a b", "a#b", "a%22b", "a+b", "a&c", "Gr\u00fc\u00dfe", "Mu\u0308ll"]
-
-
-@pytest.fixture
-def cloud(owner, tmp_path):
-    """A real WebDAV server. Its files are in `cloud.disk`, and its requests in `cloud.methods`."""
-    (disk := tmp_path / "dav").mkdir()
-    dav = WsgiDAVApp(
-        {
-            "provider_mapping": {"/remote.php/dav/files/alice": str(disk)},
-            "simple_dc": {"user_mapping": {"*": {"alice": {"password": "test"}}}},
-            "http_authenticator": {"accept_basic": True, "accept_digest": False, "default_to_digest": False},
-            "logging": {"enable": False},
-        }
-    )
-    methods = []
-    server = wsgi.Server(
-        ("127.0.0.1", 0), lambda request, start: methods.append(request["REQUEST_METHOD"]) or dav(request, start)
-    )
-    server.expiration_interval = 0.02
-    server.prepare()
-    threading.Thread(target=server.serve, daemon=True).start()
-    client = Nextcloud(f"http://127.0.0.1:{server.bind_addr[1]}", "alice", "test")
-    client.disk, client.methods = disk, methods
-    owner.add_secrets(NEXTCLOUD_URL=client.url, NEXTCLOUD_USER="alice", NEXTCLOUD_PASSWORD="test")
-    yield client
-    server.stop()
 
 
 def test_awkward_names_survive_every_operation(cloud):

@@ -3,14 +3,7 @@ import pytest
 from integrations.errors import ServiceError
 from integrations.notion.workspace import Notion
 from tests.fakes.models import calls
-from tests.fakes.notion import TOKEN, FakeNotion, error, rich
-
-
-@pytest.fixture
-def notion(owner):
-    with FakeNotion() as fake:
-        owner.add_secrets(NOTION_TOKEN=TOKEN, NOTION_API_URL=fake.url)
-        yield fake
+from tests.fakes.notion import TOKEN, error, rich
 
 
 def test_a_long_nested_page_is_read_whole_through_rate_limits(notion):

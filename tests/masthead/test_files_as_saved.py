@@ -88,7 +88,7 @@ def test_never_publish_however_it_is_spelt(owner, name, front, pattern):
     owner.configure(never_publish=[pattern.format(notes=owner.home.path / "notes")])
     library = owner.app.team.library
     library.refresh()
-    assert library.search("zither", 5) and not library.search("zither", 5, for_a_draft=True)
+    assert library.search_for_the_owners_eyes("zither", 5, (), "") and not library.search("zither", 5)
 
 
 def test_text_comes_out_whole_under_an_ascii_locale(owner, monkeypatch):

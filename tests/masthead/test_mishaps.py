@@ -7,6 +7,8 @@ import threading
 
 import pytest
 
+from crew import Message
+from integrations.errors import MastheadError
 from tests.browsing import log_in, visitor
 from tests.fakes.models import reading
 from tests.owner import ARTICLE, NOTE, eventually
@@ -61,3 +63,13 @@ def test_ctrl_c_during_the_writing_loses_nothing(owner, models):
     assert process.returncode == 130 and "Stopped;" in told and "Traceback" not in told
     models.will(ARTICLE)
     assert "version 1" in owner.notices()[-1]
+
+
+def test_an_approval_that_meets_a_full_disk_is_carried_out_later(owner):
+    owner.say("/submit", attached=f"# Mine\n\n{'A long article. ' * 5000}")
+    owner.app.accept(Message("terminal", "approve"))
+    make_room = fill_the_disk(owner)
+    with pytest.raises(MastheadError, match="is kept"):
+        owner.notices()
+    make_room()
+    assert "Published" in owner.notices()[-1] and owner.posts

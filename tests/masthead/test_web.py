@@ -186,3 +186,35 @@ def test_a_decision_here_shows_in_telegram(owner, telegram):
         log_in(client, owner.app)
         decide(client, "approve")
         eventually(lambda: any("At the desk: Published" in message["text"] for message in telegram.sent))
+
+
+def edit_on_the_team_page(desk, page, title, text):
+    """Sends the form of a page that was opened earlier, and says yes to its question."""
+    opened = re.search(rf"""name="opened" value='([^']*)'><button name="title" value="{title}""", page)[1]
+    answer = desk.post("/team", data={"title": title, "text": text, "opened": opened})
+    desk.post("/chat", data={"text": "/apply " + "".join(re.findall(r"/apply (\d+)", answer.text))})
+    return answer.text
+
+
+def test_an_edit_from_an_old_page_keeps_lines_added_since(owner, desk):
+    owner.say("/remember I live in Leeds")
+    page = desk.get("/team").text
+    owner.say("/remember my cat is called Moss")
+    edit_on_the_team_page(desk, page, "Facts", "- I live in York.\r\n")
+    assert sorted(owner.read("data/facts.md").splitlines()) == ["- I live in York.", "- My cat is called Moss."]
+
+
+def test_a_clash_with_a_later_edit_saves_nothing_and_keeps_the_typing(owner, desk):
+    page, roster = desk.get("/team").text, owner.read("agents.yaml")
+    owner.edit_roster("priority: 10", "priority: 11")
+    answer = edit_on_the_team_page(desk, page, "Roster", roster.replace("priority: 10", "priority: 12"))
+    assert "Nothing was saved" in answer and "priority: 12" in answer and "priority: 11" in owner.read("agents.yaml")
+
+
+def test_emptying_the_roster_can_be_undone(owner, desk):
+    owner.edit_roster("priority: 10", "priority: 11")
+    roster = owner.read("agents.yaml")
+    edit_on_the_team_page(desk, desk.get("/team").text, "Roster", "")
+    assert owner.read("agents.yaml") == ""
+    owner.say("/undo")
+    assert owner.read("agents.yaml") == roster

@@ -119,3 +119,13 @@ def test_its_backup_can_be_restored(old, masthead):
     old.say("/retry #3")
     old.say("approve 3")
     assert "given-up.md" in old.posts
+
+
+def test_a_comment_that_was_stored_with_a_draft_is_not_published(old):
+    old.say("approve 5")
+    old.say("approve 5")
+    assert "Plain words." in old.posts["with-a-comment.md"] and "Quillfeather" not in old.posts["with-a-comment.md"]
+
+
+def test_its_notes_are_read_again_without_their_comments(old, masthead):
+    assert "The oven runs hot." in masthead("search", "oven")[1] and "Marmalade" not in masthead("search", "oven")[1]

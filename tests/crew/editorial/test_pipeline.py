@@ -4,7 +4,7 @@ import pytest
 
 from crew import Message
 from tests.fakes.loopback import Response
-from tests.fakes.models import calls, corrections, reading
+from tests.fakes.models import corrections, reading
 from tests.owner import ARTICLE, NOTE, eventually
 
 INVENTED = "Some 73% of bakers agree."
@@ -110,24 +110,6 @@ def test_a_dead_link_is_reported_with_the_draft(owner, site):
     assert "answered 404" in owner.draft(note=f"{NOTE} See {site.url}/gone").text
 
 
-@pytest.mark.parametrize(
-    ("name", "front", "setting"),
-    [
-        ("Diary/2026/Jan.md", "", ["diary"]),
-        ("Secret.md", "", ["secret"]),
-        ("x.md", "---\nnever_publish: true\n---\n", []),
-    ],
-)
-def test_never_publish_feeds_no_draft_but_can_be_searched(owner, models, name, front, setting):
-    owner.configure(never_publish=setting)
-    owner.write(f"notes/{name}", f"{front}Sourdough in the fridge hides the zebra.")
-    owner.draft()
-    assert "zebra" not in models.prompt()
-    models.will(calls("search_notes", query="sourdough"), "There.")
-    owner.say("search for sourdough")
-    assert "zebra" in models.prompt()
-
-
 def test_an_unreadable_note_is_named_and_the_rest_go_on(owner):
     owner.write("notes/Broken.md", bytes(range(256)))
     text = owner.draft().text
@@ -204,7 +186,7 @@ def test_a_sentence_that_a_small_model_gives_twice_in_other_words_is_kept_once(s
     models.otherwise = (
         f"{told.format('put')} Then I went to bed.\n\n{told.format('carefully placed').replace('night', 'evening')}"
     )
-    assert small_model_owner.say(NOTE).text.count("in March, I") == 1
+    assert small_model_owner.say(NOTE).kind == "draft" and small_model_owner.version().body.count("in March, I") == 1
 
 
 @pytest.mark.parametrize("text", ["Write something about raising my rates", f"{NOTE} Use my notes on rates."])

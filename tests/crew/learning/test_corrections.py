@@ -248,3 +248,21 @@ def test_the_writer_knows_the_facts_as_background(owner, models):
     owner.say("remember that my readers are nurses")
     owner.draft()
     assert "State none of it" in models.prompt() and "readers are nurses" in models.prompt()
+
+
+@pytest.mark.parametrize("removal", ["by hand", "undo", "desk"])
+def test_what_the_owner_took_out_is_not_learned_again(owner, models, removal):
+    models.will("Noted.")
+    owner.say("My readers are mostly nurses.")
+    owner.say("/remember my readers are mostly nurses")
+    if removal == "by hand":
+        owner.write("data/facts.md", "")
+    elif removal == "undo":
+        owner.say("/undo")
+    else:
+        owner.app.team.notices.post(owner.app.team.changes.propose("Edit the facts", {"data/facts.md": ""}))
+        owner.notices()
+        owner.say("yes")
+    models.will(kinds("lasting fact"))
+    assert owner.app.team.schedule.run_now("nightly-memory").status == "ok"
+    assert "nurses" not in owner.read("data/facts.md")

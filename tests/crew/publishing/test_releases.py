@@ -7,10 +7,12 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from crew.checking.sentences import plain
 from crew.publishing.releaser import Releaser
+from cron import restoring
+from cron.backups import Backups
 from tests.fakes.destinations import FakeMastodon
 from tests.fakes.loopback import Drop, Response, Site
 from tests.fakes.models import FakeModels, calls
@@ -195,6 +197,30 @@ class Desk(RuleBasedStateMachine):
         self.say("@blog do it")
 
     @rule()
+    def back_up(self):
+        self.owner.app.team.schedule.run_now("backup")
+
+    @precondition(lambda self: Backups(self.owner.home.path).all())
+    @rule(damaged=st.booleans())
+    def restore(self, damaged):
+        self.owner.restart()
+        if damaged:
+            self.owner.write("data/masthead.db", b"noise" * 1000)
+        restoring.restore(self.owner.home.path, Backups(self.owner.home.path).latest())
+        self.shown = [self.owner.say("/show #1")]
+
+    @rule(changed=st.booleans())
+    def submit_again(self, changed):
+        reply = self.owner.say("/submit", attached=f"{MINE} Edit {next(self.edits)}." if changed else MINE)
+        reply = self.owner.press(reply.id, "Update #1") if reply.kind == "question" else reply
+        self.shown += [reply] if reply.kind == "draft" else []
+
+    @rule(word=st.sampled_from(["/arrived", "/skip"]))
+    def settle_what_is_uncertain(self, word):
+        for release in self.owner.app.memory.releases.in_state("uncertain"):
+            self.say(f"{word} {release.id}")
+
+    @rule()
     def restart_later(self):
         self.owner.restart()
         make_due(self.owner)
@@ -208,7 +234,7 @@ class Desk(RuleBasedStateMachine):
 
 
 TestDesk = Desk.TestCase
-TestDesk.settings = settings(max_examples=20, stateful_step_count=14)
+TestDesk.settings = settings(max_examples=25, stateful_step_count=16)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What was approved, and then moved, taken back, restored or pointed elsewhere."""
 
 import re
+import shutil
 
 import pytest
 
@@ -130,7 +131,10 @@ def test_images_that_cannot_be_written_leave_no_post_behind(owner):
 
 
 def restore(owner, masthead):
+    """As on another machine, which has only the backup."""
     owner.restart()
+    shutil.rmtree(owner.home.data / "sent")
+    (owner.home.data / "masthead.db").unlink()
     assert masthead("restore")[0] == 0
     return owner.notices()
 
@@ -141,7 +145,8 @@ def test_after_a_restore_no_scheduled_send_goes_out_unasked(owner, masthead):
         owner.say("approve all in 9 days")
         masthead("run", "backup")
         days_later(owner, 10)
-        assert all("cannot tell whether" in text for text in restore(owner, masthead))
+        told = restore(owner, masthead)
+        assert told and all("cannot tell whether" in text for text in told)
         days_later(owner, 10)
         assert len(service.posts) == 1
 

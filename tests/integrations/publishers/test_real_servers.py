@@ -101,6 +101,23 @@ def test_wordpress_gets_one_post_when_an_answer_is_lost(owner, wordpress, monkey
     assert 'embed/abcdefghijk" style="width:100%' in post["content"]["rendered"]
 
 
+@pytest.mark.parametrize("record_is_lost", [False, True])
+def test_a_restore_overwrites_no_edit_made_in_wordpress(owner, masthead, wordpress, record_is_lost):
+    admin = on_wordpress(owner, wordpress, "editor")
+    masthead("run", "backup")
+    owner.say("approve")
+    post = {"rest_route": f"/wp/v2/posts/{owner.app.memory.releases.on_the_blog(1).receipt['id']}"}
+    content = admin.get("/", params=post | {"context": "edit"}).json()["content"]["raw"]
+    admin.post("/", params=post, json={"content": f"Edited there. {content}"}).raise_for_status()
+    owner.restart()
+    if record_is_lost:
+        shutil.rmtree(owner.home.data / "sent")
+        owner.write("data/masthead.db", b"noise" * 1000)
+    masthead("restore")
+    assert "Published" not in owner.say("approve 1").text
+    assert "Edited there." in admin.get("/", params=post).json()["content"]["rendered"]
+
+
 def test_wordpress_drafts_stripping_updates_and_edits_made_there(owner, wordpress):
     admin = on_wordpress(owner, wordpress, "author")
     owner.say("/cms_draft")

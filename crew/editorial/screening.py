@@ -1,0 +1,150 @@
+"""Keeps a stored piece free of what must not go out: notes that were withheld later, comments and secrets.
+
+It runs before a piece goes to a model, an assistant or a destination. What it takes out, it tells the owner.
+"""
+
+import contextlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from crew.checking.sentences import rewrite, sentences
+from crew.editorial.draft import Draft
+from crew.editorial.tidying import without_empty_sections
+from crew.editorial.versions import Versions
+from crew.language import content_roots, shorten
+from crew.notices import Notices
+from crew.research.library import Library
+from integrations.comments import without_comments
+from memory import Memory
+from memory.messages import ASSISTANT, Reply
+from memory.pieces import Overtaken
+from memory.records import OPEN, PASSED_ON, Piece, State, Version
+from memory.releases import BLOG
+
+LIVE = (*OPEN, State.RELEASING)
+UNTITLED = "Untitled"
+
+
+@dataclass(frozen=True)
+class Screening:
+    memory: Memory
+    library: Library
+    versions: Versions
+    notices: Notices
+    redact: Callable[[str], str]
+
+    def sweep(self, states: Sequence[State] = LIVE) -> None:
+        """Screens each piece that rests on a withheld note. Cheap when none does."""
+        in_use = self.memory.pieces.notes_in_use(states)
+        withheld = self.library.withheld_now({place for _, place in in_use})
+        for piece_id in dict.fromkeys(piece_id for piece_id, place in in_use if place in withheld):
+            with contextlib.suppress(Overtaken):
+                self.screen(self.memory.pieces[piece_id])
+
+    def screen_for_release(self, piece: Piece) -> bool:
+        """Notion and Nextcloud are otherwise read only by the hour, so they are asked again first."""
+        self.library.sync({place.partition("/")[0] for place in self.memory.pieces.notes_of(piece)} - {"notes"})
+        return self.screen(piece)
+
+    def screen(self, piece: Piece) -> bool:
+        """True if the piece had to be changed."""
+        pieces = self.memory.pieces
+        notes = pieces.notes_of(piece)
+        withheld = self.library.withheld_now(notes)
+        if withheld.intersection(piece.notes):
+            withheld.add(PASSED_ON)
+        with self.memory.store.transaction():
+            pieces.check_unmoved(piece)
+            if notes:
+                pieces.withhold(piece, withheld)
+            return self._screen_version(piece) if piece.version else self._screen_material(piece, withheld)
+
+    def cleaned(self, piece: Piece, version: Version) -> Version:
+        """Without any sentence that cites a withheld note, or has a word that only such a note gave."""
+        hidden = self.memory.pieces.withheld_excerpts(piece, version.number)
+        known = " ".join(f"{excerpt.title} {excerpt.text}" for excerpt in self.memory.pieces.excerpts(piece) if hidden)
+        telltale = content_roots(" ".join(excerpt.text for excerpt in hidden)) - content_roots(known)
+        numbers = {excerpt.number for excerpt in hidden}
+
+        def tells(text: str) -> bool:
+            return bool(telltale and telltale & content_roots(text))
+
+        body = self._visible(version.body)
+        if struck := [s for s in sentences(body) if numbers.intersection(s.cites) or tells(s.text)] if hidden else []:
+            body = without_empty_sections(rewrite(body, dict.fromkeys(struck, "")))
+        # A block of code has no sentences.
+        body = "\n".join(line for line in body.split("\n") if not tells(line))
+        opening = Draft("", body).opening
+        was_the_opening = version.description == Draft("", version.body).opening and body != version.body
+        title, description = self._visible(version.title), self._visible(version.description)
+        return replace(
+            version,
+            title=(shorten(opening, 50) or UNTITLED) if tells(title) else title,
+            body=body,
+            description=opening if tells(description) or was_the_opening else description,
+            other_titles=[other for other in version.other_titles if not tells(other)],
+            findings=[
+                f
+                for f in version.findings
+                if not tells(f"{f.sentence} {f.excerpt}") and f.sentence not in {s.text for s in struck}
+            ],
+            report=[line for number, line in enumerate(version.report) if not (number and tells(line))],
+        )
+
+    def _screen_version(self, piece: Piece) -> bool:
+        pieces, version = self.memory.pieces, self.memory.pieces.version(piece)
+        cleaned = self.cleaned(piece, version)
+        if cleaned == version or self._may_be_out(piece):
+            return False
+        withheld = pieces.withheld_excerpts(piece, version.number)
+        if not cleaned.body.strip() or piece.state not in LIVE:
+            number = pieces.add_version(piece, cleaned).number
+            state = State.CANCELLED if piece.state in LIVE else piece.state
+            self.versions.channels.offer(pieces.move(piece, state, version=number, title=cleaned.title), {})
+            if piece.state in LIVE:
+                self._tell(piece, f"All of draft #{piece.id} rests on what is withheld now, so I have set it aside.")
+            return True
+        cause = "drew on a note that is withheld now" if withheld else "held a hidden comment or a secret"
+        stopped = " It will not go out until you approve it again." if piece.state == State.RELEASING else ""
+        piece = self._tell(piece, f"Draft #{piece.id} {cause}, so I have taken that out.{stopped}")
+        self.versions.offer(piece, cleaned, version, plans={})
+        return True
+
+    def _screen_material(self, piece: Piece, withheld: set[str]) -> bool:
+        """For a piece that has no draft yet, which can simply begin again."""
+        pieces = self.memory.pieces
+        inputs = {name: self._visible(getattr(piece, name)) for name in ("said", "forwarded", "own_draft")}
+        if not withheld and all(text == getattr(piece, name) for name, text in inputs.items()):
+            return False
+        afresh = {"brief": {}, "draft": {}, "remarks": [], "paused_in": ""}
+        state = State.BRIEFING if piece.state in LIVE else piece.state
+        outcome = "so I am starting it again without that"
+        if PASSED_ON in withheld:
+            inputs |= {"said": "" if piece.passed_by else piece.said, "forwarded": ""}
+            state, outcome, afresh["notes"] = State.CANCELLED, "so I have set it aside", []
+        pieces.forget_excerpts(piece)
+        moved = pieces.move(piece, state, title=shorten("".join(inputs.values()), 50) or UNTITLED, **inputs, **afresh)
+        if piece.state in LIVE:
+            cause = "a note that is withheld now" if withheld else "a hidden comment or a secret"
+            self._tell(moved, f"Draft #{piece.id} drew on {cause}, {outcome}.")
+        return True
+
+    def _may_be_out(self, piece: Piece) -> bool:
+        """Taking words out of the stored text would not take them off the blog."""
+        releases = self.memory.releases
+        if any(r.destination == BLOG for r in releases.in_state("reserved", "uncertain", piece=piece.id)):
+            return True
+        live = releases.on_the_blog(piece.id)
+        is_live = bool(live and live.is_public and live.version == piece.version)
+        return piece.state == State.PUBLISHED or (piece.state == State.RELEASING and is_live)
+
+    def _tell(self, piece: Piece, text: str) -> Piece:
+        """The owner is told, and never the assistant that started the piece."""
+        if piece.chat == ASSISTANT:
+            piece = replace(piece, chat=self.notices.chat(), cause=None)
+            self.memory.pieces.annotate(piece, chat=piece.chat, cause=None)
+        self.memory.conversation.post(piece.chat, Reply(text, "notice", piece.writer, piece.id, cause=piece.cause))
+        return piece
+
+    def _visible(self, text: str) -> str:
+        return self.redact(without_comments(text))

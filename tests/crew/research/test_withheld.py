@@ -1,0 +1,295 @@
+"""A withheld note, its name included, reaches no model, recipe or assistant, however it is marked."""
+
+import os
+
+import pytest
+
+from tests.fakes.models import calls, reading
+from tests.fakes.notion import rich
+from tests.masthead.test_mcp import call
+from tests.outlets import days_later
+from tests.owner import ARTICLE, KEY, NOTE, json_lines
+
+SECRET = "Sourdough in the fridge hides the zebra from Quillfeather."
+DRAWS_ON_IT = f"{ARTICLE}\n\n{SECRET}"
+ID = "1a2b3c4d5e6f708192a3b4c5d6e7f809"
+PASSES_ON = """approve: {destinations: blog, daily_maximum: 1}
+steps:
+- {agent: research, tool: search_notes, with: {query: sourdough fridge}, as: hits}
+- {agent: writer, tool: start_piece, with: {idea: "{{ hits }}"}}
+"""
+
+
+def asked(owner, models):
+    """All that the model is shown for a question on the notes."""
+    models.will("Nothing.")
+    owner.say("what do my notes say about sourdough?")
+    return models.prompt()
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "---\nnever_publish: true\n---\n{}",
+        "---\nnever_publish:true\n---\n{}",
+        "---\ntitle: A\nnever_publish:true\n---\n{}",
+        "---\nnever_publish: true\n{}",
+        "# Title\n\n---\nnever_publish: true\n---\n{}",
+        "# Title\n\n---\nprivate: true\n---\n{}",
+        "---\nprivate: true\n---\n{}",
+        "---\npublish: false\n---\n{}",
+        "+++\n[params]\nprivate = true\n+++\n{}",
+        "---\ntags: [bread, never_publish]\n---\n{}",
+        "---\ntags:\n  - never-publish\n---\n{}",
+        "---\ntags:\n  - bread\n  - private\n\n{}",
+        "# Title\n\nTags: bread, private\n\n{}",
+        "{} #never_publish",
+        "{}\n\n#status/Private",
+        "never_publish:: true\n\n{}",
+        "<!-- never_publish -->\n{}",
+        "{} %% #private %%",
+        "**Never publish:** yes\n\n{}",
+        "---\nnever_publsh: true\n---\n{}",
+    ],
+)
+def test_every_way_of_marking_a_note(owner, models, masthead, marked):
+    owner.write("notes/Lawyer.md", marked.format(SECRET))
+    owner.write("notes/Open.md", "On sourdough, see [[Lawyer]].")
+    shown = asked(owner, models)
+    assert "12 to 16 hours" in shown and "zebra" not in shown and "Lawyer" not in shown
+    assert "1 of 3 notes" in masthead("check")[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nnever_publish: false\nprivate: no\npublish: true\n---\n{}",
+        "---\ntags: [private equity]\n---\n{}",
+        "{}\n\n```yaml\nprivate: true\n```",
+        "{} We never publish on Sundays, and keep that private.",
+        "{} See [the part](#private).",
+    ],
+)
+def test_these_are_no_marks(owner, models, text):
+    owner.write("notes/Open.md", text.format(SECRET))
+    assert "zebra" in asked(owner, models)
+
+
+@pytest.mark.parametrize(
+    "place", ["Journal/2026/May.md", "Journal.md", f"Journal {ID}/May {ID}.md", f"Journal {ID}.md", "📓 Journal/a.md"]
+)
+def test_every_place_that_a_pattern_names(owner, models, masthead, place):
+    owner.configure(never_publish=["journal"])
+    owner.write(f"notes/{place}", SECRET)
+    assert "zebra" not in asked(owner, models)
+    [hit] = json_lines(masthead("search", "zebra", "--json")[1])[0]["hits"]
+    assert hit["withheld"] and hit["text"] == SECRET
+
+
+@pytest.mark.parametrize(
+    ("file", "links"),
+    [
+        ("notes/Journal/a.md", {"notes/b.md": "Journal/a.md"}),
+        ("notes/a.md", {"notes/Journal/b.md": "../a.md"}),
+        ("elsewhere/a.md", {"notes/Journal": "../elsewhere", "notes/b.md": "Journal/a.md"}),
+        ("elsewhere/a.md", {"notes/Journal": "../elsewhere", "notes/b.md": "../elsewhere/a.md"}),
+    ],
+)
+def test_a_link_is_no_way_round(owner, models, file, links):
+    owner.configure(never_publish=["Journal"])
+    owner.write(file, SECRET)
+    for name, target in links.items():
+        (link := owner.home.path / name).parent.mkdir(exist_ok=True)
+        link.symlink_to(target)
+    assert "zebra" not in asked(owner, models)
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "[[Journal/Divorce lawyer]]",
+        "[[divorce lawyer#Fees|the lawyer]]",
+        "![[Divorce lawyer]]",
+        "[the lawyer](Journal/Divorce%20lawyer.md)",
+        "[the lawyer](<../Journal/Divorce lawyer.md>)",
+        "[[Journal/A lawyer not yet written up]]",
+        "Journal/Divorce lawyer",
+    ],
+)
+def test_a_withheld_notes_name_reaches_no_model(owner, models, link):
+    owner.configure(never_publish=["Journal"])
+    owner.write("notes/Journal/Divorce lawyer.md", "Fees.")
+    owner.write("notes/Open.md", f"## Sourdough {link}\n\nOn sourdough, see {link} and [[Bread|my bread note]].")
+    shown = asked(owner, models)
+    assert "my bread note" in shown and "lawyer" not in shown
+
+
+def test_a_withheld_note_that_cannot_be_read_is_not_named(owner):
+    owner.configure(never_publish=["Journal"])
+    owner.write("notes/Journal/Lawyer.pdf", "no PDF")
+    assert "Lawyer" not in owner.draft().text
+
+
+def test_names_that_are_not_utf_8_are_read_and_can_be_withheld(owner, models):
+    owner.configure(never_publish=["Tagebücher"])
+    owner.write(os.fsdecode("notes/Café.md".encode("latin-1")), "Sourdough sells out by noon.")
+    owner.write(os.fsdecode("notes/Tagebücher/a.md".encode("latin-1")), SECRET)
+    (owner.home.path / "notes/loop.md").symlink_to("loop.md")
+    shown = asked(owner, models)
+    assert "Café: Sourdough sells out" in shown and "zebra" not in shown
+
+
+def test_a_withheld_file_cannot_be_attached(owner):
+    owner.configure(never_publish=["Journal"])
+    for file in owner.write("notes/Journal/a.md", SECRET), owner.write("b.md", f"---\nprivate: true\n---\n{SECRET}"):
+        assert "withheld" in owner.say("write this up", attachments=[str(file)]).text
+
+
+def test_notion_pages_under_a_toggle_or_a_marked_page_are_withheld(owner, models, notion):
+    owner.configure(never_publish=["Journal"])
+    toggle = notion.add_block(notion.add_block(notion.add_page("Journal"), "column"), "toggle", rich_text=rich("More"))
+    lawyer = notion.add_page("Lawyer", SECRET, parent=toggle)
+    marked = notion.add_page("Plans", Private={"type": "checkbox", "checkbox": True})
+    notion.add_page("Lawyer two", SECRET, parent=marked)
+    mention = {"type": "mention", "plain_text": "Lawyer", "mention": {"type": "page", "page": {"id": lawyer}}}
+    notion.add_block(open_page := notion.add_page("Open"), "paragraph", rich_text=[*rich("Sourdough, see "), mention])
+    notion.add_block(open_page, "child_page", title="Journal")
+    for _ in ("before it is indexed", "and after"):
+        tries = [calls("read_notion", page=lawyer), calls("read_notion", page=open_page)]
+        models.will(*tries, "Nothing.")
+        owner.say("@research open it")
+        owner.app.team.schedule.run_now("source-refresh")
+    models.will(calls("search_notion", query="Law"), "Nothing.")
+    owner.say("@research open it")
+    assert "Sourdough, see" in asked(owner, models)
+    assert not any(word in models.everything_shown() for word in ("zebra", "Lawyer", "Journal"))
+
+
+def test_nextclouds_own_tools_keep_to_it(owner, models, cloud):
+    owner.configure(never_publish=["Journal"])
+    cloud.upload("Journal/Lawyer.md", SECRET, None)
+    cloud.upload("Marked.md", f"{SECRET} #private", None)
+    tries = [
+        calls("list_files", folder="Journal"),
+        calls("read_file", path="/Marked.md"),
+        calls("move_file", path="Journal", to="Open"),
+    ]
+    models.will(*tries, "Nothing.")
+    owner.say("@research open it")
+    assert "zebra" not in models.everything_shown() and "Lawyer" not in models.everything_shown()
+    assert (cloud.disk / "Journal").exists()
+
+
+def test_what_a_recipe_passes_on_is_not_the_owners_and_no_standing_approval_covers_notes(owner, models):
+    owner.configure(never_publish=["Journal"])
+    owner.write("notes/Journal/a.md", SECRET)
+    owner.write("recipes/mine.yaml", PASSES_ON)
+    models.will(reading(), "# Cold dough\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e1]")
+    owner.app.team.schedule.run_now("mine")
+    told = " ".join(owner.notices())
+    assert "zebra" not in models.everything_shown() and not owner.posts
+    assert "Your own words" not in told and "private" in told and "does not cover" in told
+    assert not any(excerpt.is_owners for excerpt in owner.app.memory.pieces.excerpts(owner.piece()))
+
+
+def mark_in_the_text(owner):
+    owner.write("notes/Lawyer.md", f"{SECRET} #private")
+
+
+def mark_in_the_settings(owner):
+    owner.configure(never_publish=["Lawyer"])
+
+
+def mark_by_renaming(owner):
+    owner.configure(never_publish=["_*"])
+    (owner.home.path / "notes/Lawyer.md").rename(owner.home.path / "notes/_old.md")
+
+
+@pytest.fixture(params=[mark_in_the_text, mark_in_the_settings, mark_by_renaming])
+def mark(request, owner):
+    """Withholds a note that a waiting draft draws on."""
+    owner.write("notes/Lawyer.md", SECRET)
+    assert "zebra" in owner.draft(DRAWS_ON_IT).text
+    return lambda: request.param(owner)
+
+
+def test_a_note_marked_while_its_draft_waits_is_taken_out_and_shown_again(owner, mark):
+    mark()
+    told = " ".join(reply.text for reply in owner.replies("approve") + owner.app.memory.conversation.replies_to(1))
+    assert "withheld now" in told and not owner.posts
+    owner.say("approve")
+    assert "three loaves" in owner.posts["cold-dough.md"] and "zebra" not in owner.posts["cold-dough.md"]
+
+
+def test_a_note_marked_while_its_post_is_scheduled_stops_it(owner, mark):
+    owner.say("/approve tomorrow")
+    mark()
+    assert "will not go out" in " ".join(days_later(owner, 3)) and not owner.posts
+
+
+def test_a_revision_and_an_assistant_see_nothing_of_it(owner, models, mark):
+    mark()
+    assert "zebra" not in call(owner, "read_draft", piece=1).content[0].text
+    models.will(ARTICLE)
+    owner.say("/revise #1.1 -- warmer")
+    assert "zebra" not in models.prompt()
+
+
+def test_taking_the_mark_off_gives_the_first_version_back(owner):
+    owner.write("notes/Lawyer.md", SECRET)
+    owner.draft(DRAWS_ON_IT)
+    mark_in_the_text(owner)
+    owner.say("/drafts")
+    owner.write("notes/Lawyer.md", SECRET)
+    owner.say("/back 1")
+    owner.say("approve")
+    assert "zebra" in owner.posts["cold-dough.md"]
+
+
+def test_an_earlier_answer_from_it_leaves_the_history(owner, models):
+    owner.write("notes/Lawyer.md", SECRET)
+    models.will(SECRET, "Hello.")
+    assert "zebra" in owner.say("what do my notes say about sourdough?").text
+    mark_in_the_text(owner)
+    owner.say("hello")
+    assert "zebra" not in models.prompt()
+
+
+def test_comments_and_keys_in_a_submitted_article_go_nowhere(owner):
+    owner.configure(paste_channels=["x"])
+    article = f"# Mine\n\n<!-- TODO: zebra -->\n\nOne %% zebra %% with {KEY}.\n\n<!--more-->\n\n`<!-- code -->`"
+    replies = owner.replies("/submit", attachments=[str(owner.write("a.md", article))])
+    assert "2 hidden comments" in replies[0].text and "[secret]" in replies[1].text
+    assert "**Description:** One with" in replies[-1].text
+    owner.say("approve all")
+    assert owner.posts["mine.md"].endswith("One with [secret].\n\n<!--more-->\n\n`<!-- code -->`\n")
+    stored = str(owner.app.memory.store.rows("SELECT post FROM releases")) + replies[-1].text
+    assert "zebra" not in stored and KEY not in stored
+
+
+def test_a_key_saved_after_the_article_was_submitted_is_not_published(owner):
+    owner.say("/submit", attached="# Mine\n\nThe password is tr0ub4dor.")
+    owner.add_secrets(CMS_PASSWORD="tr0ub4dor")
+    owner.say("approve")
+    assert not owner.posts
+    owner.say("approve")
+    assert "The password is [secret]." in owner.posts["mine.md"]
+
+
+@pytest.mark.parametrize("comment", [f"%% {'zebra ' * 900} %%", "<!-- zebra\n\nSourdough zebra."])
+def test_comments_in_notes_reach_no_writer(owner, models, comment):
+    owner.write("notes/Bread.md", f"Sourdough proved in the fridge for 12 to 16 hours tastes better. {comment}")
+    owner.write("voice/style.md", "Plain. <!-- zebra -->")
+    assert "hidden comments in notes/Bread.md" in owner.draft(note=f"{NOTE} %% zebra %%").text
+    assert "zebra" not in models.everything_shown()
+
+
+def test_search_and_read_print_no_key(owner, masthead):
+    note = owner.write("notes/Keys.md", f"The sourdough key is {KEY}.")
+    printed = masthead("search", "sourdough key")[1] + masthead("read", note)[1]
+    assert printed.count("[secret]") == 2 and KEY not in printed
+
+
+def test_the_owner_is_shown_the_description_slug_and_tags(owner):
+    text = owner.say("/submit", attached="---\ntags: [a, b]\nslug: own\n---\n# Mine\n\nFirst one. Second.").text
+    assert "**Description:** First one." in text and "`own`" in text and "a, b" in text
