@@ -8,8 +8,8 @@ from typing import Any, Protocol
 from crew.editorial.editing import KNOWN_NAMES
 from crew.language import plural
 from crew.progress import Progress
-from crew.research.marks import is_marked
-from crew.research.withheld import Withheld
+from crew.research.library import Library
+from crew.research.marks import is_marked_beyond_doubt
 from integrations.comments import Comment, split_comments
 from integrations.documents import CONVERTED, read_document
 from integrations.errors import InputError
@@ -17,6 +17,8 @@ from integrations.files import read_text, readable_name
 from integrations.images import Images
 from memory import Memory
 from memory.messages import Message, Reply
+
+HELD_A_SECRET = "That held one of your keys or passwords, which I have replaced with “[secret]”."
 
 
 class Transcribes(Protocol):
@@ -32,7 +34,7 @@ class Attachments:
     images: Images
     known_names: Sequence[str]
     progress: Progress
-    withheld: Withheld
+    library: Library
     redact: Callable[[str], str]
 
     def read(self, message: Message) -> tuple[Message, list[Reply]]:
@@ -52,7 +54,7 @@ class Attachments:
                 text = read_document(path).text if path.suffix.lower() in CONVERTED else read_text(path)
                 if not text.strip():
                     raise InputError(f"{readable_name(path.name)} is empty; send a file with some text in it.")
-                if is_marked(text) or self.withheld.has_file(path):
+                if is_marked_beyond_doubt(text) or self.library.holds_back(path):
                     raise InputError(
                         "That file is withheld, by a mark such as `private: true` or by never_publish, so I have not "
                         "used it; remove the mark if it may be published."
@@ -66,11 +68,14 @@ class Attachments:
         told = []
         for field in ("text", "attached", "forwarded"):
             text, comments = split_comments(getattr(message, field))
-            texts[field] = self.redact(text)
+            unnamed = self.library.without_withheld_names(text)
+            texts[field] = self.redact(unnamed)
             if comments:
                 told.append(_about(comments))
-            if texts[field] != text:
-                told.append("That held one of your keys or passwords, which I have replaced with “[secret]”.")
+            if unnamed != text:
+                told.append("That linked to a withheld note, whose name I have replaced with “(private)”.")
+            if texts[field] != unnamed:
+                told.append(HELD_A_SECRET)
         return replace(message, **texts), [Reply(text, "notice") for text in dict.fromkeys(told)]
 
     def transcribe(self, path: Path) -> str:

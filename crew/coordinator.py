@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from crew.agent_turn import AgentTurns, HandOver
-from crew.attachments import Attachments
+from crew.attachments import HELD_A_SECRET, Attachments
 from crew.commands import Ask, Call, Command
 from crew.config.yaml_files import suggestion
 from crew.editorial.dispatch import Dispatch
@@ -52,7 +52,11 @@ class Coordinator:
     def accept(self, message: Message) -> int:
         """Once this returns, the message will be answered, whatever happens to this process."""
         try:
-            return self.memory.conversation.accept(replace(message, text=self.redact(message.text)))
+            with self.memory.store.transaction():
+                message_id = self.memory.conversation.accept(replace(message, text=self.redact(message.text)))
+                if "[secret]" in self.redact(message.text):
+                    self.memory.conversation.post(message.chat, Reply(HELD_A_SECRET, "notice", cause=message_id))
+            return message_id
         except sqlite3.OperationalError as error:
             if is_out_of_room(error):
                 raise NoRoom("The disk is full, so that was not stored; free some space, and send it again.") from error

@@ -71,7 +71,9 @@ def _pieces_now(home: Path) -> dict[str, str]:
 
 def _pieces(memory: Memory) -> dict[str, str]:
     pieces = memory.pieces.in_state(*State)
-    return {piece.key: f"{piece.label} ({piece.state}, version {piece.version})" for piece in pieces}
+    described = {piece.key: f"{piece.label} ({piece.state}, version {piece.version})" for piece in pieces}
+    approved = memory.releases.in_state("approved")
+    return described | {f"send {release.key}": f"Your approval of {label(memory, release)}" for release in approved}
 
 
 def _changes_to_pieces(before: dict[str, str], after: dict[str, str]) -> list[str]:
@@ -101,6 +103,9 @@ def _set_aside_what_was_under_way(memory: Memory) -> list[str]:
     memory.conversation.close_everything()
     TelegramLog(memory.store).forget_waiting()
     memory.runs.owe_nothing()
+    # A backup holds the very run that made it.
+    for run in memory.runs.unfinished():
+        memory.runs.finish(run.id, "ok")
     # A page may have been marked since. Local notes are looked at before each use, and these only by the hour.
     for source in ("notion", "nextcloud"):
         Index(memory.store).drop_source(source)
@@ -151,7 +156,7 @@ def _put_files_back(home: Path, scratch: Path) -> list[str]:
         if name not in now or (home / name).read_bytes() != (scratch / name).read_bytes():
             (home / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(scratch / name, home / name)
-            changes += [] if name.startswith(IMAGES) else [f"{name} is as it was in the backup."]
+            changes += [] if name.startswith(IMAGES) else [f"{name} is taken from the backup."]
     for name in sorted(name for name in now - saved if not name.startswith(IMAGES)):
         (home / name).unlink()
         changes.append(f"{name} is removed.")

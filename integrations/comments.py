@@ -1,18 +1,13 @@
 """Comments in Markdown, which a writer's editor hides and so nobody else may see."""
 
+import bisect
 import re
 from dataclasses import dataclass
 
-# Read from left to right, so that a comment in code is code, and a fence in a comment is comment.
-CODE_OR_COMMENT = re.compile(
-    r"""
-      ^[ \t>]*(?:(?:[-*+]|\d+[.)])[ ]+)?(?P<fence>`{3,}(?!.*`)|~{3,})(?s:.*?)(?:^[ \t>]*(?P=fence)[`~]*[ \t]*$|\Z)
-    | (?<!`)(?P<ticks>`++)(?:[^\n]|\n(?![ \t]*(?:\n|[-*+\#>]|<!--|%%))){1,2000}?(?<!`)(?P=ticks)(?!`)
-    | \\[\\`<%]
-    | <!--\ ?more\ ?-->
-    | (?P<opener><!--|%%|\{%-?\ *comment\ *-?%\}|^\[(?://|comment)\]:\ *(?:\#|<>))
-    """,
-    re.M | re.X,
+OPENER = re.compile(r"(?<!\\)(?:<!--(?! ?more ?-->)|%%|\{%-? *comment *-?%\}|^\[(?://|comment)\]: *(?:#|<>))", re.M)
+CODE_SPAN = re.compile(r"(?<![`\\])(`++)(?s:.){1,2000}?(?<!`)\1(?!`)")
+OTHER_CODE = re.compile(
+    r"(?is)<(pre|code)\b.{0,20000}?</\1>|\{(?:%|\{[<%])-? *highlight\b.{0,20000}?(?:end|/ ?)highlight"
 )
 CLOSERS = {
     "<": re.compile(r"-->"),
@@ -20,7 +15,6 @@ CLOSERS = {
     "{": re.compile(r"\{%-? *endcomment *-?%\}"),
     "[": re.compile(r"$", re.M),
 }
-HINTS = ("<!--", "%%", "comment", "[//]")
 
 
 @dataclass(frozen=True)
@@ -52,31 +46,43 @@ def split_comments(markdown: str) -> tuple[str, list[Comment]]:
 
 def _comment_spans(markdown: str) -> list[tuple[int, int, bool]]:
     spans: list[tuple[int, int, bool]] = []
-    if not any(hint in markdown for hint in HINTS):
-        return spans
-    indented_code = _indented_code(markdown)
+    code = _code(markdown) if OPENER.search(markdown) else []
     position = 0
-    while found := CODE_OR_COMMENT.search(markdown, position):
-        position = found.end()
-        if not found["opener"] or markdown.rfind("\n", 0, found.start()) + 1 in indented_code:
+    while found := OPENER.search(markdown, position):
+        start, position = found.span()
+        if bisect.bisect(code, start) % 2:
             continue
-        closer = CLOSERS[found["opener"][0]].search(markdown, position)
-        is_a_percentage = found["opener"] == "%%" and markdown[found.start() - 1 : found.start()].isdigit()
-        if closer or not is_a_percentage:
-            position = closer.end() if closer else len(markdown)
-            spans.append((found.start(), position, bool(closer)))
+        closer = CLOSERS[found[0][0]].search(markdown, position)
+        if not closer and found[0] == "%%" and markdown[start - 1 : start].isdigit():
+            continue
+        position = closer.end() if closer else len(markdown)
+        spans.append((start, position, bool(closer)))
+        if bisect.bisect(code, position) % 2:
+            # What seemed to open code is inside the comment, so the rest has to be read again.
+            markdown = markdown[:start] + re.sub(".", "x", markdown[start:position]) + markdown[position:]
+            code = _code(markdown)
     return spans
 
 
-def _indented_code(markdown: str) -> set[int]:
-    """Where its lines start. Only a parser can tell it from a list within a list."""
-    if not re.search(r"(?m)^(?: {4}|\t).*(?:<!--|%%)", markdown):
-        return set()
+def _code(markdown: str) -> list[int]:
+    """The start and the end of each stretch of code, in order."""
     from markdown_it import MarkdownIt
 
-    starts = [0, *(newline.end() for newline in re.finditer("\n", markdown))]
-    blocks = [token.map for token in MarkdownIt().parse(markdown) if token.type == "code_block" and token.map]
-    return {start for first, last in blocks for start in starts[first:last]}
+    lines = [0, *(newline.end() for newline in re.finditer(r"\r\n?|\n", markdown)), len(markdown)]
+    stretches = [found.span() for found in OTHER_CODE.finditer(markdown)]
+    for token in MarkdownIt().enable("table").disable("inline").parse(markdown):
+        start, end = (lines[token.map[0]], lines[token.map[1]]) if token.map else (0, 0)
+        if token.type in ("fence", "code_block"):
+            stretches.append((start, end))
+        elif token.type in ("inline", "tr_open"):
+            stretches += [found.span() for found in CODE_SPAN.finditer(markdown, start, end)]
+    edges: list[int] = []
+    for start, end in sorted(stretches):
+        if edges and start <= edges[-1]:
+            edges[-1] = max(edges[-1], end)
+        else:
+            edges += [start, end]
+    return edges
 
 
 def _with_its_space(markdown: str, start: int, end: int) -> tuple[int, int]:

@@ -251,7 +251,7 @@ class Team:
         memory, settings = self.memory, self.settings
         self.router, self.logins = Router(self.embedder), Logins(memory.store, settings.desk_url)
         self.attachments = Attachments(
-            memory, self.transcriber, self.images, settings.known_names, self.progress, self.withheld, self.redact
+            memory, self.transcriber, self.images, settings.known_names, self.progress, self.library, self.redact
         )
         self.coordinator = Coordinator(
             memory,

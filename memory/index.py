@@ -31,6 +31,7 @@ class Entry:
     # It marks itself as never to be published.
     private: bool = False
     link_targets: Sequence[str] = ()
+    aliases: Sequence[str] = ()
     moved_from: str = ""
     has_comments: bool = False
 
@@ -56,6 +57,14 @@ class Index:
         columns = ", ".join(field.name for field in fields(Entry))
         sql = f"SELECT {columns} FROM documents WHERE source IN ({marks(sources)})"
         return [Entry(**row) for row in self.store.rows(sql, *sources)]
+
+    def texts(self, source: str, place: str) -> list[str]:
+        sql = """SELECT text FROM documents JOIN passages ON passages.id BETWEEN first AND first + count - 1
+                 WHERE source = ? AND place = ?"""
+        return [row["text"] for row in self.store.rows(sql, source, place)]
+
+    def moved_from(self, source: str, place: str) -> str:
+        return self.store.value("SELECT moved_from FROM documents WHERE source = ? AND place = ?", source, place) or ""
 
     def changes_to(self, sources: Sequence[str]) -> tuple[int, ...]:
         """Differs after any write to these sources, since a document that is read again gets a new id."""

@@ -77,7 +77,9 @@ class Ledger:
 
     def _is_news(self, release: Row) -> bool:
         known = self._store.value("SELECT state FROM releases WHERE key = ?", release["key"])
-        return release["state"] in LEFT_THE_HOUSE and known not in (release["state"], "sent")
+        # A restore makes a send uncertain that was never tried.
+        was_tried = release["state"] != "uncertain" or release["tries"] > 0
+        return release["state"] in LEFT_THE_HOUSE and was_tried and known not in (release["state"], "sent")
 
     def _piece(self, piece: Row, excerpts: list[Row]) -> int:
         piece_id = self._store.value("SELECT id FROM pieces WHERE key = ?", piece["key"])

@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
 
@@ -96,7 +96,7 @@ class Pieces:
 
     def notes_of(self, piece: Piece) -> set[str]:
         """The places of the notes that it draws on, withheld or not."""
-        return {*piece.notes, *(excerpt.place for excerpt in self._excerpts(piece, "kind = 'note'"))}
+        return {*piece.notes, *(excerpt.place for excerpt in self.note_excerpts(piece))}
 
     def notes_in_use(self, states: Sequence[State]) -> list[tuple[int, str]]:
         """Each piece in these states with each note that its current text may rest on."""
@@ -108,13 +108,15 @@ class Pieces:
         """
         return [(row["id"], row["place"]) for row in self._store.rows(sql, *states)]
 
-    def withhold(self, piece: Piece, places: Collection[str]) -> None:
-        """Marks the excerpts of these notes, and clears the mark of any other."""
+    def note_excerpts(self, piece: Piece) -> list[Excerpt]:
+        """Withheld or not."""
+        return self._excerpts(piece, "kind = 'note'")
+
+    def withhold(self, piece: Piece, excerpt: Excerpt, *, withheld: bool) -> None:
         last = self._store.value("SELECT max(number) FROM versions WHERE piece = ?", piece.id) or 0
-        sql = """UPDATE excerpts SET withheld_after =
-                     iif(place IN (SELECT value FROM json_each(?)), coalesce(withheld_after, ?), NULL)
-                 WHERE piece = ? AND kind = 'note'"""
-        self._store.rows(sql, list(places), last, piece.id)
+        sql = """UPDATE excerpts SET withheld_after = iif(?, coalesce(withheld_after, ?), NULL)
+                 WHERE piece = ? AND number = ?"""
+        self._store.rows(sql, withheld, last, piece.id, excerpt.number)
 
     def save_excerpts(self, piece: Piece, excerpts: Iterable[Excerpt]) -> None:
         """Adds the new ones. A known number takes the new text, as when a misheard name is corrected."""

@@ -24,8 +24,9 @@ class Draft:
     def opening(self) -> str:
         """The first sentence, which makes a description that has been checked like any other."""
         opening = next((s.text for s in sentences(READ_MORE.sub("", self.body)) if not s.is_heading), "")
-        # A wikilink keeps its brackets, by which it is known for a private note's name.
-        words = re.sub(r"(\[\[[^\]]*\]\])|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening[:3000])
+        # A wikilink keeps its brackets, by which it is known for a private note's name. So does code that
+        # would otherwise open a comment.
+        words = re.sub(r"(\[\[[^\]]*\]\]|`(?:%%|<!--)[^`]*`)|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening[:3000])
         return shorten(without_comments(words), 300)
 
     @classmethod

@@ -50,14 +50,31 @@ class Screening:
         """True if the piece had to be changed."""
         pieces = self.memory.pieces
         notes = pieces.notes_of(piece)
+        if any(map(self.library.has_links, notes)):
+            self.library.sync(["notes"])
         withheld = self.library.withheld_now(notes)
         if withheld.intersection(piece.notes):
             withheld.add(PASSED_ON)
         with self.memory.store.transaction():
             pieces.check_unmoved(piece)
-            if notes:
-                pieces.withhold(piece, withheld)
-            return self._screen_version(piece) if piece.version else self._screen_material(piece, withheld)
+            for excerpt in pieces.note_excerpts(piece):
+                if excerpt.place in withheld or self.library.names_a_withheld_note(excerpt):
+                    pieces.withhold(piece, excerpt, withheld=True)
+                    withheld.add(excerpt.place)
+                elif excerpt.place in self.library.withheld.standing().open:
+                    # A note that has merely vanished may have been deleted because it is private.
+                    pieces.withhold(piece, excerpt, withheld=False)
+            remarks = [remark for remark in piece.remarks if not any(place in remark for place in withheld)]
+            if remarks != piece.remarks:
+                pieces.annotate(piece, remarks=remarks)
+        # Outside the transaction, since it may read the notes folder.
+        if piece.version:
+            cleaned = self.cleaned(piece, pieces.version(piece))
+            with self.memory.store.transaction():
+                return self._screen_version(piece, cleaned)
+        inputs = {name: self._visible(getattr(piece, name)) for name in ("said", "forwarded", "own_draft")}
+        with self.memory.store.transaction():
+            return self._screen_material(piece, inputs, withheld)
 
     def cleaned(self, piece: Piece, version: Version) -> Version:
         """Without any sentence that cites a withheld note, or has a word that only such a note gave."""
@@ -91,11 +108,11 @@ class Screening:
             report=[line for number, line in enumerate(version.report) if not (number and tells(line))],
         )
 
-    def _screen_version(self, piece: Piece) -> bool:
+    def _screen_version(self, piece: Piece, cleaned: Version) -> bool:
         pieces, version = self.memory.pieces, self.memory.pieces.version(piece)
-        cleaned = self.cleaned(piece, version)
         if cleaned == version or self._may_be_out(piece):
             return False
+        cleaned = replace(cleaned, report=["As for the version before, less what was taken out."])
         withheld = pieces.withheld_excerpts(piece, version.number)
         if not cleaned.body.strip() or piece.state not in LIVE:
             number = pieces.add_version(piece, cleaned).number
@@ -104,16 +121,15 @@ class Screening:
             if piece.state in LIVE:
                 self._tell(piece, f"All of draft #{piece.id} rests on what is withheld now, so I have set it aside.")
             return True
-        cause = "drew on a note that is withheld now" if withheld else "held a hidden comment or a secret"
+        cause = "drew on a note that is withheld now" if withheld else "held a comment, a secret or a withheld name"
         stopped = " It will not go out until you approve it again." if piece.state == State.RELEASING else ""
         piece = self._tell(piece, f"Draft #{piece.id} {cause}, so I have taken that out.{stopped}")
         self.versions.offer(piece, cleaned, version, plans={})
         return True
 
-    def _screen_material(self, piece: Piece, withheld: set[str]) -> bool:
+    def _screen_material(self, piece: Piece, inputs: dict[str, str], withheld: set[str]) -> bool:
         """For a piece that has no draft yet, which can simply begin again."""
         pieces = self.memory.pieces
-        inputs = {name: self._visible(getattr(piece, name)) for name in ("said", "forwarded", "own_draft")}
         if not withheld and all(text == getattr(piece, name) for name, text in inputs.items()):
             return False
         afresh = {"brief": {}, "draft": {}, "remarks": [], "paused_in": ""}
@@ -147,4 +163,4 @@ class Screening:
         return piece
 
     def _visible(self, text: str) -> str:
-        return self.redact(without_comments(text))
+        return self.redact(self.library.without_withheld_names(without_comments(text)))

@@ -65,7 +65,9 @@ class Submissions:
         # A button can be pressed twice.
         if (same := self._earlier(article)) and self._is_unchanged(article, same):
             return self._again(same)
-        piece = editable(numbered_piece(self.memory, call.piece)) if call.piece else None
+        piece = numbered_piece(self.memory, call.piece) if call.piece else None
+        if piece and piece.state not in SET_ASIDE:
+            editable(piece)
         return self._offer(article, piece, call.message)
 
     def _earlier(self, article: Article) -> Piece | None:
@@ -81,7 +83,9 @@ class Submissions:
             )
             theirs = _runs(body) if len(runs) >= FEWEST_RUNS else set()
             same_words = body == version.body or len(runs & theirs) > SAME_ARTICLE * max(len(runs), len(theirs))
-            if (same_name or same_words) and piece.state not in SET_ASIDE:
+            if (same_name or same_words) and (
+                piece.state not in SET_ASIDE or self.memory.releases.on_the_blog(piece.id)
+            ):
                 return piece
         return None
 

@@ -197,6 +197,8 @@ class Verdicts:
             return f"{piece.label} was {piece.state}; `/retry #{piece.id}` brings it back."
         if piece.state in WRITING or not piece.version:
             return f"{piece.label} is not ready. Approve it once you have seen the finished draft."
+        if not self.memory.pieces.version(piece).body.strip():
+            return f"{piece.label} has no text, so there is nothing to publish."
         if piece.feedback:
             return f"Your feedback on {piece.label} has not been applied. Say **retry**, or /cancel it and approve."
         return ""

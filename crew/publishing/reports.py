@@ -15,7 +15,7 @@ def label(memory: Memory, release: Release) -> str:
 def sent_reply(memory: Memory, release: Release, receipt: Receipt) -> Reply:
     what = label(memory, release)
     if not release.is_public:
-        return Reply(f"{what} is a draft on the blog, hidden from readers. {receipt.note}".strip())
+        return Reply(f"{what} is now a hidden draft on the blog. {receipt.note}".strip())
     where = f"<{receipt.address}>" if receipt.address.startswith("http") else f"`{receipt.address}`"
     more = still_to_approve(memory, release.piece) if release.destination == BLOG else ""
     return Reply(" ".join(filter(None, [f"Published {what} to {where}.", receipt.note, more])))

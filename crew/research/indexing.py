@@ -40,12 +40,12 @@ class Indexer:
     def sync(self, source: Source, failures: dict[str, str]) -> None:
         """`failures` gets what went wrong with each place."""
         listing, indexed = source.listing(), self.index.stamps(source.name)
-        # A file keeps its stamp when it is moved or renamed.
-        gone = {}
+        # A note that was moved or renamed is known again by its passages.
+        gone: dict[str, str] = {}
         for place in indexed.keys() - listing.keys():
             if source.is_gone(place):
+                gone |= dict.fromkeys(self.index.texts(source.name, place), place)
                 self.index.drop(source.name, place)
-                gone[indexed[place]] = place
         changed = iter(sorted(listing.items() - indexed.items()))
         total, done = len(listing.items() - indexed.items()), 0
         while done < total:
@@ -53,9 +53,10 @@ class Indexer:
             batch, until = [], time.monotonic() + BATCH_SECONDS
             try:
                 for place, stamp in itertools.islice(changed, 100):
-                    batch.append(
-                        self._read(source, Entry(source.name, place, stamp, moved_from=gone.get(stamp, "")), failures)
-                    )
+                    entry, found = self._read(source, Entry(source.name, place, stamp), failures)
+                    former = next((gone[passage.text] for passage in found if passage.text in gone), "")
+                    former = former or (self.index.moved_from(source.name, place) if place in indexed else "")
+                    batch.append((replace(entry, moved_from=former), found))
                     if time.monotonic() > until:
                         break
             finally:
@@ -93,11 +94,13 @@ class Indexer:
             return replace(entry, private=isinstance(error, BadFrontMatter) and is_marked(error.text)), []
         if not all(comment.closed for comment in document.comments):
             failures[place] = f"{place} has a comment that is never closed, so the rest of it is left out."
+        aliases = document.meta.get("aliases") or []
         entry = replace(
             entry,
             title=self.redact(document.title),
             date=str(document.meta.get("date") or "")[:10],
             private=source.name in NOTES and marks_itself(document),
+            aliases=list(map(str, aliases if isinstance(aliases, list) else [aliases])),
             has_comments=bool(document.comments),
         )
         return entry, passages(self.redact(document.text), keep_wikilinks=True)

@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from crew.language import content_words
 from crew.research.indexing import Indexer, Source
-from crew.research.passages import without_wikilinks
+from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
 from crew.research.withheld import Withheld
 from integrations.errors import ServiceError
 from integrations.models.embeddings import Embedder
@@ -98,6 +99,29 @@ class Library:
             # Whether these are marked cannot be known, so they count as marked.
             return self.withheld.among(list(places)) | set(filter(self._exists, changed))
         return self.withheld.among(list(places))
+
+    def names_a_withheld_note(self, excerpt: Excerpt) -> bool:
+        """By the words of a link whose note was still open when the excerpt was taken."""
+        source, _, path = excerpt.place.partition("/")
+        links = (link for text in self._index.texts(source, path) for link in WIKILINK.finditer(text))
+        return any(without_wikilinks(link[0]) in excerpt.text and self.withheld.leads_to_one(link) for link in links)
+
+    def without_withheld_names(self, text: str) -> str:
+        """For text that did not come through a search."""
+        if WIKILINK.search(text) or any(map(note_of, LINK.finditer(text))):
+            self.sync(["notes"])
+        return self.withheld.without_names(text)
+
+    def holds_back(self, file: Path) -> bool:
+        """Whether a file that the owner attaches is one of the withheld notes."""
+        folder = self.sources["notes"]
+        if isinstance(folder, NotesFolder) and file.is_relative_to(folder.folder.resolve()):
+            self.sync(["notes"])
+        return self.withheld.has_file(file)
+
+    def has_links(self, place: str) -> bool:
+        source, _, path = place.partition("/")
+        return any("[[" in text for text in self._index.texts(source, path))
 
     def search(self, query: str, limit: int, *, sources: Collection[str] = (), since: str = "") -> list[Hit]:
         """`since` is a date, as in 2026-03-01."""

@@ -10,20 +10,26 @@ UNIT = r"(?:\[\[[^\[\]]{1,400}\]\]|.)"
 PARTS = re.compile(
     rf"(?>{UNIT}){{1,{LONGEST}}}(?:$|[.!?] |[。！？])|(?>{UNIT}){{1,{LONGEST}}}(?: |$)|(?>{UNIT}){{1,{LONGEST}}}"
 )
-WIKILINK = re.compile(r"!?\[\[(?P<target>(?:[^\[\]|]|\[[^\[\]|]*\])*?)\\?(?:\|(?P<label>[^\[\]]*))?\]\]")
-LINK = re.compile(r"\[(?P<label>[^\[\]]*)\]\(<?(?P<target>(?:[^()\n>]|\([^()]*\))*?)>?(?: +\"[^\"]*\")?\)")
+WIKILINK = re.compile(
+    r"!?\[\[(?P<target>(?:[^\[\]|]|\[[^\[\]|]*\])*?)\\?(?:\|(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*))?\]\]"
+)
+LINK = re.compile(r"\[(?P<label>[^\[\]]*)\]\(<?(?P<target>(?:[^()\n>]|\([^()]*\)){0,2000}?)>?(?: \"[^\"]*\")?\)")
 # Those of Obsidian and Notion lead to a note, as any address without a scheme does.
 ON_THE_WEB = re.compile(r"(?!obsidian:|file:|https://(?:www\.)?notion\.so/)[a-z][a-z+.-]*:|#")
+
+
+def note_of(link: re.Match[str]) -> str:
+    """The note that a Markdown link leads to, or nothing if it leads to the web."""
+    target = link["target"]
+    return "" if ON_THE_WEB.match(target) else target.rpartition("file=")[2].partition("?")[0]
 
 
 def with_wikilinks(text: str) -> str:
     """Every link to another note in one form, so that it can be left out if that note is withheld."""
 
     def as_wikilink(link: re.Match[str]) -> str:
-        if ON_THE_WEB.match(link["target"]):
-            return link[0]
-        target = re.sub(r"[\[\]|]", "", link["target"].rpartition("file=")[2].partition("?")[0])
-        return f"[[{target}|{link['label'].replace('|', ' ')}]]"
+        note = re.sub(r"[\[\]|]", "", note_of(link))
+        return f"[[{note}|{link['label'].replace('|', ' ')}]]" if note else link[0]
 
     return LINK.sub(as_wikilink, text)
 

@@ -19,7 +19,8 @@ class Patterns:
     def __init__(self, patterns: Sequence[str], notes_folder: Path) -> None:
         paths = [Path(pattern.replace("\\", "/")).expanduser() for pattern in patterns]
         # A withheld folder may itself be a link, and a note may lead straight to where it points.
-        paths += [(notes_folder / path).resolve() for path in paths if (notes_folder / path).is_symlink()]
+        self.link_targets = [(notes_folder / path).resolve() for path in paths if (notes_folder / path).is_symlink()]
+        paths += self.link_targets
         names = [plain_name(str(path)).strip("/") for path in paths]
         wildcards = [f"*/{name}{ending}" for name in names for ending in ("", "/*", ".*")]
         self._pattern = re.compile("|".join(map(fnmatch.translate, wildcards))) if wildcards else None

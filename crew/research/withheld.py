@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from crew.research.marks import is_marked, marks_itself
-from crew.research.passages import WIKILINK, with_wikilinks
+from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
 from crew.research.patterns import EXPORT_ID, Patterns, plain_name
 from integrations.documents import READABLE, Document
 from integrations.errors import InputError
@@ -21,6 +21,7 @@ NOTES = ("notes", "notion", "nextcloud")
 # The place of whatever a reply drew on before that was recorded.
 UNKNOWN = "unknown"
 NOTION_ID = re.compile(r"[0-9a-f]{32}")
+UNNAMED = "(private)"
 REFUSAL = "That is withheld from the team, by its own mark or by never_publish."
 
 
@@ -34,8 +35,9 @@ class Standing:
     names: set[str] = field(default_factory=set)
     open_names: set[str] = field(default_factory=set)
     former_places: set[str] = field(default_factory=set)
-    # The paths of withheld notes, as another note might spell one out.
-    paths: set[str] = field(default_factory=set)
+    # The withheld notes of each folder, since another note might spell out a path.
+    paths: dict[str, list[str]] = field(default_factory=dict)
+    real_files: set[str] = field(default_factory=set)
     # Everything under a Notion page that marks itself is withheld with it.
     marked_pages: tuple[str, ...] = ()
 
@@ -69,16 +71,24 @@ class Withheld:
 
     def visible(self, text: str) -> str:
         """Without secrets, and without any link to a withheld note. Other wikilinks become their words."""
+        return self._redact(without_wikilinks(self.without_names(text)))
+
+    def without_names(self, text: str) -> str:
+        """Each link to a withheld note, and each path of one, is replaced. Nothing else is changed."""
+        if not could_name_a_note(text):
+            return text
         standing = self.standing()
+        text = WIKILINK.sub(lambda link: UNNAMED if self.leads_to_one(link) else link[0], text)
+        text = LINK.sub(lambda link: UNNAMED if self._is_linked(note_of(link), "", standing) else link[0], text)
+        plain = unquote(text).casefold()
+        for folder in (folder for folder in standing.paths if folder in plain):
+            for path in (path for path in standing.paths[folder] if path in plain):
+                either_way = (f"(?:{re.escape(letter)}|{quote(letter, safe='')})" for letter in path)
+                text = re.sub("".join(either_way), UNNAMED, text, flags=re.I)
+        return text
 
-        def words_of(link: re.Match[str]) -> str:
-            target, label = link["target"], link["label"] or link["target"]
-            return "(private)" if self._is_linked(target, label, standing) else label
-
-        text = WIKILINK.sub(words_of, with_wikilinks(text))
-        for path in [path for path in standing.paths if path in text.casefold()] if "/" in text else ():
-            text = re.sub(re.escape(path), "(private)", text, flags=re.I)
-        return self._redact(text)
+    def leads_to_one(self, wikilink: re.Match[str]) -> bool:
+        return self._is_linked(wikilink["target"], wikilink["label"] or "", self.standing())
 
     def _is_set_for(self, place: str) -> bool:
         """By the never_publish setting alone."""
@@ -90,6 +100,8 @@ class Withheld:
     def has_file(self, path: Path) -> bool:
         """For a file that the owner attaches. Only one from among the notes can be meant by the setting."""
         folder = self._notes_folder.resolve()
+        if str(path) in self.standing().real_files or any(map(path.is_relative_to, self._patterns.link_targets)):
+            return True
         return path.is_relative_to(folder) and f"notes/{readable_name(path.relative_to(folder).as_posix())}" in self
 
     def standing(self) -> Standing:
@@ -106,7 +118,8 @@ class Withheld:
 
     def _is_linked(self, target: str, label: str, standing: Standing) -> bool:
         target = unquote(target).partition("#")[0].strip()
-        name = _name(target)
+        if not (name := _name(target)):
+            return False
         if NOTION_ID.fullmatch(name) and name not in standing.open_names and self._patterns:
             return True
         return name in standing.names or self._patterns.match(target) or self._patterns.match(label.strip())
@@ -121,18 +134,18 @@ class Withheld:
             return entry.link_targets[-1] if entry.link_targets else f"{folder}/{entry.place}"
 
         # A file that is withheld under one of its names is withheld under all of them.
-        files = {real_file(entry) for entry in entries if self._withholds(entry, standing)}
+        standing.real_files = {real_file(entry) for entry in entries if self._withholds(entry, standing)}
         for entry in entries:
             place = f"{entry.source}/{entry.place}"
-            if real_file(entry) not in files:
+            if real_file(entry) not in standing.real_files:
                 standing.open.add(place)
                 standing.open_names.add(_name(place))
                 continue
             standing.withheld.add(place)
-            standing.names |= {_name(place), _name(entry.title)} - {""}
+            standing.names |= set(map(_name, [place, entry.title, *entry.aliases])) - {""}
             standing.former_places.add(f"{entry.source}/{entry.moved_from}")
-            if "/" in entry.place:
-                standing.paths.add(_without_ending(entry.place.casefold()))
+            if folder := entry.place.casefold().rpartition("/")[0]:
+                standing.paths.setdefault(f"{folder}/", []).append(_without_ending(entry.place.casefold()))
         return standing
 
     def _withholds(self, entry: Entry, standing: Standing) -> bool:
@@ -141,6 +154,10 @@ class Withheld:
             return True
         inside = (target.replace(f"{self._notes_folder}/", "notes/", 1) for target in entry.link_targets)
         return any(map(self._patterns.match, [*entry.link_targets, *inside]))
+
+
+def could_name_a_note(text: str) -> bool:
+    return any(sign in text for sign in ("[[", "](", "/", "%2F"))
 
 
 def _name(path: str) -> str:

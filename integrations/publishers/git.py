@@ -39,10 +39,11 @@ def push(post: Path) -> str:
             "It is committed but **not pushed**, so the site has not changed yet: a push would also send commits of "
             "your own. Push when those are ready."
         )
-    # These settings would have other branches, tags or submodules go along.
-    only_this = ["--no-follow-tags", "--recurse-submodules=no"]
-    matching = _git(folder, "config", "push.default", may_fail=True) == "matching"
-    _git(folder, "push", *only_this, settings=["-c", "push.default=simple"] if matching else [])
+    # Named in full, since the repository's settings could have other branches, tags or submodules go along.
+    branch = _git(folder, "symbolic-ref", "HEAD")
+    remote, _, tracking = _git(folder, "for-each-ref", "--format=%(push:remotename) %(push)", branch).partition(" ")
+    target = tracking.replace(f"refs/remotes/{remote}/", "refs/heads/", 1) or branch
+    _git(folder, "push", "--no-follow-tags", "--recurse-submodules=no", remote or "origin", f"HEAD:{target}")
     return ""
 
 
@@ -52,10 +53,10 @@ def _is_ours(folder: Path, commit_id: str) -> bool:
     return any(changed) and all(TRAILER + Path(name).name in message for name in changed if name)
 
 
-def _git(folder: Path, *arguments: str | Path, may_fail: bool = False, settings: Sequence[str] = ()) -> str:
+def _git(folder: Path, *arguments: str | Path, may_fail: bool = False) -> str:
     try:
         done = subprocess.run(
-            ["git", "--literal-pathspecs", *settings, "-C", folder, *arguments],
+            ["git", "--literal-pathspecs", "-C", folder, *arguments],
             env=os.environ | {"GIT_TERMINAL_PROMPT": "0"},
             stdin=subprocess.DEVNULL,
             capture_output=True,

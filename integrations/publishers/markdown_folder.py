@@ -57,6 +57,8 @@ class MarkdownFolder:
             git.commit([path, *copies, former or path], f"{'Publish' if post.public else 'Withdraw'} {post.title}")
         if self.git == "push":
             note = git.push(path)
+        if not former and self._slug(path) != post.slug:
+            note = f"Another page has the slug `{post.slug}`, so this one got `{self._slug(path)}`. {note}".strip()
         address = f"{self.url.rstrip('/')}/{self._slug(path)}/" if self.url else str(path)
         return Receipt(address, path.name, _fingerprint(path), note)
 

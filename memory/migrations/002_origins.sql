@@ -5,6 +5,7 @@ DELETE FROM documents WHERE source IN ('notes', 'notion', 'nextcloud');
 DELETE FROM passages WHERE id NOT IN (SELECT passages.id FROM documents JOIN passages ON passages.id BETWEEN first AND first + count - 1);
 DELETE FROM passage_words WHERE rowid NOT IN (SELECT id FROM passages);
 ALTER TABLE documents ADD COLUMN link_targets JSON NOT NULL DEFAULT '[]';
+ALTER TABLE documents ADD COLUMN aliases JSON NOT NULL DEFAULT '[]';
 ALTER TABLE documents ADD COLUMN moved_from TEXT NOT NULL DEFAULT '';
 ALTER TABLE documents ADD COLUMN has_comments BOOLEAN NOT NULL DEFAULT 0;
 

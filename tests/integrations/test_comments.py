@@ -19,6 +19,9 @@ from integrations.comments import split_comments, without_comments
         ("One.\n\n[//]: # (x)\n\nTwo.", "One.\n\nTwo."),
         ("One {% comment %} x {% endcomment %} two.", "One two."),
         ("A tick ` here.\n<!-- x ` -->\nTwo.", "A tick ` here.\nTwo."),
+        ("1. A ` key\n2. Then %% x %% run `ls`", "1. A ` key\n2. Then run `ls`"),
+        ("> ```\n> code\n\nOne %% x %%", "> ```\n> code\n\nOne"),
+        ("```\r\ncode\r\n```\r\nOne <!-- x -->", "```\r\ncode\r\n```\r\nOne"),
         (f"One %% {'x ' * 5000} %% two.", "One two."),
     ],
 )

@@ -109,7 +109,7 @@ def test_nor_is_a_commit_of_ours_that_the_owner_amended_or_another_branch(owner,
     site = push_to_a_remote(owner, remote := tmp_path / "remote")
     publish(owner)
     git(site, "push", "origin", "HEAD:wip")
-    git(site, "config", "push.default", "matching")
+    git(site, "config", "remote.origin.push", "refs/heads/*:refs/heads/*")
     git(site, "branch", "wip", git(site, "commit-tree", "HEAD^{tree}", "-p", "HEAD", "-m", "Private").strip())
     publish(owner, "# Second\n\nMore.")
     assert "Private" not in git(remote, "log", "--all", "--format=%s")

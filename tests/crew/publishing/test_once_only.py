@@ -118,3 +118,26 @@ def test_another_article_of_the_same_title_can_be_a_new_piece(owner):
     owner.say("/submit", attached=MINE)
     question = owner.say("/submit", attached="# Mine\n\nAnother week.")
     assert owner.press(question.id, "New piece").piece == 2
+
+
+def test_an_article_that_was_taken_down_and_given_up_is_still_known(owner, mail):
+    owner.say("/submit", attached=MINE)
+    for text in ("approve all", "/unpublish 1", "yes", "/reject 1"):
+        owner.say(text)
+    owner.press(owner.say("/submit", attached=f"{MINE} More.").id, "Update #1")
+    owner.say("approve all")
+    assert list(owner.posts) == ["mine.md"] and len(mail.posts) == 1
+
+
+def test_undoing_a_restore_brings_the_later_version_back(owner, masthead):
+    owner.say("/submit", attached=MINE)
+    owner.say("/approve tomorrow")
+    masthead("run", "backup")
+    owner.say("/unschedule")
+    owner.say("/edit #1", attached=f"{MINE} More.")
+    owner.say("/approve tomorrow")
+    owner.restart()
+    [restored] = json_lines(masthead("restore", "--json")[1])
+    assert "Your approval of #1 “Mine” is gone." in restored["changes"]
+    masthead("restore", restored["previous"])
+    assert owner.piece().version == 2 and "interrupted" not in masthead("jobs")[1]

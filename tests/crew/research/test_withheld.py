@@ -49,6 +49,10 @@ def asked(owner, models):
         "<!-- never_publish -->\n{}",
         "{} %% #private %%",
         "**Never publish:** yes\n\n{}",
+        "---\ntags: private journal\n---\n{}",
+        "---\nvisibility: private\n---\n{}",
+        "[mood:: low] [never_publish:: true]\n\n{}",
+        "Thoughts (#private)\n\n{}",
         "---\nnever_publsh: true\n---\n{}",
     ],
 )
@@ -67,6 +71,7 @@ def test_every_way_of_marking_a_note(owner, models, masthead, marked):
         "---\ntags: [private equity]\n---\n{}",
         "{}\n\n```yaml\nprivate: true\n```",
         "{} We never publish on Sundays, and keep that private.",
+        "{}\n\n- Private: 1 bed\n- Publish: no later than Friday",
         "{} See [the part](#private).",
     ],
 )
@@ -114,11 +119,15 @@ def test_a_link_is_no_way_round(owner, models, file, links):
         "[the lawyer](<../Journal/Divorce lawyer.md>)",
         "[[Journal/A lawyer not yet written up]]",
         "Journal/Divorce lawyer",
+        '<a href="Journal/Divorce%20lawyer.md">it</a>',
+        "obsidian://open?file=Journal%2FDivorce%20lawyer",
+        "[[Divorce lawyer|the [old] lawyer]]",
+        "[[My lawyer]]",
     ],
 )
 def test_a_withheld_notes_name_reaches_no_model(owner, models, link):
     owner.configure(never_publish=["Journal"])
-    owner.write("notes/Journal/Divorce lawyer.md", "Fees.")
+    owner.write("notes/Journal/Divorce lawyer.md", "---\naliases: [My lawyer]\n---\nFees.")
     owner.write("notes/Open.md", f"## Sourdough {link}\n\nOn sourdough, see {link} and [[Bread|my bread note]].")
     shown = asked(owner, models)
     assert "my bread note" in shown and "lawyer" not in shown
@@ -205,7 +214,20 @@ def mark_by_renaming(owner):
     (owner.home.path / "notes/Lawyer.md").rename(owner.home.path / "notes/_old.md")
 
 
-@pytest.fixture(params=[mark_in_the_text, mark_in_the_settings, mark_by_renaming])
+def mark_and_rename_at_once(owner):
+    (owner.home.path / "notes/Lawyer.md").unlink()
+    owner.write("notes/Other.md", f"{SECRET}\n\n#private")
+
+
+def mark_and_then_delete(owner):
+    mark_in_the_text(owner)
+    owner.app.team.screening.screen(owner.piece())
+    (owner.home.path / "notes/Lawyer.md").unlink()
+
+
+@pytest.fixture(
+    params=[mark_in_the_text, mark_in_the_settings, mark_by_renaming, mark_and_rename_at_once, mark_and_then_delete]
+)
 def mark(request, owner):
     """Withholds a note that a waiting draft draws on."""
     owner.write("notes/Lawyer.md", SECRET)
@@ -293,3 +315,27 @@ def test_search_and_read_print_no_key(owner, masthead):
 def test_the_owner_is_shown_the_description_slug_and_tags(owner):
     text = owner.say("/submit", attached="---\ntags: [a, b]\nslug: own\n---\n# Mine\n\nFirst one. Second.").text
     assert "**Description:** First one." in text and "`own`" in text and "a, b" in text
+
+
+def test_a_name_that_a_draft_took_from_a_link_goes_when_its_note_is_marked(owner):
+    owner.write("notes/Quillfeather.md", "Fees.")
+    owner.write("notes/Open.md", "Sourdough in the fridge was recommended by [[Quillfeather]].")
+    owner.draft(f"{ARTICLE}\n\nSourdough in the fridge was recommended by Quillfeather.")
+    owner.write("notes/Quillfeather.md", "Fees. #private")
+    owner.say("approve")
+    owner.say("approve")
+    assert "Quillfeather" not in owner.posts["cold-dough.md"]
+
+
+def test_a_submitted_article_names_no_withheld_note(owner):
+    owner.write("notes/Lawyer.md", "#private")
+    replies = owner.replies("/submit", attached="# Mine\n\nSee [[Lawyer]], ![[Lawyer]] and [[Bread]].")
+    owner.say("approve")
+    assert "withheld note" in replies[0].text and "See (private), (private) and [[Bread]]." in owner.posts["mine.md"]
+
+
+def test_an_article_that_only_speaks_of_such_things_is_published_whole(owner):
+    body = 'Use `%%time` on #private fields.\n\n```\nnever_publish: [A]\n```\n\n<pre>printf("%%d")</pre>\n\nThe end.'
+    owner.say("/submit", attachments=[str(owner.write("a.md", f"# Mine\n\n{body}"))])
+    owner.say("approve")
+    assert owner.posts["mine.md"].endswith(f"{body}\n") and owner.version().description.endswith("fields.")

@@ -121,7 +121,7 @@ def test_a_restore_overwrites_no_edit_made_in_wordpress(owner, masthead, wordpre
 def test_wordpress_drafts_stripping_updates_and_edits_made_there(owner, wordpress):
     admin = on_wordpress(owner, wordpress, "author")
     owner.say("/cms_draft")
-    assert "hidden from readers" in owner.say("yes").text
+    assert "hidden draft" in owner.say("yes").text
     assert "stripped <iframe>" in owner.say("approve").text
     owner.say('/replace #1 "Text" with "Prose"')
     assert "Published" in owner.say("approve").text
