@@ -20,7 +20,7 @@ from types import SimpleNamespace
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.types import ElicitResult
 
-from benchmarks.instant import InstantModels, median_seconds
+from benchmarks.instant import FEEDBACK, InstantModels, median_seconds
 from benchmarks.prose import SENTENCES, lived_in_home, prose
 from masthead.web.logins import ADDRESS
 from memory.records import WRITING, State
@@ -40,7 +40,7 @@ _numbers = itertools.count()
 
 
 def script(owner: Owner, scale: int) -> Iterator[tuple[str, str | Path, str]]:
-    """A feature's name, the message, and what its last reply must hold."""
+    """A feature's name, the message, and what its replies must hold."""
     number, pieces = next(_numbers), owner.app.memory.pieces
     subject = " ".join(sorted(SENTENCES[number].split(), key=len)[-2:]).replace(".", "")
     yield "A command", "/drafts", "waits for you"
@@ -48,17 +48,17 @@ def script(owner: Owner, scale: int) -> Iterator[tuple[str, str | Path, str]]:
     yield "A research question", f"What do my notes say about {subject}?", "[1]"
     yield "A note, to its draft", owner.write("note.txt", prose(NOTE_WORDS * scale)), "version 1"
     piece = pieces.listing()[-1]["id"]
-    yield "Feedback", "make it warmer", "version 2"
+    yield "Feedback", FEEDBACK, "version 2"
     yield "An edit by hand", 'replace "A note" with "A letter"', "version 3"
     yield "Scheduling", f"/approve #{piece} anyway in 3 days", "will go out"
     yield "", "unschedule", "will not go out"
     yield "Publishing", f"/approve #{piece} anyway", "Published"
-    yield "A standing rule", f"never say “word{number}”", "Noted"
-    yield "", f"remember that I own bicycle{number}", "Noted"
-    yield "Forgetting", f"forget that I own bicycle{number}", "Forgotten"
+    yield "A standing rule", f"/rule never say “word{number}”", "Noted"
+    yield "", f"/remember that I own bicycle{number}", "Noted"
+    yield "Forgetting", f"/forget that I own bicycle{number}", "Forgotten"
     yield "A roster change, proposed", f"add keyword word{number} to research", "Apply it?"
     yield "and applied", "yes", "Done"
-    yield "A reminder", "remind me tomorrow at 9 to call the printer", "I will remind"
+    yield "A reminder", "/remind me tomorrow at 9 to call the printer", "I will remind"
 
 
 def time_a_door(owner: Owner, scale: int, door: Door) -> Times:
@@ -82,7 +82,7 @@ def time_a_door(owner: Owner, scale: int, door: Door) -> Times:
             door(message)
             eventually(partial(ended, before), 120)
             times[feature].append(time.perf_counter() - started)
-            told = memory.conversation.replies_to(before + 1)[-1].text
+            told = " ".join(reply.text for reply in memory.conversation.replies_to(before + 1))
             assert expected in told, (feature, told[-500:])
     return {feature: seconds[1:] for feature, seconds in times.items() if feature}
 
@@ -146,7 +146,7 @@ async def time_mcp(owner: Owner, scale: int) -> Times:
             await timed("A research question", call("search", {"query": prose(18)}))
             await timed("A note, to its draft", call("start_piece", {"subject": "objects", "material": material}))
             piece = owner.app.memory.pieces.listing()[-1]["id"]
-            await timed("Feedback", call("give_feedback", {"piece": piece, "feedback": "make it warmer"}))
+            await timed("Feedback", call("give_feedback", {"piece": piece, "feedback": FEEDBACK}))
             await timed("Publishing", call("request_approval", {"piece": piece}))
     return {feature: seconds[1:] for feature, seconds in times.items()}
 

@@ -12,11 +12,11 @@ from pathlib import Path
 from text_to_num import alpha2digit
 
 from benchmarks import OWN_DATA, PUBLIC_DATA, public_rows
-from crew import Message
 from crew.checking.sentences import plain
-from crew.language import word_count
+from crew.text.language import word_count
 from masthead.app import App
 from masthead.home import Home
+from memory.messages import Message
 from memory.records import Version
 
 PASSAGE_WORDS = 220

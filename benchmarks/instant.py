@@ -11,22 +11,40 @@ from typing import Any
 
 import psutil
 
-from tests.fakes.models import FakeModels, reading
+from tests.fakes.models import FakeModels, calls, reading
 
-STRUCTURED = {"queries": reading("A note", ["values"]), "corrected": {"sentences": []}, "kinds": {"kinds": []}}
+STRUCTURED = {
+    "line": {"line": "A"},
+    "queries": reading("A note", ["values"]),
+    "corrected": {"sentences": []},
+    "kinds": {"kinds": []},
+}
+FEEDBACK = "make it warmer"
 
 
 def echo(request: dict[str, Any]) -> Any:
     """Writes what it was given, so that an article is as long as its material and passes the checks."""
     if schema := json.dumps(request.get("output_config") or request.get("response_format", "")).strip('"'):
-        return next((answer for key, answer in STRUCTURED.items() if f'"{key}"' in schema), {"claims": []})
+        answer = next((answer for key, answer in STRUCTURED.items() if f'"{key}"' in schema), {"claims": []})
+        return answer(request) if callable(answer) else answer
     task = request["messages"][-1]["content"]
-    task = task if isinstance(task, str) else task[-1]["text"]
+    task = task if isinstance(task, str) else task[-1].get("text", "")
+    if tools := [tool.get("name") or tool["function"]["name"] for tool in request.get("tools", [])]:
+        return _chat(task.rpartition("</desk>")[2], tools)
     if article := re.search(r"(?s)<article>(.*)</article>", task):
         return article[1]
     if excerpts := re.findall(r'(?s)<excerpt id="(e\d+)"[^>]*>(.*?)</excerpt>', task):
         return "# A note\n\n" + "\n\n".join(f"{text} [{mark}]" for mark, text in excerpts)
-    found = re.search(r"<found.*\n.*?: (.*)", task)
+    return _chat(task, [])
+
+
+def _chat(message: str, tools: list[str]) -> Any:
+    is_material = "<attached" in message or "(From a recording:)" in message
+    if tools and (is_material or FEEDBACK in message):
+        if "start_piece" not in tools:
+            return calls("hand_over", agent="writer")
+        return calls("start_piece", edit_attached=False) if is_material else calls("revise")
+    found = re.search(r"<found.*\n.*?: (.*)", message)
     return found[1] if found else "Hello! Send me a voice note, an idea or a link."
 
 

@@ -12,7 +12,7 @@ from benchmarks import OWN_DATA, public_rows
 from benchmarks.search import home_with
 from crew.newsroom.beat import Beat
 from crew.newsroom.filters import same_stories, sift
-from crew.staff import Job
+from crew.team.staff import Job
 
 LINES = (OWN_DATA / "gate.txt").read_text(encoding="utf-8").splitlines()[1:]
 
@@ -38,7 +38,7 @@ def speed(count: int) -> None:
     with home_with({}) as app:
         texts = ((" ".join(chance.choices(words, k=8)), " ".join(chance.choices(words, k=30))) for _ in range(count))
         app.memory.stories.add(
-            [(str(n), "", title, summary, time.time() + 9999, 0) for n, (title, summary) in enumerate(texts)]
+            [(str(n), "", title, summary, time.time() + 9999, 0, "news") for n, (title, summary) in enumerate(texts)]
         )
         started = time.monotonic()
         sift(app.memory, Beat(about="news", deny=["casino"]), app.team.library.embedder, time.time())

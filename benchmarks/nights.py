@@ -2,8 +2,8 @@
 
 from benchmarks import OWN_DATA
 from benchmarks.search import home_with
-from crew import Message
 from crew.learning.lines import as_line
+from memory.messages import Message
 
 
 def main() -> None:

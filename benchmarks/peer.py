@@ -11,11 +11,12 @@ from typing import Any
 
 from benchmarks.instant import InstantModels
 from benchmarks.prose import EMBEDDING_MODEL, prose
-from crew import Message
+from crew.actions.action import Action, Call
+from crew.actions.registry import description
 from crew.checking.checker import Checker
 from crew.checking.meaning import Meaning
-from crew.tools import Tool, Use
 from masthead.settings import Settings
+from memory.messages import Message, Origin
 from tests.fakes.loopback import Response
 from tests.fakes.models import Answer, FakeModels, calls
 from tests.owner import Owner
@@ -53,19 +54,20 @@ def stock_crew(owner: Owner) -> Any:
     team = owner.app.team
     llm = LLM(model="openai/gpt-4o", base_url=f"{owner.models.url}/v1", api_key="none")
 
-    def stock(tool: Tool, agent: Any) -> StockTool:
-        def run(**arguments: Any) -> str:
-            return tool.run(Use(agent, Message("terminal", QUESTION)), tool.arguments(**arguments))
+    def stock(action: type[Action]) -> StockTool:
+        def run(**arguments: Any) -> Any:
+            call = Call(Message("terminal", QUESTION), Origin.EXACT)
+            return action(**arguments).run(team.executor.services[action.name], call)
 
-        return StockTool(name=tool.name, description=tool.description, args_schema=tool.arguments, func=run)
+        return StockTool(name=action.name, description=description(action), args_schema=action, func=run)
 
-    def member(agent: Any, tools: list[Tool]) -> Agent:
-        usable = [stock(tool, agent) for tool in tools if tool.in_chat and not tool.lacks]
+    def member(agent: Any, tools: list[str]) -> Agent:
+        usable = [stock(action) for action in team.registry.offered(agent, roster) if action.tool in tools]
         return Agent(role=agent.role, goal=agent.goal, backstory=agent.backstory, llm=llm, tools=usable)
 
     roster = team.roster.current()
     manager = roster.holder("coordinate")
-    members = [member(a, [team.tools[name] for name in a.tools]) for a in roster.agents if a != manager]
+    members = [member(agent, agent.tools) for agent in roster.agents if agent != manager]
     task = Task(description=QUESTION, expected_output="The answer")
     return Crew(
         agents=members, tasks=[task], process=Process.hierarchical, manager_agent=member(manager, []), cache=False

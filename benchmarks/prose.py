@@ -7,7 +7,7 @@ from pathlib import Path
 from pydoc_data.topics import topics
 
 from benchmarks.instant import InstantModels
-from crew import Message
+from memory.messages import Message
 from tests.owner import Owner
 
 EMBEDDING_MODEL = "Xenova/all-MiniLM-L6-v2"

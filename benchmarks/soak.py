@@ -14,10 +14,10 @@ import psutil
 
 from benchmarks.instant import InstantModels
 from benchmarks.prose import EMBEDDING_MODEL, prose
-from crew import Message
 from integrations.models.child import IDLE_SECONDS
 from masthead.settings import Settings
 from masthead.web import CHAT
+from memory.messages import Message
 from memory.records import WRITING
 from memory.telegram_log import TelegramLog
 from tests.fakes.telegram import FakeTelegram

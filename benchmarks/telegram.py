@@ -25,7 +25,7 @@ PIECES = 20
 @contextmanager
 def desk() -> Iterator[tuple[Owner, FakeTelegram]]:
     with tempfile.TemporaryDirectory() as folder, FakeModels() as models, FakeTelegram() as telegram:
-        models.otherwise = lambda request: reading() if "output_config" in request else ARTICLE
+        models.otherwise = lambda request: reading()(request) if "output_config" in request else ARTICLE
         owner = Owner(Path(folder), models)
         add_bot(owner, telegram)
         yield owner, telegram
@@ -54,7 +54,7 @@ def latency() -> None:
                 f"{label}: median {statistics.median(times):.0f} ms, p95 {statistics.quantiles(times, n=20)[-1]:.0f} ms"
             )
 
-        telegram.write(NOTE)
+        telegram.write(f"/write {NOTE}")
         eventually(lambda: telegram.said("version 1"))
         measure("A command, idle")
         finish = threading.Event()
@@ -82,7 +82,7 @@ def faults() -> None:
         # Each unknown command is named in its answer. Each piece is approved twice.
         texts = [f"/probe{number}" for number in range(MESSAGES - 2 * PIECES - KILLS)]
         texts += [f"approve {number}" for number in range(1, PIECES + 1)] * 2
-        texts += [f"{NOTE} Take {number}." for number in range(KILLS)]
+        texts += [f"/write {NOTE} Take {number}." for number in range(KILLS)]
         chance.shuffle(texts)
         telegram.before, telegram.after = before, after
         for batch in range(KILLS):
@@ -100,7 +100,9 @@ def faults() -> None:
             row["text"] for row in owner.app.memory.store.rows("SELECT text FROM inbox WHERE chat = 'telegram'")
         )
         answers = Counter(re.findall(r"/probe\d+", " ".join(message.get("text", "") for message in telegram.sent)))
-        lost = (Counter(texts) - stored).total() + sum(text not in answers for text in texts if text[0] == "/")
+        lost = (Counter(texts) - stored).total() + sum(
+            text not in answers for text in texts if text.startswith("/probe")
+        )
         print(
             f"{len(texts)} messages, {KILLS} kills: {lost} lost, {(stored - Counter(texts)).total()} handled twice, "
             f"{len(owner.posts)} posts for {PIECES} approved pieces, {answers.total() - len(answers)} replies repeated"

@@ -1,5 +1,1 @@
-"""The roster, the router, the coordinator and their tools."""
-
-from memory.messages import ASSISTANT, Button, Message, Reply
-
-__all__ = ["ASSISTANT", "Button", "Message", "Reply"]
+"""The team and its work. docs/architecture.md says which part may import which."""

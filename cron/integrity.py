@@ -1,7 +1,7 @@
 """The one checker of the roster, the recipes and what they depend on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Literal
@@ -9,11 +9,11 @@ from typing import Any, Literal
 from cronsim import CronSimError
 from pydantic import ValidationError
 
+from crew.actions.registry import Registry, as_tool
 from crew.config.home_files import ROSTER, SETTINGS, HomeFiles
 from crew.config.yaml_files import ConfigError, Place, YamlFile, suggestion
-from crew.language import root, words
-from crew.roster import Roster, parse_roster
-from crew.tools import Tool
+from crew.team.roster import Roster, parse_roster
+from crew.text.language import root, words
 from cron.recipes import Recipe, Step, parse_recipe, recipe_name, templates
 from integrations.errors import MastheadError
 
@@ -53,8 +53,7 @@ class Report:
 
 @dataclass(frozen=True)
 class Integrity:
-    tools: Mapping[str, Tool]
-    chores: Collection[str]
+    registry: Registry
     last_good_roster: Callable[[], Roster]
     # Why a model's name cannot be used, or nothing.
     model_problem: Callable[[str], str]
@@ -65,7 +64,7 @@ class Integrity:
     def check(self, files: HomeFiles) -> Report:
         report = Report(list(self._setting_issues(files)))
         try:
-            report.roster = roster = parse_roster(files.read(ROSTER), self.tools, self.has_channels)
+            report.roster = roster = parse_roster(files.read(ROSTER), self.registry.tools, self.has_channels)
             report.issues += self._roster_issues(roster, files)
         except MastheadError as error:
             report.issues.append(_unreadable(ROSTER, error))
@@ -81,6 +80,10 @@ class Integrity:
                 report.issues += self._recipe_issues(recipe, roster) if recipe.definition.enabled else []
         return report
 
+    def would_break(self, files: HomeFiles, changed: HomeFiles) -> list[str]:
+        broken = {(issue.file, issue.message) for issue in self.check(files).problems}
+        return [str(issue) for issue in self.check(changed).problems if (issue.file, issue.message) not in broken]
+
     def _setting_issues(self, files: HomeFiles) -> Iterator[Issue]:
         try:
             for name, problem in self.setting_problems():
@@ -93,8 +96,8 @@ class Integrity:
         for agent in roster.agents:
             if problem := agent.model and self.model_problem(agent.model):
                 yield _at(roster.file, (agent.name, "model"), problem)
-            for lacks in dict.fromkeys(self.tools[name].lacks for name in agent.tools if self.tools[name].lacks):
-                idle = ", ".join(name for name in agent.tools if self.tools[name].lacks == lacks)
+            for lacks in dict.fromkeys(filter(None, map(self.registry.lacks, agent.tools))):
+                idle = ", ".join(name for name in agent.tools if self.registry.lacks(name) == lacks)
                 yield _at(roster.file, (agent.name, "tools"), f"not usable without {lacks}: {idle}.", "note")
             for skill in (skill for skill in agent.skills if not files.read(f"skills/{skill}.md")):
                 yield _at(
@@ -135,24 +138,28 @@ class Integrity:
             state = "is disabled" if step.agent in roster.everyone else "is not in the roster"
             others = suggestion(step.agent, (other.name for other in roster.agents))
             return f"the agent {step.agent} {state}; {f'{fix}.' if step.tool else others}"
-        if agent and step.tool in self.tools and step.tool not in agent.tools:
+        if agent and step.tool in self.registry.tools and step.tool not in agent.tools:
             return f"{agent.name} does not have the tool {step.tool}; {fix}."
         return ""
 
     def _call_problems(self, step: Step) -> Iterator[str]:
-        if step.upkeep and step.upkeep not in self.chores:
-            yield f"there is no upkeep '{step.upkeep}'; {suggestion(step.upkeep, self.chores)}"
-        elif step.tool and step.tool not in self.tools:
-            yield f"there is no tool '{step.tool}'; {suggestion(step.tool, self.tools)}"
+        actions, tools = self.registry.actions, self.registry.tools
+        chores = [name for name, action in actions.items() if action.is_upkeep]
+        if step.upkeep and step.upkeep not in chores:
+            yield f"there is no upkeep '{step.upkeep}'; {suggestion(step.upkeep, chores)}"
+        elif step.tool and step.tool not in tools:
+            yield f"there is no tool '{step.tool}'; {suggestion(step.tool, tools)}"
+        elif step.tool and not (step.tool in actions and actions[step.tool].in_recipes):
+            yield f"{step.tool} needs the owner's own words, so a recipe cannot use it; do that in chat."
         elif step.tool:
-            model = self.tools[step.tool].arguments
+            model = actions[step.tool]
             try:
                 model.model_validate(step.arguments)
             except ValidationError as error:
                 for fault in error.errors():
                     # What a template will give is not known yet.
                     if fault["type"] in ("missing", "extra_forbidden") or "{{" not in str(fault["input"]):
-                        takes = ", ".join(model.model_fields) or "nothing"
+                        takes = ", ".join(as_tool(model)["function"]["parameters"]["properties"]) or "nothing"
                         yield f"'{fault['loc'][0]}' does not fit ({fault['msg'].lower()}); {step.tool} takes {takes}."
         elif step.arguments:
             yield "'with' goes only with a tool; remove it."

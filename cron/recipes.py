@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime, time, timedelta
 from functools import cache
+from itertools import takewhile
 from pathlib import PurePosixPath
 from typing import Annotated, Any, Literal, NoReturn, Self
 
@@ -57,12 +58,21 @@ class Definition(BaseModel):
 
     description: str = ""
     schedule: str = ""
+    # Cron cannot say "every second week". The weeks are counted from the one of `starting`.
+    every_weeks: int = Field(1, ge=1, le=52)
+    starting: date | None = None
     enabled: bool = True
     # What becomes of a run that fell while Masthead was not running.
     missed: Annotated[Literal["catch_up", "skip"], Lower] = "catch_up"
     time_limit: float = Field(900, gt=0, le=86_400)
     approve: StandingApproval | None = None
     steps: list[Step] = Field(min_length=1, max_length=50)
+
+    @model_validator(mode="after")
+    def _has_a_week_to_count_from(self) -> Self:
+        if self.every_weeks > 1 and not self.starting:
+            raise ValueError("'every_weeks' needs a day to count from; add 'starting: YYYY-MM-DD'.")
+        return self
 
 
 @dataclass(frozen=True)
@@ -79,7 +89,17 @@ class Recipe:
         schedule = SHORTHANDS.get(self.definition.schedule.lower(), self.definition.schedule)
         if schedule and len(schedule.split()) != 5:
             raise CronSimError("it needs five fields")
-        return CronSim(schedule, now, reverse) if schedule else iter(())
+        first = self.definition.starting or date.min
+        if not reverse and now.date() < first:
+            now = datetime.combine(first, time(), now.tzinfo) - timedelta(seconds=1)
+        slots = CronSim(schedule, now, reverse) if schedule else iter(())
+        started = takewhile(lambda slot: slot.date() >= first, slots)
+        return (slot for slot in started if _weeks_between(first, slot.date()) % self.definition.every_weeks == 0)
+
+
+def _weeks_between(first: date, day: date) -> int:
+    """Calendar weeks, which begin on Monday."""
+    return ((day - first).days + first.weekday()) // 7
 
 
 def recipe_name(file: str) -> str:

@@ -20,7 +20,7 @@ from integrations.errors import InputError, MastheadError
 from integrations.files import read_text
 from memory import Memory
 from memory.index import Index
-from memory.records import State
+from memory.records import State, Work
 from memory.releases import BLOG
 from memory.store import is_damaged
 from memory.telegram_log import TelegramLog
@@ -88,7 +88,7 @@ def _keep_what_went_out(memory: Memory, ledger: Path) -> list[str]:
         if release.piece and release.destination == BLOG:
             piece = memory.pieces[release.piece]
             title = memory.pieces.version(piece, release.version).title
-            memory.pieces.move(piece, State.RELEASING, version=release.version, title=title, feedback=[], draft={})
+            memory.pieces.move(piece, State.RELEASING, version=release.version, title=title, feedback=[], draft=Work())
             if release.state == "sent":
                 settle_piece(memory, release)
     sent = dict.fromkeys(label(memory, release) for release in releases if release.state in ("sent", "handed"))

@@ -1,37 +1,31 @@
 """Runs a recipe's steps, each as its agent and under that agent's grants."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
 
-from pydantic import ValidationError
-
-from crew.agent_turn import AgentTurns
-from crew.editorial.assignments import Assignments
+from crew.actions.action import Call, Seen
+from crew.actions.executor import Executor
+from crew.chat.turn import LargeTurns
 from crew.editorial.screening import Screening
-from crew.notices import Notices
-from crew.roster import RosterFile
-from crew.staff import Job
-from crew.tools import RunCommand, Use
+from crew.team.notices import Notices
+from crew.team.roster import RosterFile
+from crew.team.staff import Job
 from cron.recipes import Recipe, Step, filled
 from integrations.errors import MastheadError
-from memory.messages import Message
+from memory.messages import Message, Order, Origin
 from memory.records import Excerpt
-
-# Returns a few words on what it did, or nothing if there was nothing to do.
-Chore = Callable[[Job], str]
 
 
 @dataclass(frozen=True)
 class Runner:
     roster: RosterFile
-    turns: AgentTurns
-    assignments: Assignments
-    chores: Mapping[str, Chore]
+    executor: Executor
+    turns: LargeTurns
+    screening: Screening
     notices: Notices
     zone: tzinfo
-    screening: Screening
 
     def run(self, recipe: Recipe) -> str:
         """Returns what is worth noting in the history. A failed step raises."""
@@ -48,7 +42,7 @@ class Runner:
                 keep_time("")
                 self.screening.sweep()
                 results[step.result] = result = self._step(step, results, read, recipe.name, keep_time)
-            except (MastheadError, ValidationError) as error:
+            except MastheadError as error:
                 raise MastheadError(f"step {number}: {error}") from error
             if step.stop_if_empty and not result.strip():
                 return f"stopped at step {number}, which found nothing"
@@ -61,30 +55,18 @@ class Runner:
         agent = roster.find(step.agent) if step.agent else roster.holder("coordinate")
         if agent is None:
             raise MastheadError(f"the agent {step.agent} has left the roster; run masthead check.")
-        job = Job(agent, recipe, on_text=keep_time)
-        if step.upkeep:
-            return self.chores[step.upkeep](job)
-        # A tool's arguments are as the owner designed them. In a prompt, only the recipe's own text is theirs.
-        arguments = filled(step.arguments, results)
+        job, arguments = Job(agent, recipe, on_text=keep_time), filled(step.arguments, results)
         message = Message(self.notices.chat(), filled(step.prompt, results))
-        use = Use(
-            agent, message, step.prompt or " ".join(map(str, arguments.values())), read=read, private=[message.text]
-        )
-        try:
-            if step.tool:
-                return self.turns.use_tool(step.tool, use, arguments, job)
-            reply = self.turns.answer(job, use)
-        except RunCommand as command:
-            if command.name != "write":
-                raise MastheadError(f"a recipe cannot use /{command.name}; do that in chat.") from None
-            with self.assignments.memory.store.transaction():
-                [started] = self.assignments.start(
-                    Message(message.chat, command.argument), recipe=recipe, notes=use.notes
-                )
-            return started.text
-        if use.failures:
-            raise MastheadError(use.failures[0])
-        return reply.text
+        # A tool's arguments are as the owner designed them. In a prompt, only the recipe's own text is theirs.
+        seen = Seen(step.prompt or " ".join(map(str, arguments.values())), read, private=[message.text])
+        call = Call(message, Origin.UNATTENDED, job, recipe=recipe, seen=seen)
+        if step.prompt:
+            result = self.turns.for_a_recipe(call, job)
+        else:
+            action = self.executor.registry.build(Order(step.tool or step.upkeep, arguments))
+            result = self.executor.execute(action, call).text
+        self.executor.post_questions(call)
+        return result
 
 
 def over_time(recipe: Recipe) -> str:

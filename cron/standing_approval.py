@@ -5,9 +5,9 @@ import time
 from dataclasses import dataclass
 from datetime import datetime
 
-from crew.budget import Budget
 from crew.checking.sentences import cited
 from crew.publishing.offers import Offers
+from crew.team.budget import Budget
 from cron.recipes import Recipe
 from cron.watch import Watch
 from memory import Memory
@@ -49,7 +49,7 @@ class StandingApprovals:
             return "the recipe was changed from chat, which suspends it until you edit the file by hand"
         if piece.cause or piece.feedback:
             return "you have had a hand in it"
-        if version.findings or "not checked" in " ".join(version.report):
+        if version.findings or not version.meaning_checked:
             return "it has a problem or a doubt, or its meaning could not be checked"
         excerpts = self.memory.pieces.excerpts(piece)
         if piece.notes or any(e.kind == "note" and e.number in cited(version.body) for e in excerpts):

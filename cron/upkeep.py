@@ -3,48 +3,83 @@
 import os
 import time
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
+from crew.actions.action import Action, Call, Effect
 from crew.config.home_files import FACTS, PERSONA
-from crew.language import plural
-from crew.learning.nightly import NIGHTLY, NightlyLearning
-from crew.notices import Notices
+from crew.learning.nightly import NightlyLearning
+from crew.newsroom.stories import Newsroom
 from crew.research.library import Library
-from crew.staff import Job
+from crew.team.notices import Notices
+from crew.team.staff import Job
+from crew.text.language import plural
 from cron.backups import Backups
-from cron.runner import Chore
 from cron.watch import Watch
 from integrations.errors import MastheadError
 from memory import Memory
-from memory.messages import Reply
+from memory.messages import Message, Reply
 
 EMBEDDING_SECONDS = 600
 KEEP_TEMPORARY_SECONDS = 7 * 86_400
+NOTHING_GOOD = "nothing good today"
 
 
 @dataclass(frozen=True)
 class Upkeep:
+    """What the chores work with."""
+
     memory: Memory
     learning: NightlyLearning
     library: Library
     backups: Backups
     watch: Watch
+    newsroom: Newsroom
     notices: Notices
 
-    def chores(self) -> dict[str, Chore]:
-        return {
-            "update_persona": partial(self.learning.update, PERSONA),
-            "update_memory": partial(self.learning.update, FACTS),
-            "clean_up": self.clean_up,
-            "back_up": lambda job: self.backups.make().name,
-            "check_integrity": self.check_integrity,
-            "refresh_sources": self.refresh_sources,
-            "report_changes": self.report_changes,
-        }
 
-    def clean_up(self, job: Job) -> str:
-        folder, removed = self.memory.folder / "tmp", 0
+class Chore(Action):
+    effect, is_upkeep, in_chat, slow = Effect.UNDOABLE, True, False, True
+    needs_a_beat: ClassVar[bool] = False
+
+    def run(self, upkeep: Upkeep, call: Call) -> str:
+        if call.job is None:
+            raise MastheadError(f"Only a recipe can run {self.name}.")
+        if self.needs_a_beat and not upkeep.newsroom.scout.beat.about:
+            return "no beat is set"
+        return self.do(upkeep, call.job)
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        """Returns a few words on what it did, or nothing if there was nothing to do."""
+        raise NotImplementedError
+
+
+class UpdatePersona(Chore):
+    name = "update_persona"
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        return upkeep.learning.update(PERSONA, job)
+
+
+class UpdateMemory(Chore):
+    name = "update_memory"
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        return upkeep.learning.update(FACTS, job)
+
+
+class BackUp(Chore):
+    name = "back_up"
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        return upkeep.backups.make().name
+
+
+class CleanUp(Chore):
+    name = "clean_up"
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        folder, removed = upkeep.memory.folder / "tmp", 0
         if folder.is_symlink():
             raise MastheadError("data/tmp is a link, and nothing is deleted through one; make it a folder.")
         # os.walk does not follow links, and a link's own age is what counts.
@@ -58,24 +93,82 @@ class Upkeep:
                     path.rmdir()
         return f"removed {plural(removed, 'file')}" if removed else ""
 
-    def refresh_sources(self, job: Job) -> str:
-        if failures := self.library.refresh(self.library.sources, EMBEDDING_SECONDS):
+
+class RefreshSources(Chore):
+    name = "refresh_sources"
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        if failures := upkeep.library.refresh(upkeep.library.sources, EMBEDDING_SECONDS):
             more = f" And {plural(len(failures) - 5, 'other')}." if len(failures) > 5 else ""
             raise MastheadError(f"{' '.join(failures[:5])}{more} The rest is up to date.")
         return ""
 
-    def check_integrity(self, job: Job) -> str:
-        if problems := self.watch.check().problems:
+
+class CheckIntegrity(Chore):
+    name = "check_integrity"
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        if problems := upkeep.watch.check().problems:
             raise MastheadError(f"{plural(len(problems), 'problem')} still open; /check lists them.")
         return ""
 
-    def report_changes(self, job: Job) -> str:
-        with self.memory.store.transaction():
-            changes = self.memory.changes.applied_after(self.memory.store.kept("changes reported up to", 0))
-            lines = [
-                f"- {c.summary}, from message {c.message} (`/undo {c.id}`)" for c in changes if c.origin == NIGHTLY
-            ]
-            if lines:
-                self.notices.post(Reply("\n".join(["Overnight:", "", *lines]), "notice"))
-                self.memory.store.keep("changes reported up to", changes[-1].id)
-        return f"reported {plural(len(lines), 'change')}" if lines else ""
+
+class ReportChanges(Chore):
+    name, slow = "report_changes", False
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        store = upkeep.memory.store
+        changes = upkeep.memory.changes.applied_after(store.kept("changes reported up to", 0))
+        lines = [f"- {c.summary}, from message {c.message} (`/undo {c.id}`)" for c in changes if c.kind == "learned"]
+        if not lines:
+            return ""
+        upkeep.notices.post(Reply("\n".join(["Overnight:", "", *lines]), "notice"))
+        store.keep("changes reported up to", changes[-1].id)
+        return f"reported {plural(len(lines), 'change')}"
+
+
+class Scout(Chore):
+    name, needs_a_beat = "scout", True
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        return upkeep.newsroom.find()
+
+
+class Curate(Chore):
+    name, needs_a_beat = "curate", True
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        curator, now = upkeep.newsroom.curator, upkeep.newsroom.now().timestamp()
+        curator.gate(job, now)
+        return f"{len(curator.best(now, 'kept'))} worth a piece"
+
+
+class Pitch(Chore):
+    name, needs_a_beat, slow = "pitch", True, False
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        if pitches := upkeep.newsroom.pitches("kept"):
+            upkeep.notices.post(pitches)
+        return "pitched" if pitches else NOTHING_GOOD
+
+
+class WriteTopStory(Chore):
+    name, needs_a_beat, slow = "write_top_story", True, False
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        newsroom = upkeep.newsroom
+        best = newsroom.curator.best(newsroom.now().timestamp(), "kept", "pitched")
+        return newsroom.write(best[0], Message(upkeep.notices.chat()), job.stage).text if best else NOTHING_GOOD
+
+
+class Reflect(Chore):
+    name, needs_a_beat = "reflect", True
+
+    def do(self, upkeep: Upkeep, job: Job) -> str:
+        return upkeep.newsroom.reflector.reflect(job, upkeep.newsroom.now().timestamp())
+
+
+ACTIONS: list[type[Action]] = [
+    UpdatePersona, UpdateMemory, BackUp, CleanUp, RefreshSources, CheckIntegrity, ReportChanges,
+    Scout, Curate, Pitch, WriteTopStory, Reflect,
+]  # fmt: skip

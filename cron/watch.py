@@ -4,17 +4,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from crew.commands import Call, Command
 from crew.config.changes import Changes
-from crew.config.home_files import SETTINGS, HomeFiles
-from crew.config.reorganising import SUCCESSORS
+from crew.config.home_files import SETTINGS
 from crew.config.yaml_editing import edit_yaml, key_of
-from crew.language import plural
 from crew.research.library import Library
-from crew.roster import Roster
+from crew.team.reorganising import SUCCESSORS
+from crew.team.roster import Roster
+from crew.text.language import plural
 from cron.integrity import Integrity, Issue, Report
 from cron.recipes import Step, recipe_name
-from memory.messages import Reply
+from memory.messages import UNKNOWN_NOTES, Reply
 
 
 @dataclass(frozen=True)
@@ -22,9 +21,6 @@ class Watch:
     integrity: Integrity
     changes: Changes
     library: Library
-
-    def commands(self) -> list[Command]:
-        return [Command("check", "check the roster and the recipes", self.check_now, slow=True)]
 
     def check(self) -> Report:
         return self.integrity.check(self.changes.files)
@@ -39,13 +35,6 @@ class Watch:
         report.issues += [Issue("note", SETTINGS, 1, message) for message in (*failures, count)]
         return report
 
-    def check_now(self, call: Call) -> list[Reply]:
-        report = self.check_in_full()
-        notes = "".join(f"\n- {issue}" for issue in report.issues if issue.severity == "note")
-        return self._tell(report, report.problems) or [
-            Reply(f"The roster and the recipes are in order.\n{notes}".strip())
-        ]
-
     def news(self) -> list[Reply]:
         """What has newly broken. Cheap when nothing was edited, so it is asked around every message."""
         store, stamp = self.changes.memory.store, self.changes.files.stamp()
@@ -56,17 +45,11 @@ class Watch:
             report, known = self.check(), store.kept("reported problems", [])
             store.keep("checked files", stamp)
             store.keep("reported problems", [f"{issue.file} {issue.message}" for issue in report.problems])
-            return self._tell(
+            return self.tell(
                 report, [issue for issue in report.problems if f"{issue.file} {issue.message}" not in known]
             )
 
-    def would_break(self, files: HomeFiles) -> list[str]:
-        broken = {(issue.file, issue.message) for issue in self.check().problems}
-        return [
-            str(issue) for issue in self.integrity.check(files).problems if (issue.file, issue.message) not in broken
-        ]
-
-    def _tell(self, report: Report, problems: list[Issue]) -> list[Reply]:
+    def tell(self, report: Report, problems: list[Issue]) -> list[Reply]:
         if not problems:
             return []
         lines = [f"- {issue}" for issue in problems]
@@ -75,7 +58,9 @@ class Watch:
         if report.roster is None:
             lines.append("\nI am using the last good roster meanwhile.")
         repair = [self.changes.propose("Repair the recipes", texts)] if (texts := self.repairs(report)) else []
-        return [Reply("\n".join(lines), "notice"), *repair]
+        # A problem in the settings may name a withheld note.
+        notes = [UNKNOWN_NOTES] if any(issue.file == SETTINGS for issue in problems) else []
+        return [Reply("\n".join(lines), "notice", notes=notes), *repair]
 
     def repairs(self, report: Report) -> dict[str, str]:
         """The recipes with each orphaned step given to an agent who can run it."""

@@ -15,6 +15,7 @@ CLOSERS = {
     "{": re.compile(r"\{%-? *endcomment *-?%\}"),
     "[": re.compile(r"$", re.M),
 }
+READ_MORE = re.compile(r"<!-- ?more ?-->")
 
 
 @dataclass(frozen=True)

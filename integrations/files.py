@@ -48,13 +48,13 @@ def read_text(path: Path) -> str:
     return decode(read_bytes(path, MAX_TEXT_BYTES), readable_name(path.name))
 
 
-def write_atomically(path: Path, text: str, *, replace: bool = True, mode: int = 0o666) -> None:
+def write_atomically(path: Path, text: str | bytes, *, replace: bool = True, mode: int = 0o666) -> None:
     """Readers see all of the text or none. Without `replace`, a taken name raises FileExistsError."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with os.fdopen(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-            file.write(text.encode())
+            file.write(text.encode() if isinstance(text, str) else text)
             file.flush()
             os.fsync(file.fileno())
         if replace:

@@ -4,10 +4,10 @@ import contextlib
 import logging
 import sys
 import threading
+import time
 from collections.abc import Callable
 
-from crew import Message, Reply
-from crew.progress import Progress
+from crew.team.progress import Progress
 from cron.schedule import Schedule
 from integrations.errors import MastheadError
 from integrations.files import stamp_of
@@ -15,6 +15,7 @@ from masthead.environment import load_environment
 from masthead.home import Home
 from masthead.wiring import Team
 from memory import Memory
+from memory.messages import Message, Reply
 from memory.records import WRITING
 
 
@@ -62,7 +63,10 @@ class App:
                     show(reply)
                     conversation.mark_delivered(reply)
 
-        while self.team.coordinator.answer_next(chat):
+        while conversation.is_waiting(cause) if cause else conversation.next_unanswered(chat):
+            if not self.team.coordinator.answer_next(chat):
+                # Another process is answering in this chat.
+                time.sleep(0.02)
             deliver()
         self.finish_pieces(chat, cause, deliver)
         deliver()

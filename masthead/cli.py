@@ -120,7 +120,7 @@ def _carry_out(arguments: argparse.Namespace) -> int:
     except BrokenPipeError:
         return 1
     except Exception as error:
-        from crew.failures import explain
+        from crew.team.failures import explain
 
         print(f"masthead: {explain(error)}", file=sys.stderr)
         return 1

@@ -1,7 +1,6 @@
 """The team as tools for another assistant. The caller is a model, so its words are never the owner's."""
 
 import asyncio
-import re
 from dataclasses import asdict
 from typing import Any
 
@@ -9,17 +8,18 @@ from mcp.server.fastmcp import Context, FastMCP
 from mcp.types import ClientCapabilities, ElicitationCapability
 from pydantic import BaseModel, Field
 
-from crew import ASSISTANT, Message, Reply
-from crew.checking.articles import verify_article
-from crew.editorial.dictation import LONGEST_SUBJECT
+from crew.actions.targets import numbered_piece
 from crew.editorial.presentation import note_as_seen, present
-from crew.editorial.targets import numbered_piece
+from crew.research.verification import verify_article
+from crew.text.language import word_count
 from integrations.errors import InputError
 from masthead.app import App
+from memory.messages import ASSISTANT, Message, Order, Origin, Reply
 from memory.records import Piece, State
 
 Caller = Context[Any, Any, Any]
 MAX_RESULTS = 100
+LONGEST_SUBJECT = 14
 
 
 class Confirmation(BaseModel):
@@ -33,11 +33,10 @@ class Tools:
 
     async def start_piece(self, subject: str, caller: Caller, material: str = "") -> str:
         """Research and write an article on a subject of a few words, with any notes or links. Returns the draft."""
-        words = re.findall(r"\w(?:[\w'’+#%-]|[.,/&](?=\w))*", subject)
-        if not 0 < len(words) <= LONGEST_SUBJECT:
+        if not 0 < word_count(subject) <= LONGEST_SUBJECT:
             raise InputError(f"Give a subject of up to {LONGEST_SUBJECT} words, and put the rest in material.")
-        request = f"/write -- Write a post about {' '.join(words)}. Just write it."
-        return await self._say(Message(ASSISTANT, request, forwarded=material), caller)
+        order = Order("start_piece", {"idea": " ".join(subject.split()), "skip_angles": True}, Origin.UNATTENDED)
+        return await self._say(Message(ASSISTANT, subject, forwarded=material, order=order), caller)
 
     def list_pieces(self, state: State | None = None) -> list[dict[str, Any]]:
         """The newest pieces, in one state or in any."""
@@ -50,7 +49,8 @@ class Tools:
 
     async def give_feedback(self, piece: int, feedback: str, caller: Caller) -> str:
         """Have a draft revised. Returns the new version."""
-        return await self._say(Message(ASSISTANT, f"/revise #{self._drafted(piece).id} -- {feedback}"), caller)
+        order = Order("revise", {"piece": self._drafted(piece).id, "feedback": feedback}, Origin.UNATTENDED)
+        return await self._say(Message(ASSISTANT, feedback, order=order), caller)
 
     async def request_approval(self, piece: int, caller: Caller) -> str:
         """Ask the owner to publish a draft. Only their own confirmation does so."""
@@ -65,8 +65,9 @@ class Tools:
         if answer.action != "accept" or not answer.data.publish:
             return "The owner did not approve it, so nothing was published."
         note_as_seen(self._memory, found, found.version, ASSISTANT)
-        command = f"/approve #{piece}.{found.version}{' anyway' if answer.data.despite_problems else ''}"
-        return await self._say(Message(ASSISTANT, command), caller)
+        # The owner's own confirmation, and so exact.
+        order = Order("approve", {"piece": piece, "version": found.version, "anyway": answer.data.despite_problems})
+        return await self._say(Message(ASSISTANT, "Approve", order=order), caller)
 
     async def search(self, query: str, limit: int = 10) -> list[dict[str, Any]]:
         """Search the owner's notes, chats and posts, less what they have marked never to publish."""

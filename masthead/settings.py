@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from crew.config.yaml_files import Commas, ConfigError, Lower, Names, YamlFile
-from crew.language import LANGUAGES
 from crew.newsroom.beat import Beat
+from crew.text.language import LANGUAGES
 from integrations.files import read_text
 from masthead.home import Home
 

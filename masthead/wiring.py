@@ -5,69 +5,67 @@ from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
 
-from crew.agent_turn import AgentTurns
-from crew.attachments import Attachments
-from crew.budget import Budget
+from crew.actions import nextcloud, notion
+from crew.actions.catalogue import DESK_ACTIONS
+from crew.actions.desk import Desk
+from crew.actions.executor import Executor
+from crew.actions.help import Help
+from crew.actions.plugins import plugin_actions
+from crew.actions.questions import Questions
+from crew.actions.registry import Registry
+from crew.chat.attachments import Attachments
+from crew.chat.choice import SmallTurns
+from crew.chat.context import Context
+from crew.chat.coordinator import Coordinator
+from crew.chat.router import Router
+from crew.chat.shortlist import Shortlister
+from crew.chat.surveying import Surveyor
+from crew.chat.turn import LargeTurns
+from crew.chat.understanding import Understanding
 from crew.checking.checker import Checker
 from crew.checking.meaning import Meaning
-from crew.commands import Command
 from crew.config.changes import Changes
 from crew.config.home_files import ROSTER, HomeFiles
-from crew.config.reorganising import Reorganising
-from crew.coordinator import Coordinator
-from crew.editorial.angles import AngleChoice
 from crew.editorial.assignments import Assignments
-from crew.editorial.dispatch import Dispatch
-from crew.editorial.editing import Editing
 from crew.editorial.pipeline import Pipeline
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
+from crew.editorial.revision import Reviser
 from crew.editorial.screening import Screening
-from crew.editorial.submissions import Submissions
 from crew.editorial.versions import Versions
 from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
 from crew.learning.knowledge import Knowledge
 from crew.learning.nightly import NightlyLearning
-from crew.learning.style_samples import StyleSamples
 from crew.newsroom.curator import Curator
-from crew.newsroom.desk import Newsroom
 from crew.newsroom.reflector import Reflector
 from crew.newsroom.scout import Scout
-from crew.notices import Notices
-from crew.overview import Overview
-from crew.progress import Progress
-from crew.prompting import Prompts
-from crew.publishing.approval import Verdicts
+from crew.newsroom.stories import Newsroom
+from crew.publishing.approval import Approvals
 from crew.publishing.channels import Channels
-from crew.publishing.details import PostDetails
 from crew.publishing.offers import Offers, Outlet
 from crew.publishing.pictures import Pictures
-from crew.publishing.plugins import PluginTools, PluginWrites, load_plugins
+from crew.publishing.plugins import load_plugins
 from crew.publishing.releaser import Releaser
-from crew.publishing.rescheduling import Rescheduling
-from crew.publishing.sends import Sends
 from crew.research.indexing import Source
 from crew.research.library import Library
 from crew.research.own_sources import ConversationSource, PublishedSource
 from crew.research.web import Web
 from crew.research.withheld import Withheld
-from crew.roster import RosterFile
-from crew.routing.router import Router
-from crew.staff import Staff
-from crew.tools import Tool
-from crew.tools.desk import DeskTools
-from crew.tools.nextcloud import NextcloudTools
-from crew.tools.notion import NotionTools
-from crew.tools.owner import OwnerTools
-from crew.tools.research import ResearchTools
+from crew.team.budget import Budget
+from crew.team.notices import Notices
+from crew.team.progress import Progress
+from crew.team.prompting import Prompts
+from crew.team.roster import RosterFile
+from crew.team.staff import Staff
+from cron import actions as schedule_actions
+from cron import upkeep
 from cron.backups import Backups
-from cron.chat import ScheduleChat
 from cron.integrity import Integrity
-from cron.runner import Chore, Runner
+from cron.runner import Runner
 from cron.schedule import Schedule
 from cron.standing_approval import StandingApprovals
-from cron.upkeep import Upkeep
+from cron.timetable import Timetable
 from cron.watch import Watch
 from integrations.images import Images
 from integrations.models.embeddings import Embedder
@@ -75,12 +73,12 @@ from integrations.models.entailment import Entailment
 from integrations.models.hub import Notify
 from integrations.notes_folder import NotesFolder
 from integrations.speech.transcriber import Transcriber
+from masthead import actions as household_actions
 from masthead import services
 from masthead.destinations import answers, outlets
 from masthead.environment import Redactor
 from masthead.home import Home, shipped
 from masthead.models import Models
-from masthead.setting_changes import SettingChanges
 from masthead.setting_checks import wrong_paths
 from masthead.settings import load_settings
 from masthead.web.logins import Logins
@@ -102,11 +100,11 @@ class Team:
         self.redact = Redactor(environment, [plugin.api.login.upper() for plugin in self.plugins.values()])
         self.files = HomeFiles(home.path, shipped)
         self.notices = Notices(memory.conversation, self._chat_for_notices, self.redact)
-        self.changes = Changes(memory, self.files, self.zone)
         self._reach_outside(notify)
+        self._list_actions()
         self._hire_agents()
         self._set_up_pieces()
-        self._set_up_schedule()
+        self._set_up_actions()
         self._set_up_chat()
 
     def _sources(self) -> list[Source]:
@@ -118,48 +116,6 @@ class Team:
         if self.cloud.url:
             sources.append(self.cloud)
         return sources
-
-    def _tools(self) -> list[Tool]:
-        """What agents may be given. A new tool is one more entry here."""
-        return [
-            *ResearchTools(self.library, self.web).tools(),
-            *NotionTools(
-                self.notion, self.withheld, "NOTION_TOKEN" in self.environment, self.settings.notion_parent
-            ).tools(),
-            *NextcloudTools(self.cloud, self.withheld).tools(),
-            *DeskTools(self.memory).tools(),
-            *OwnerTools(self.library, self.notices).tools(),
-            *PluginTools(self.plugins).tools(),
-        ]
-
-    def _commands(self) -> list[Command]:
-        """What code does for a message. The first that hears its phrase gets it."""
-        memory, roster, changes = self.memory, self.roster, self.changes
-        sends, corrections = Sends(memory, self.offers, self.zone), Corrections(self.knowledge, changes, roster)
-        return [
-            *Overview(memory, roster, self.budget).commands(),
-            *Verdicts(memory, self.offers, self.channels, self.zone).commands(),
-            *Rescheduling(memory, self.offers, self.zone).commands(),
-            *sends.commands(),
-            *self.channels.commands(),
-            *PostDetails(memory).commands(),
-            *PluginWrites(self.plugins, self.offers).commands(),
-            *self.assignments.commands(),
-            *Submissions(memory, roster, self.versions).commands(),
-            *AngleChoice(memory).commands(),
-            *self.editing.commands(),
-            *Reorganising(roster, changes).commands(),
-            *SettingChanges(changes, self.environment).commands(),
-            *ScheduleChat(self.schedule, self.router).commands(),
-            *self.newsroom.commands(),
-            *corrections.commands(),
-            *Forgetting(corrections, self.index).commands(),
-            *StyleSamples(changes, roster, self.staff, self.web).commands(),
-            *changes.commands(),
-            *self.watch.commands(),
-            *NextcloudTools(self.cloud, self.withheld).commands(),
-            *self.logins.commands(),
-        ]
 
     def _reach_outside(self, notify: Notify) -> None:
         home, settings, environment = self.home, self.settings, self.environment
@@ -176,96 +132,144 @@ class Team:
         font = settings.card_font and str(home.resolve(settings.card_font))
         self.images = Images(home.data / "images", settings.card_colours[0], settings.card_colours[1], font)
 
+    def _list_actions(self) -> None:
+        plugins = plugin_actions(self.plugins)
+        lacks = {action.tool: missing for action, missing in plugins.items()}
+        if not self.web.engine:
+            lacks["search_web"] = "web_search turned on"
+        if "NOTION_TOKEN" not in self.environment:
+            lacks |= {action.tool: "NOTION_TOKEN in .env" for action in notion.ACTIONS}
+        if not self.cloud.url:
+            login = "NEXTCLOUD_URL, NEXTCLOUD_USER and NEXTCLOUD_PASSWORD in .env"
+            lacks |= {action.tool: login for action in nextcloud.ACTIONS}
+        own = [*DESK_ACTIONS, *schedule_actions.ACTIONS, *household_actions.ACTIONS, *upkeep.ACTIONS, Help]
+        self.registry = Registry([*own, *plugins], lacks)
+
     def _hire_agents(self) -> None:
-        memory, settings = self.memory, self.settings
+        memory, settings, has_channels = self.memory, self.settings, bool(self.channel_names)
         self.index = Index(memory.store)
-        self.withheld = Withheld(
-            settings.never_publish, self.home.resolve(settings.notes_folder), self.index, self.redact
-        )
+        withheld = Withheld(settings.never_publish, self.home.resolve(settings.notes_folder), self.index, self.redact)
         indexing = partial(self.progress, "terminal", piece=0)
-        self.library = Library(self.index, self._sources(), self.embedder, self.withheld, self.redact, indexing)
-        self.tools = {tool.name: tool for tool in self._tools()}
-        self.roster = RosterFile(partial(self.files.path, ROSTER), self.tools, memory.store, bool(self.channel_names))
+        self.library = Library(self.index, self._sources(), self.embedder, withheld, self.redact, indexing)
+        self.roster = RosterFile(partial(self.files.path, ROSTER), self.registry.tools, memory.store, has_channels)
         # A home whose first roster is broken cannot start.
         self.roster.current()
+        paths = partial(wrong_paths, self.home, settings)
+        integrity = Integrity(self.registry, self.roster.current, self.models.problem_with, has_channels, paths)
+        self.changes = Changes(memory, self.files, integrity.would_break)
+        self.watch = Watch(integrity, self.changes, self.library)
         self.knowledge = Knowledge(self.files, memory.store)
         self.budget = Budget(memory, settings.piece_budget, settings.daily_budget, self.zone)
         prompts = Prompts(self.home.path / "prompts")
         self.staff = Staff(self.models, prompts, self.knowledge, self.budget, memory.trace, memory.store, self.redact)
         self.checker = Checker(Meaning(memory.caches, self.judge))
-        self.turns = AgentTurns(memory, self.roster, self.staff, self.checker, self.tools, self.library)
+        self.router = Router(self.embedder)
 
     def _set_up_pieces(self) -> None:
-        memory, settings, roster, staff = self.memory, self.settings, self.roster, self.staff
+        memory, settings, roster, staff, notices = self.memory, self.settings, self.roster, self.staff, self.notices
         self.offers = Offers(memory, self.outlets, lambda: self.knowledge.style(roster.current()).embed_width)
         self.channels = Channels(memory, self.channel_names, self.offers, staff, self.checker, settings.blog_url)
+        self.approvals = Approvals(memory, self.offers, self.zone)
+        standing = StandingApprovals(memory, self.watch, self.offers, self.budget)
         pictures = Pictures(self.images)
         self.versions = versions = Versions(
-            memory, roster, self.knowledge, self.checker, staff, pictures, self.channels
+            memory,
+            roster,
+            self.knowledge,
+            self.checker,
+            staff,
+            pictures,
+            self.channels,
+            self.approvals,
+            standing.consider,
         )
-        self.assignments = Assignments(memory, roster, self.budget, self.models.estimate)
-        self.editing = Editing(memory, versions)
-        self.screening = Screening(memory, self.library, versions, self.notices, self.redact)
-        researcher, polisher = Researcher(self.library, self.web, memory.trace), Polisher(staff, versions)
+        self.assignments = Assignments(memory, roster, self.models.estimate)
+        self.screening = Screening(memory, self.library, versions, notices, self.redact)
         self.pipeline = Pipeline(
             memory,
             roster,
             staff,
-            researcher,
+            Researcher(self.library, self.web, memory.trace),
             versions,
-            polisher,
+            Polisher(staff, versions),
+            Reviser(memory, staff, versions),
             self.screening,
             self.progress,
             settings.angles,
             settings.languages,
         )
-        self.releaser = Releaser(memory, self.outlets, self.notices, answers, self.screening.screen_for_release)
+        self.releaser = Releaser(memory, self.outlets, notices, answers, self.screening.screen_for_release)
+        scout = Scout(memory, settings.beat, self.web, services.github(self.environment))
+        curator = Curator(memory, settings.beat, staff)
+        reflector = Reflector(memory, settings.beat, staff, versions, self.images, notices)
+        self.newsroom = Newsroom(memory, scout, curator, reflector, self.embedder, self.assignments, notices, self._now)
 
-    def _set_up_schedule(self) -> None:
-        memory, beat, staff, notices = self.memory, self.settings.beat, self.staff, self.notices
-        # The integrity check is itself a chore, so it is given the table before that is filled.
-        chores: dict[str, Chore] = {}
-        integrity = Integrity(
-            self.tools,
-            chores,
-            self.roster.current,
-            self.models.problem_with,
-            bool(self.channel_names),
-            partial(wrong_paths, self.home, self.settings),
+    def _set_up_actions(self) -> None:
+        memory, settings, roster = self.memory, self.settings, self.roster
+        corrections = Corrections(self.knowledge, self.changes, roster)
+        desk = Desk(
+            memory=memory,
+            zone=self.zone,
+            roster=roster,
+            staff=self.staff,
+            budget=self.budget,
+            changes=self.changes,
+            library=self.library,
+            web=self.web,
+            notion=self.notion,
+            notion_parent=settings.notion_parent,
+            cloud=self.cloud,
+            corrections=corrections,
+            forgetting=Forgetting(corrections, self.index),
+            offers=self.offers,
+            channels=self.channels,
+            approvals=self.approvals,
+            assignments=self.assignments,
+            versions=self.versions,
+            screening=self.screening,
+            newsroom=self.newsroom,
         )
-        self.watch = Watch(integrity, self.changes, self.library)
-        self.changes.foresee.append(self.watch.would_break)
-        self.versions.on_first_version.append(StandingApprovals(memory, self.watch, self.offers, self.budget).consider)
-
-        scout, curator = Scout(memory, beat, self.web, services.github(self.environment)), Curator(memory, beat, staff)
-        reflector = Reflector(memory, beat, staff, self.versions, self.images, notices)
-        self.newsroom = Newsroom(
-            memory, scout, curator, reflector, self.embedder, self.assignments, self.changes, notices, self._now
-        )
-        learning, backups = NightlyLearning(self.knowledge, self.changes, staff), Backups(self.home.path)
-        chores |= Upkeep(memory, learning, self.library, backups, self.watch, notices).chores() | self.newsroom.chores()
-        runner = Runner(self.roster, self.turns, self.assignments, chores, notices, self.zone, self.screening)
-        self.schedule = Schedule(memory, self.watch, runner, notices, self.zone)
+        self.timetable = Timetable(memory, self.watch, self.notices, self.zone)
+        self.logins = Logins(memory.store, settings.desk_url)
+        planner = schedule_actions.Planner(memory, self.timetable, self.watch, roster, self.router)
+        household = household_actions.Household(self.changes, settings, self.environment, self.logins)
+        learning, backups = NightlyLearning(self.knowledge, self.changes, self.staff), Backups(self.home.path)
+        chores = upkeep.Upkeep(memory, learning, self.library, backups, self.watch, self.newsroom, self.notices)
+        works_with: dict[str, object] = {
+            **dict.fromkeys(self.registry.actions, desk),
+            **{action.name: planner for action in schedule_actions.ACTIONS},
+            **{action.name: household for action in household_actions.ACTIONS},
+            **{action.name: chores for action in upkeep.ACTIONS},
+            Help.name: self.registry,
+        }
+        self.questions = Questions(memory, self.registry)
+        self.executor = Executor(memory, self.registry, roster, self.questions, works_with, self.redact)
 
     def _set_up_chat(self) -> None:
-        memory, settings = self.memory, self.settings
-        self.router, self.logins = Router(self.embedder), Logins(memory.store, settings.desk_url)
+        memory, roster, staff, executor = self.memory, self.roster, self.staff, self.executor
+        names = self.settings.known_names
         self.attachments = Attachments(
-            memory, self.transcriber, self.images, settings.known_names, self.progress, self.library, self.redact
+            memory, self.transcriber, self.images, names, self.progress, self.library, self.redact
         )
+        context = Context(memory, self.library, self.screening, self.knowledge, staff.prompts)
+        large_turns = LargeTurns(executor, roster, staff, self.checker, context)
         self.coordinator = Coordinator(
             memory,
-            self.roster,
-            self.router,
+            roster,
+            staff,
             self.attachments,
-            Dispatch(memory, self.editing),
-            self.turns,
-            {command.name: command for command in self._commands()},
-            self.watch.news,
-            self.redact,
-            self.progress,
             self.screening,
+            Surveyor(memory, self.questions, self.zone, self.channel_names),
+            Understanding(memory, self.registry, roster),
+            self.router,
+            executor,
+            large_turns,
+            SmallTurns(executor, roster, staff, self.checker, context, Shortlister(self.embedder)),
+            self.watch.news,
+            self.progress,
         )
+        runner = Runner(roster, executor, large_turns, self.screening, self.notices, self.zone)
+        self.schedule = Schedule(memory, self.watch, self.timetable, runner, self.notices, self.zone)
 
     def _chat_for_notices(self) -> str:
         paired = "TELEGRAM_OWNER_ID" in self.environment or self.memory.store.kept("telegram owner")

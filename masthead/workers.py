@@ -4,21 +4,24 @@ import threading
 import time
 from collections.abc import Callable
 
-from crew.failures import explain
+from crew.team.failures import explain
 from masthead.app import App
 from memory.records import WRITING
 
 # Work left by another process, which cannot wake us, is noticed within this long.
 POLL_SECONDS = 2.0
+QUEUED_POLL_SECONDS = 0.25
+# Trying again can cost a model call.
+REST_AFTER_A_FAILURE_SECONDS = 30.0
 
 
 class Workers:
-    """Three lanes, so that an answer never waits for a draft, nor a release for either."""
+    """Lanes, so that an answer never waits for a draft, a release for either, or a command for a slow answer."""
 
     def __init__(self, app: App, chat: str, on_change: Callable[[], None], on_failure: Callable[[str], None]) -> None:
         self._app, self._chat = app, chat
         self._on_change, self._on_failure = on_change, on_failure
-        lanes = [self._answer, self._write, lambda: app.current_team().releaser.run_due()]
+        lanes = [self._answer, self._answer, self._write, lambda: app.current_team().releaser.run_due()]
         self._alarms = [threading.Event() for _ in lanes]
         self._stops = [threading.Event() for _ in lanes]
         # Daemons, because whatever they leave unfinished is stored and taken up at the next start.
@@ -62,7 +65,13 @@ class Workers:
             elif stopping:
                 return
             else:
-                alarm.wait(POLL_SECONDS)
+                alarm.wait(self._seconds_to_rest(failed=bool(reported)))
+
+    def _seconds_to_rest(self, *, failed: bool) -> float:
+        if failed:
+            return REST_AFTER_A_FAILURE_SECONDS
+        is_behind_another = len(self._app.memory.conversation.unanswered(self._chat, 2)) > 1
+        return QUEUED_POLL_SECONDS if is_behind_another else POLL_SECONDS
 
     def _answer(self) -> bool:
         return self._app.team.coordinator.answer_next(self._chat)
@@ -70,4 +79,6 @@ class Workers:
     def _write(self) -> bool:
         # A recipe's piece may belong to a chat that nobody has open.
         pieces = (p for p in self._app.memory.pieces.in_state(*WRITING) if p.chat == self._chat or p.recipe)
-        return any(self._app.current_team().pipeline.run(piece.id) for piece in pieces)
+        # Its message may yet ask for more, and all of that should make one version.
+        ready = (piece for piece in pieces if not self._app.memory.conversation.is_waiting(piece.cause))
+        return any(self._app.current_team().pipeline.run(piece.id) for piece in ready)

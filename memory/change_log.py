@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from memory.store import Store, marks
 
+ChangeKind = Literal["edit", "rule", "fact", "learned"]
 ChangeState = Literal["proposed", "applied", "undone", "declined"]
 
 
@@ -27,15 +28,27 @@ class Change:
     origin: str
     message: int | None
     at: float
+    kind: ChangeKind
+    # The rule or fact, if it added one.
+    line: str
 
 
 class ChangeLog:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def add(self, state: ChangeState, summary: str, edits: Sequence[Edit], origin: str, message: int | None) -> Change:
+    def add(
+        self,
+        state: ChangeState,
+        summary: str,
+        edits: Sequence[Edit],
+        origin: str,
+        message: int | None,
+        kind: ChangeKind = "edit",
+        line: str = "",
+    ) -> Change:
         columns = {"summary": summary, "edits": edits, "origin": origin, "message": message, "at": time.time()}
-        return self._changes("id = ?", self._store.insert("changes", state=state, **columns))[0]
+        return self._changes("id = ?", self._store.insert("changes", state=state, kind=kind, line=line, **columns))[0]
 
     def find(self, change_id: int) -> Change | None:
         return next(iter(self._changes("id = ?", change_id)), None)

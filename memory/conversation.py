@@ -4,10 +4,10 @@ import time
 from dataclasses import asdict, fields
 from typing import Any
 
-from memory.messages import Button, Message, Reply
-from memory.store import Store
+from memory.messages import Message, Order, Reply
+from memory.store import Store, quoted, typed
 
-MESSAGE_COLUMNS = ", ".join(field.name for field in fields(Message))
+MESSAGE_COLUMNS = quoted(field.name for field in fields(Message))
 DAY = "date(sent_at, 'unixepoch')"
 REPLY_COLUMNS = ", ".join(field.name for field in fields(Reply))
 
@@ -22,13 +22,21 @@ class Conversation:
     def rewrite(self, message: Message) -> None:
         self._store.update("inbox", {"id": message.id}, **asdict(message))
 
+    def unanswered(self, chat: str, limit: int = 50) -> list[Message]:
+        """Oldest first."""
+        return self._messages("chat = ? AND answered_at IS NULL ORDER BY id LIMIT ?", chat, limit)
+
     def next_unanswered(self, chat: str) -> Message | None:
-        sql = f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE chat = ? AND answered_at IS NULL ORDER BY id LIMIT 1"
-        return next((Message(**row) for row in self._store.rows(sql, chat)), None)
+        return next(iter(self.unanswered(chat, 1)), None)
 
     def message(self, message_id: int | None) -> Message | None:
-        rows = self._store.rows(f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE id = ?", message_id)
-        return next((Message(**row) for row in rows), None)
+        return next(iter(self._messages("id = ?", message_id)), None)
+
+    def is_waiting(self, message_id: int | None) -> bool:
+        return bool(self._store.value("SELECT answered_at IS NULL FROM inbox WHERE id = ?", message_id))
+
+    def note_done(self, message: Message, order: Order) -> None:
+        self._store.rows("UPDATE inbox SET done = json_insert(done, '$[#]', json(?)) WHERE id = ?", order, message.id)
 
     def mark_answered(self, message: Message) -> bool:
         """False if it had been answered already."""
@@ -68,36 +76,59 @@ class Conversation:
         rows = self._store.rows(sql, limit)[-limit:]
         return [(row["chat"], (self.message if row["said"] else self.reply)(row["id"])) for row in rows]
 
-    def last_seen(self, message: Message, *, about_a_piece: bool = False) -> Reply | None:
-        """The newest reply that the owner could have read before sending `message`."""
-        where = "chat = ? AND id > ? AND delivered_at <= ?" + " AND piece IS NOT NULL" * about_a_piece
-        start = self._start(message.chat)["reply"]
-        found = self._replies(f"{where} ORDER BY id DESC LIMIT 1", message.chat, start, message.sent_at)
+    def seen(self, message: Message, limit: int) -> list[Reply]:
+        """The newest replies that the owner could have read before sending `message`, newest first."""
+        where = "chat = ? AND id > ? AND delivered_at <= ? ORDER BY id DESC LIMIT ?"
+        return self._replies(where, message.chat, self._start(message.chat)["reply"], message.sent_at, limit)
+
+    def last_about_a_piece(self, message: Message) -> Reply | None:
+        where = "chat = ? AND id > ? AND delivered_at <= ? AND piece IS NOT NULL ORDER BY id DESC LIMIT 1"
+        found = self._replies(where, message.chat, self._start(message.chat)["reply"], message.sent_at)
         return next(iter(found), None)
+
+    def open_questions(self, shown_before: float, limit: int) -> list[Reply]:
+        """Those of every chat that have buttons, newest first."""
+        where = "kind = 'question' AND NOT settled AND buttons != '[]' AND delivered_at <= ? ORDER BY id DESC LIMIT ?"
+        return self._replies(where, shown_before, limit)
+
+    def settle(self, question: Reply) -> None:
+        self._store.update("outbox", {"id": question.id}, settled=True)
 
     def was_shown(self, piece: int, version: int, before: float) -> bool:
         where = "piece = ? AND version = ? AND kind = 'draft' AND delivered_at <= ? LIMIT 1"
         return bool(self._replies(where, piece, version, before))
 
-    def history(self, message: Message, limit: int) -> list[tuple[str, Reply]]:
-        """The last exchanges before `message`, as the owner's words and the last reply to them."""
-        sql = "SELECT id, text FROM inbox WHERE chat = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?"
-        rows = self._store.rows(sql, message.chat, self._start(message.chat)["message"], message.id, limit)
-        last_reply = "cause = ? AND kind != 'login' ORDER BY id DESC LIMIT 1"
-        return [(row["text"], reply) for row in reversed(rows) for reply in self._replies(last_reply, row["id"])]
+    def said_before(self, message: Message, limit: int) -> list[Message]:
+        """The owner's earlier messages in this conversation, oldest first."""
+        where = "chat = ? AND id > ? AND id < ? ORDER BY id DESC LIMIT ?"
+        return self._messages(where, message.chat, self._start(message.chat)["message"], message.id, limit)[::-1]
+
+    def history(self, message: Message, limit: int) -> list[Message | Reply]:
+        """The conversation before `message`, notices included, oldest first."""
+        start = self._start(message.chat)
+        sql = """
+            SELECT * FROM (SELECT id, sent_at AS at, 1 AS said FROM inbox
+                           WHERE chat = ?1 AND id > ?2 AND id < ?3 ORDER BY id DESC LIMIT ?5) UNION ALL
+            SELECT * FROM (SELECT id, created_at, 0 FROM outbox WHERE chat = ?1 AND id > ?4 AND cause IS NOT ?3
+                           AND kind NOT IN ('login', 'transcript') ORDER BY id DESC LIMIT ?5)
+            ORDER BY at, id
+        """
+        rows = self._store.rows(sql, message.chat, start["message"], message.id, start["reply"], limit)[-limit:]
+        chosen = "id IN (SELECT value FROM json_each(?))"
+        said = {turn.id: turn for turn in self._messages(chosen, [row["id"] for row in rows if row["said"]])}
+        told = {turn.id: turn for turn in self._replies(chosen, [row["id"] for row in rows if not row["said"]])}
+        return [said[row["id"]] if row["said"] else told[row["id"]] for row in rows]
 
     def answered_after(self, message_id: int) -> list[Message]:
-        sql = f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE id > ? AND answered_at IS NOT NULL ORDER BY id"
-        return [Message(**row) for row in self._store.rows(sql, message_id)]
+        return self._messages("id > ? AND answered_at IS NOT NULL ORDER BY id", message_id)
 
     def days(self) -> dict[str, str]:
         """Each day on which the owner wrote, with a stamp that changes when they write again."""
         sql = f"SELECT {DAY} AS day, max(id) AS last FROM inbox WHERE answered_at IS NOT NULL GROUP BY day"
         return {row["day"]: str(row["last"]) for row in self._store.rows(sql)}
 
-    def said_on(self, day: str) -> list[str]:
-        sql = f"SELECT text FROM inbox WHERE {DAY} = ? AND answered_at IS NOT NULL AND text NOT LIKE '/%' ORDER BY id"
-        return [row["text"] for row in self._store.rows(sql, day)]
+    def said_on(self, day: str) -> list[Message]:
+        return self._messages(f"{DAY} = ? AND answered_at IS NOT NULL ORDER BY id", day)
 
     def start_afresh(self, message: Message) -> None:
         """Everything up to `message` stays stored, but is no longer the context of what follows."""
@@ -111,6 +142,10 @@ class Conversation:
     def _start(self, chat: str) -> Any:
         return self._store.kept(f"start of {chat}", {"message": 0, "reply": 0})
 
+    def _messages(self, where: str, *values: Any) -> list[Message]:
+        rows = self._store.rows(f"SELECT {MESSAGE_COLUMNS} FROM inbox WHERE {where}", *values)
+        return [typed(Message, row) for row in rows]
+
     def _replies(self, where: str, *values: Any) -> list[Reply]:
         rows = self._store.rows(f"SELECT {REPLY_COLUMNS} FROM outbox WHERE {where}", *values)
-        return [Reply(buttons=[Button(**button) for button in row.pop("buttons")], **row) for row in rows]
+        return [typed(Reply, row) for row in rows]

@@ -3,10 +3,35 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from enum import StrEnum
+from typing import Any, Literal
 
 # The chat in which another model speaks. Nothing said there counts as the owner's own words.
 ASSISTANT = "mcp"
+# Among a reply's notes, it keeps that reply from every model.
+UNKNOWN_NOTES = "unknown"
+
+
+class Origin(StrEnum):
+    """Where the wish for an action came from, which decides whether it may happen."""
+
+    # A button, a form, a slash command or a typed set phrase.
+    EXACT = "exact"
+    # A model's reading of the owner, or anything spoken.
+    READ = "read"
+    # The same, of an answer to a question that code had put.
+    ANSWERED = "answered"
+    # A recipe or another assistant.
+    UNATTENDED = "unattended"
+
+
+@dataclass(frozen=True)
+class Order:
+    """An action as data, which is how buttons, questions and forms hold one."""
+
+    name: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+    origin: Origin = Origin.EXACT
 
 
 @dataclass(frozen=True)
@@ -23,6 +48,10 @@ class Message:
     photo: str = ""
     spoken: bool = False
     reply_to: int | None = None
+    # From a button or a form. The text is then only its label.
+    order: Order | None = None
+    # What has been done for it so far, so that a crash repeats nothing.
+    done: Sequence[Order] = ()
     sent_at: float = field(default_factory=time.time)
     id: int = 0
 
@@ -34,11 +63,20 @@ class Message:
 
 @dataclass(frozen=True)
 class Button:
-    """A choice. Pressing it, or typing one of its `answers`, is the same as sending `command`."""
+    """A choice. Typing one of its `answers` is the same as pressing it."""
 
     label: str
-    command: str
+    order: Order
     answers: Sequence[str] = ()
+
+
+def button(label: str, action: str, /, *answers: str, **arguments: Any) -> Button:
+    return Button(label, Order(action, arguments), answers)
+
+
+def yes_and_no(yes_label: str, order: Order, no_label: str, otherwise: Order | None = None) -> list[Button]:
+    """The buttons of a question that can also be answered by typing yes or no."""
+    return [Button(yes_label, order, ["yes"]), Button(no_label, otherwise or Order("decline"), ["no"])]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import asdict, fields, replace
 from typing import Any
 
 from memory.records import Excerpt, Finding, Piece, State, Version
-from memory.store import Store, marks
+from memory.store import Store, marks, typed
 
 NO_END = 2**62
 VERSION_COLUMNS = ", ".join(field.name for field in fields(Version))
@@ -41,6 +41,11 @@ class Pieces:
         return self._store.rows(
             f"SELECT id, title, state, updated_at FROM pieces WHERE {where}", *states, before, limit
         )
+
+    def latest(self, states: Sequence[State], limit: int) -> list[Piece]:
+        """Those that were last worked on, in the order of their numbers."""
+        chosen = f"SELECT id FROM pieces WHERE state IN ({marks(states)}) ORDER BY updated_at DESC LIMIT ?"
+        return self._pieces(f"id IN ({chosen}) ORDER BY id", *states, limit)
 
     def family(self, piece: Piece) -> list[Piece]:
         """The same piece in each of its languages."""
@@ -159,4 +164,4 @@ class Pieces:
 
     def _pieces(self, where: str, *values: Any) -> list[Piece]:
         rows = self._store.rows(f"SELECT * FROM pieces WHERE {where}", *values)
-        return [Piece(state=State(row.pop("state")), **row) for row in rows]
+        return [typed(Piece, row) for row in rows]

@@ -5,7 +5,24 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Literal
+
+from memory.work import Assessment, Brief, Feedback, Prose, Wish
+
+FindingKind = Literal[
+    "figure",
+    "name",
+    "quotation",
+    "link",
+    "banned",
+    "experience",
+    "unsourced",
+    "meaning",
+    "lost",
+    "length",
+    "style",
+    "other",
+]
 
 
 class State(StrEnum):
@@ -33,43 +50,6 @@ OPEN = (*WRITING, State.ASKING, State.CHOOSING, State.WAITING, State.PAUSED)
 
 
 @dataclass(frozen=True)
-class Piece:
-    id: int
-    state: State
-    # Counts the moves, so that work begun before a move cannot be stored after it.
-    step: int
-    chat: str
-    cause: int | None
-    writer: str
-    title: str
-    said: str
-    forwarded: str
-    brief: dict[str, Any]
-    draft: dict[str, Any]
-    # What the owner should know about how it was made, such as a page that could not be read.
-    remarks: list[str]
-    feedback: list[dict[str, Any]]
-    version: int
-    paused_in: str
-    slug: str
-    tags: list[str]
-    updated_at: float
-    own_draft: str
-    language: str
-    parent: int | None
-    recipe: str
-    # The recipe or assistant whose words `said` holds, if they are not the owner's, and the notes that it had read.
-    passed_by: str
-    notes: list[str]
-    # Unlike the id, it is never used again after a restore.
-    key: str
-
-    @property
-    def label(self) -> str:
-        return f"#{self.id} “{self.title}”"
-
-
-@dataclass(frozen=True)
 class Excerpt:
     # "confirmed" is a sentence that the owner vouched for. Only "web" is ever named in public.
     kind: Literal["owner", "confirmed", "note", "forward", "web"]
@@ -94,6 +74,7 @@ class Finding:
     sentence: str
     reason: str
     excerpt: str = ""
+    kind: FindingKind = "other"
 
 
 @dataclass(frozen=True)
@@ -103,11 +84,13 @@ class Version:
     description: str = ""
     image: str = ""
     findings: Sequence[Finding] = ()
+    # "written", "feedback", "edited by hand", "submitted" or "weekly review".
     origin: str = ""
     # What the checker and the editor have to say beyond their findings.
     report: Sequence[str] = ()
     other_titles: Sequence[str] = ()
     image_alt: str = ""
+    meaning_checked: bool = False
     number: int = 0
 
     @property
@@ -119,3 +102,58 @@ class Version:
     @property
     def problems(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "problem"]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    # Problems, faults of the whole, and the editor's grade. The lower is the better.
+    rank: tuple[int, int, str]
+    version: Version
+
+
+@dataclass(frozen=True)
+class Work:
+    """A first draft on its way through checking and editing."""
+
+    draft: Prose | None = None
+    revisions: int = 0
+    assessment: Assessment | None = None
+    best: Candidate | None = None
+
+
+@dataclass(frozen=True)
+class Piece:
+    id: int
+    state: State
+    # Counts the moves, so that work begun before a move cannot be stored after it.
+    step: int
+    chat: str
+    cause: int | None
+    writer: str
+    title: str
+    said: str
+    forwarded: str
+    brief: Brief
+    draft: Work
+    # What the owner should know about how it was made, such as a page that could not be read.
+    remarks: list[str]
+    feedback: list[Feedback]
+    wish: Wish | None
+    version: int
+    paused_in: str
+    slug: str
+    tags: list[str]
+    updated_at: float
+    own_draft: str
+    language: str
+    parent: int | None
+    recipe: str
+    # The recipe or assistant whose words `said` holds, if they are not the owner's, and the notes that it had read.
+    passed_by: str
+    notes: list[str]
+    # Unlike the id, it is never used again after a restore.
+    key: str
+
+    @property
+    def label(self) -> str:
+        return f"#{self.id} “{self.title}”"

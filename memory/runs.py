@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import dataclass
-from typing import Any
 
 from memory.store import Store
 
@@ -17,6 +16,13 @@ class Run:
     at: float
     # The moment that the slot stands for.
     due_at: float | None
+
+
+@dataclass(frozen=True)
+class Reminder:
+    id: int
+    text: str
+    due_at: float
 
 
 class Runs:
@@ -60,8 +66,8 @@ class Runs:
     def add_reminder(self, text: str, due_at: float) -> int:
         return self._store.insert("reminders", text=text, due_at=due_at)
 
-    def reminders(self) -> list[dict[str, Any]]:
-        return self._store.rows("SELECT * FROM reminders ORDER BY due_at")
+    def reminders(self) -> list[Reminder]:
+        return [Reminder(**row) for row in self._store.rows("SELECT * FROM reminders ORDER BY due_at")]
 
     def drop_reminder(self, reminder: int) -> bool:
         return bool(self._store.rows("DELETE FROM reminders WHERE id = ? RETURNING 1", reminder))

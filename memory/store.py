@@ -1,16 +1,19 @@
 """The SQLite file that holds everything, and its numbered migrations."""
 
 import json
+import runpy
 import sqlite3
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, is_dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+T = TypeVar("T")
 BUSY_SECONDS = 30
 DAMAGED = ("SQLITE_NOTADB", "SQLITE_CORRUPT")
 
@@ -69,12 +72,12 @@ class Store:
         return next(iter(rows[0].values())) if rows else None
 
     def insert(self, table: str, **columns: Any) -> int:
-        sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks(columns)}) RETURNING rowid"
+        sql = f"INSERT INTO {table} ({quoted(columns)}) VALUES ({marks(columns)}) RETURNING rowid"
         return int(self.value(sql, *columns.values()))
 
     def update(self, table: str, where: dict[str, Any], **columns: Any) -> bool:
         """True if a row matched, which makes it a compare-and-swap."""
-        changes = ", ".join(f"{name} = ?" for name in columns)
+        changes = ", ".join(f'"{name}" = ?' for name in columns)
         conditions = " AND ".join(f"{name} IS ?" for name in where)
         sql = f"UPDATE {table} SET {changes} WHERE {conditions} RETURNING 1"
         return bool(self.rows(sql, *columns.values(), *where.values()))
@@ -100,7 +103,7 @@ class Store:
                 time.sleep(0.01)
 
     def _migrate(self) -> None:
-        scripts = sorted(MIGRATIONS.glob("*.sql"))
+        scripts = sorted(MIGRATIONS.glob("[0-9][0-9][0-9]_*"))
         applied = self.value("PRAGMA user_version")
         if applied > len(scripts):
             raise sqlite3.DatabaseError("it was written by a newer Masthead; upgrade this one")
@@ -108,21 +111,44 @@ class Store:
             return
         with self.transaction():
             for script in scripts[self.value("PRAGMA user_version") :]:
-                # Statement by statement: executescript would commit halfway.
-                statement = ""
-                for line in script.read_text().splitlines(keepends=True):
-                    statement += line
-                    if sqlite3.complete_statement(statement):
-                        self._db.execute(statement)
-                        statement = ""
+                if script.suffix == ".py":
+                    runpy.run_path(str(script))["migrate"](self)
+                else:
+                    self._run_script(script.read_text())
             self._db.execute(f"PRAGMA user_version = {len(scripts)}")
+
+    def _run_script(self, script: str) -> None:
+        """Statement by statement: executescript would commit halfway."""
+        statement = ""
+        for line in script.splitlines(keepends=True):
+            statement += line
+            if sqlite3.complete_statement(statement):
+                self._db.execute(statement)
+                statement = ""
+
+
+def typed(kind: type[T], row: dict[str, Any]) -> T:
+    """A row as a record, with the records within it."""
+    return _reader(kind).validate_python(row)  # type: ignore[no-any-return,arg-type]
+
+
+@cache
+def _reader(kind: type) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
 
 
 def _column(value: Any) -> Any:
     if isinstance(value, int) and abs(value) >= 2**63:
         # SQLite refuses such a number, which can only be a mistyped id. This one matches no row.
         return float("inf")
-    return json.dumps(value, default=asdict) if isinstance(value, list | tuple | dict) else value
+    is_json = isinstance(value, list | tuple | dict) or is_dataclass(value)
+    return json.dumps(value, default=asdict) if is_json else value
+
+
+def quoted(columns: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in columns)
 
 
 def marks(values: Sized) -> str:

@@ -25,17 +25,18 @@ class Story:
     merit: int
     piece: int | None
     written_at: float | None
+    kind: Literal["news", "event"]
 
 
 class Stories:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def add(self, rows: list[tuple[str, str, str, str, float, float]]) -> None:
-        """Each row is a key, address, title, summary, expiry and the time. A known key is passed over."""
-        columns = "key, url, title, summary, expires_at, found_at"
+    def add(self, rows: list[tuple[str, str, str, str, float, float, str]]) -> None:
+        """Each row is a key, address, title, summary, expiry, the time and a kind. A known key is passed over."""
+        columns = "key, url, title, summary, expires_at, found_at, kind"
         with self._store.transaction():
-            self._store.each(f"INSERT OR IGNORE INTO stories ({columns}) VALUES (?, ?, ?, ?, ?, ?)", rows)
+            self._store.each(f"INSERT OR IGNORE INTO stories ({columns}) VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
     def find(self, story_id: int) -> Story | None:
         return next(iter(self._stories("id = ?", story_id)), None)

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from crew import coordinator, crewai_runner, roster
-from crew.checking import articles
+from crew.actions.registry import as_tool, description
+from crew.chat import coordinator
 from crew.config import yaml_files
 from crew.editorial import assignments, research
 from crew.newsroom import curator
+from crew.research import verification
+from crew.team import crewai_runner, roster
 from integrations import documents, files
 from integrations.speech import transcriber
 from integrations.web import fetcher
@@ -48,7 +50,7 @@ LIMITS = {
     ),
     "The roster": f"{roster.MAX_AGENTS} agents and {roster.MAX_EXAMPLES:,} examples",
     "A web page": f"{_megabytes(fetcher.MAX_BYTES)}, {fetcher.MAX_SECONDS} s and {fetcher.MAX_REDIRECTS} redirects",
-    "Links read": f"{research.MAX_LINKS} for a piece, and {articles.MAX_LINKS} by `verify`",
+    "Links read": f"{research.MAX_LINKS} for a piece, and {verification.MAX_LINKS} by `verify`",
     "Pieces being written at once": str(assignments.MAX_BEING_WRITTEN),
     "Rounds of tool calls in a turn": str(crewai_runner.MAX_TOOL_ROUNDS),
     "Spending": "`piece_budget` and `daily_budget`",
@@ -65,17 +67,29 @@ def table(title: str, header: list[str], rows: Iterable[list[str]]) -> str:
 
 def reference() -> str:
     with tempfile.TemporaryDirectory() as folder, closing(App(Home(Path(folder)))) as app:
-        commands, tools = app.team.coordinator.commands.values(), app.team.tools.values()
+        registry = app.team.registry
+    commands = [command for _, command in registry.commands.values()]
     settings = (
         [f"`{name}`", f"`{json.dumps(default)}`", Settings.model_fields[name].description or ""]
         for name, default in Settings().model_dump().items()
     )
-    tool_rows = ([f"`{t.name}`", ", ".join(t.arguments.model_fields), t.description] for t in tools)
+    actions = [action for action in registry.actions.values() if action.tool or action.duties]
+    action_rows = (
+        [
+            f"`{action.name}`",
+            ", ".join(as_tool(action)["function"]["parameters"]["properties"]),
+            action.effect.name.lower(),
+            ", ".join([*action.duties, *([f"`{action.tool}`"] if action.tool else [])]).replace("*", "any agent"),
+            "yes" if action.in_recipes else "",
+            description(action),
+        ]
+        for action in actions
+    )
     tables = [
         table("Commands", ["masthead …", "Does"], ([f"`{name}`", does] for name, (_, does) in SUBCOMMANDS.items())),
         table("In chat", ["Command", "Does"], ([f"`/{c.name}`", c.help] for c in commands if c.help)),
         table("Settings", ["In masthead.yaml", "Default", "Meaning"], settings),
-        table("Tools", ["Tool", "Arguments", "Does"], tool_rows),
+        table("Actions", ["Action", "Arguments", "Effect", "Duties, or `tool`", "In recipes", "Does"], action_rows),
         table("Limits", ["What", "At most"], map(list, LIMITS.items())),
     ]
     return "\n\n".join([OPENING, *tables]) + "\n"

@@ -1,5 +1,7 @@
 """The web desk through a real HTTP client, or a real browser."""
 
+import html
+import re
 import shutil
 from contextlib import contextmanager
 
@@ -15,6 +17,13 @@ def visitor(server):
 
 def log_in(client, app):
     return client.post("/login", data={"code": app.team.logins.link().partition("=")[2]})
+
+
+def press(client, page, label):
+    """Sends the form of the page's first button with that label, as a browser would. Returns the next page."""
+    form = next(form for form in re.findall(r'(?s)action="/act">(.*?)</form>', page) if f">{label}</button>" in form)
+    fields = re.findall(r"""name="(\w+)" value=(["'])(.*?)\2""", form)
+    return client.post("/act", data={name: html.unescape(value) for name, _, value in fields}).text
 
 
 @contextmanager

@@ -10,11 +10,11 @@ from pathlib import Path
 
 import yaml
 
-from crew import Message
 from crew.config.home_files import HomeFiles
 from masthead.app import App
 from masthead.home import Home, shipped
-from tests.fakes.models import reading
+from memory.messages import Message
+from tests.fakes.models import calls, reading
 
 ROOT = Path(__file__).parents[1]
 PUBLIC_DATA = ROOT.parent / "shared" / "data"
@@ -100,10 +100,15 @@ class Owner:
         """The last reply."""
         return self.replies(text, **fields)[-1]
 
+    def ask(self, text, action, /, *answers, **arguments):
+        """Says what a large model takes for that action. `answers` are the model's in the work that follows."""
+        self.models.will(calls(action, **arguments), *answers)
+        return self.say(text)
+
     def press(self, reply_id, label):
         """A button of a stored reply. Returns the last reply to that."""
         [button] = [b for b in self.app.memory.conversation.reply(reply_id).buttons if b.label == label]
-        return self.say(button.command, reply_to=reply_id)
+        return self.say(label, order=button.order, reply_to=reply_id)
 
     def draft(self, article=ARTICLE, note=NOTE):
         self.models.will(reading(), article)

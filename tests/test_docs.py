@@ -9,7 +9,7 @@ from crew.publishing.offers import Outlet
 from masthead import cli, wiring
 from scripts.reference import PAGE, reference
 from tests.fakes.loopback import Response
-from tests.fakes.models import calls, reading
+from tests.fakes.models import calls
 from tests.owner import ARTICLE, ROOT
 
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -63,32 +63,31 @@ def test_each_command_runs(owner, masthead, monkeypatch, line):
 
 
 @pytest.mark.parametrize("text", replies_in_the_tables())
-def test_each_reply_to_a_draft_is_understood_and_not_chatted_about(owner, models, text):
-    owner.draft()
-    models.otherwise = lambda request: reading() if "output_config" in request else ARTICLE
-    if text.startswith("move it"):
-        owner.say("approve tomorrow")
+def test_each_set_phrase_is_understood_without_a_model(owner, models, text):
+    owner.say("/submit", attached=ARTICLE)
+    models.otherwise = ARTICLE
     assert "fault of its own" not in owner.say(text).text
     assert not owner.app.memory.store.rows("SELECT * FROM trace WHERE stage = 'chat'")
 
 
-def test_each_change_to_the_team_is_made(owner):
+def test_each_change_to_the_team_is_made(owner, models):
+    models.will(calls("change_team", step="add", agent="chef", goal="answers cooking questions"))
     for line in blocks("text", PAGES["learning.md"])[0].splitlines():
         assert "Apply it?" in owner.say(line).text, line
         assert "Done" in owner.replies("yes")[0].text
 
 
-def test_the_agent_the_tool_and_the_publisher_of_the_page_on_extending(owner, models, site, monkeypatch):
-    tool, publisher, registration = blocks("python", PAGES["extending.md"])
-    added, tools, outlets = {"Outlet": Outlet, "__name__": "builtins"}, wiring.Team._tools, wiring.outlets
-    exec(tool + publisher, added)
+def test_the_agent_the_action_and_the_publisher_of_the_page_on_extending(owner, models, site, monkeypatch):
+    action, publisher, registration = blocks("python", PAGES["extending.md"])
+    added, outlets = {"Outlet": Outlet, "__name__": "builtins"}, wiring.outlets
+    exec(action + publisher, added)
 
     def with_the_pinboard(home, settings, environment):
         found = outlets(home, settings, environment)
         exec(registration, added | {"found": found, "environment": environment})
         return found
 
-    monkeypatch.setattr(wiring.Team, "_tools", lambda team: [*tools(team), added["reading_time"](team.memory)])
+    monkeypatch.setattr(wiring, "DESK_ACTIONS", [*wiring.DESK_ACTIONS, *added["ACTIONS"]])
     monkeypatch.setattr(wiring, "outlets", with_the_pinboard)
     owner.edit_roster(add=blocks("yaml", PAGES["extending.md"])[0].replace("list_drafts", "reading_time"))
     owner.configure(blog_url=site.url)
@@ -96,8 +95,9 @@ def test_the_agent_the_tool_and_the_publisher_of_the_page_on_extending(owner, mo
     monkeypatch.setattr(site, "respond", lambda request: Response({}))
 
     assert "**pinboard**: the whole article" in owner.draft().text
-    models.will(calls("reading_time", draft=1), "A minute.")
+    models.will(calls("reading_time", piece=1), "A minute.")
     assert owner.say("reading time of my draft").agent == "librarian" and "1 min to read" in models.prompt()
+    assert "1 min to read" in owner.say("/minutes 1").text and "/minutes" in owner.say("/help").text
     owner.say("approve")
     owner.say("approve pinboard")
     assert [r.json for r in site.received if r.method == "PUT"] == [

@@ -41,12 +41,15 @@ MESSAGES = [
     f"/revise -- longer {HIDDEN}",
     f"/remember I bake {HIDDEN} daily",
     "hello",
+    "/drafts",
 ]
 TOOLS = {
     "search_notes": {"query": "sourdough fridge"},
     "recall": {"query": "sourdough"},
     "start_piece": {"idea": "sourdough"},
     "list_drafts": {},
+    "read_piece": {"piece": 1, "version": 1},
+    "revise": {"piece": 1, "feedback": "longer"},
 }
 MCP_CALLS = {
     "search": {"query": "sourdough fridge"},
@@ -86,17 +89,18 @@ class Leaks(RuleBasedStateMachine):
         if tool in [offered["name"] for offered in request.get("tools", [])]:
             return calls(tool, **TOOLS[tool])
         if "output_config" in request:
-            return reading() | corrections()
+            return reading()(request) | corrections()
         shown = json.dumps([request["system"], request["messages"]]).replace("\\n", " ")
         return f"# All of it\n\nI repeat. Every word was: {' '.join(dict.fromkeys(re.findall('[A-Za-z]+', shown)))}."
 
     @rule(text=st.sampled_from(MESSAGES), tool=st.sampled_from(["", *TOOLS]))
     def message(self, text, tool):
-        self.tool = tool
+        self.tool = tool or ("start_piece" if text.startswith((NOTE, "write")) else "")
         self.owner.replies(text)
 
     @rule(command=st.sampled_from(["/submit", "polish this", "/edit #1"]))
     def attach(self, command):
+        self.tool = "start_piece"
         article = f"# Mine\n\n{HIDDEN}\n\n## Part\n\nI only baked on Sundays. %% zqopen"
         self.owner.replies(command, attachments=[str(self.owner.write("mine.md", article))])
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from crew.checking.citing import evidence_of, nearest
 from crew.checking.evidence import best_evidence, evidence_sentences
-from crew.checking.exact import faults, foreign_addresses, is_corrected, made_up, mismatches
+from crew.checking.exact import Fault, faults, foreign_addresses, is_corrected, made_up, mismatches
 from crew.checking.kinds import asserts_a_fact, is_a_statement, is_an_experience
 from crew.checking.meaning import Claim, Meaning, Reading
 from crew.checking.sentences import Sentence, plain, sentences
 from crew.checking.specifics import mix_ups, specifics
-from crew.language import shorten
-from crew.staff import Job, Staff
+from crew.team.staff import Job, Staff
+from crew.text.language import shorten
 from integrations.errors import ServiceError
 from memory.records import Excerpt, Finding
 
@@ -52,13 +52,13 @@ class Checker:
         for sentence in (sentence for sentence in everything if sentence.text not in settled):
             cited = [excerpt for excerpt in excerpts if excerpt.number in sentence.cites]
             evidence = _evidence_for(sentence.text, cited or nearest(sentence.text, excerpts)[:3])
-            wrong = "; ".join(faults(sentence, excerpts, banned, language))
+            wrong = list(faults(sentence, excerpts, banned, language))
             factual = _is_factual(sentence, language)
             review.facts += bool(factual or wrong)
             review.own += not (factual or wrong or sentence.cites or sentence.is_heading)
             if wrong:
                 shown = shorten(evidence, 300) if cited else ""
-                review.findings.append(Finding("problem", sentence.text, wrong, shown))
+                review.findings.append(_problem(sentence.text, wrong, shown))
             elif (
                 factual
                 and sentence.text.lower().strip(".") not in evidence.lower()
@@ -69,7 +69,7 @@ class Checker:
         for sentence, claim in claims.items():
             verdict = readings[claim].verdict if claim in readings else None
             if not sentence.cites and verdict != "supported" and asserts_a_fact(sentence.text):
-                review.findings.append(Finding("problem", sentence.text, UNSOURCED))
+                review.findings.append(Finding("problem", sentence.text, UNSOURCED, kind="unsourced"))
             elif verdict in REASONS:
                 review.findings.append(_finding(claim, verdict))
         review.findings.sort(key=lambda finding: finding.severity != "problem")
@@ -77,7 +77,9 @@ class Checker:
         # Code blocks hold no sentences, yet a link in one is still a link.
         flagged = " ".join([*settled, *(finding.sentence for finding in review.findings)])
         review.findings += [
-            Finding("problem", a, made_up(a)) for a in foreign_addresses(plain(body), excerpts) if a not in flagged
+            Finding("problem", a, made_up(a), kind="link")
+            for a in foreign_addresses(plain(body), excerpts)
+            if a not in flagged
         ]
         return review
 
@@ -85,12 +87,14 @@ class Checker:
         """One claim against given evidence, with local models only."""
         claim = Claim(text, _evidence_for(text, [Excerpt("note", source) for source in sources]))
         if not claim.evidence:
-            return Finding("problem", text, UNSOURCED)
-        if wrong := mismatches(text, "\n".join(sources)) or mix_ups(text, claim.evidence):
-            return Finding("problem", text, "; ".join(wrong), shorten(claim.evidence, 300))
+            return Finding("problem", text, UNSOURCED, kind="unsourced")
+        if wrong := mismatches(text, "\n".join(sources)) or [
+            Fault("figure", reason) for reason in mix_ups(text, claim.evidence)
+        ]:
+            return _problem(text, wrong, shorten(claim.evidence, 300))
         reading = self.meaning.read([claim]).get(claim)
         if reading is None:
-            return Finding("doubt", text, "its meaning was not checked, because claim_model is off")
+            return Finding("doubt", text, "its meaning was not checked, because claim_model is off", kind="meaning")
         return None if reading.verdict == "supported" else _finding(claim, reading.verdict)
 
     def _readings(
@@ -121,8 +125,16 @@ def _evidence_for(text: str, excerpts: Sequence[Excerpt]) -> str:
     return best_evidence(text, candidates)
 
 
+def _problem(sentence: str, wrong: Sequence[Fault], excerpt: str) -> Finding:
+    return Finding("problem", sentence, "; ".join(fault.reason for fault in wrong), excerpt, wrong[0].kind)
+
+
 def _finding(claim: Claim, verdict: str) -> Finding:
     closest = best_evidence(claim.text, evidence_sentences([claim.evidence]), most_words=25)
     return Finding(
-        "problem" if verdict == "contradicted" else "doubt", claim.text, REASONS[verdict], shorten(closest, 300)
+        "problem" if verdict == "contradicted" else "doubt",
+        claim.text,
+        REASONS[verdict],
+        shorten(closest, 300),
+        "meaning",
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from crew.checking.sentences import Sentence, rewrite, sentences, with_marks
 from crew.checking.specifics import specifics
-from crew.language import content_roots, coverage
+from crew.text.language import content_roots, coverage
 from memory.records import Excerpt
 
 MIN_COVERAGE = 0.3

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from crew.checking.sentences import sentences
-from crew.language import content_roots, word_count
+from crew.text.language import content_roots, word_count
 
 MOST_WORDS = 130
 LONGEST_SENTENCE = 60

@@ -2,23 +2,32 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from crew.checking.citing import evidence_of
 from crew.checking.kinds import is_an_experience
 from crew.checking.sentences import Sentence
 from crew.checking.specifics import QUOTATION, addresses, mix_ups, specifics
-from crew.language import coverage
-from memory.records import CORRECTION, Excerpt
+from crew.text.language import coverage
+from memory.records import CORRECTION, Excerpt, FindingKind
 
 MIN_TOLD = 0.35
 
 
-def mismatches(text: str, evidence: str, *, title_case: bool = False, language: str = "en") -> list[str]:
+class Fault(NamedTuple):
+    kind: FindingKind
+    reason: str
+
+
+def mismatches(text: str, evidence: str, *, title_case: bool = False, language: str = "en") -> list[Fault]:
     if language != "en":
         # Other languages write 1.200,5 for 1,200.5, and a translated quotation cannot be compared.
         text = re.sub(r"\d[\d.,\u00a0\u202f]*\d", lambda n: n[0] if n[0] in evidence else _english_number(n[0]), text)
     return [
-        f"the {specific.kind} “{specific.text}” is not in {'its sources' if evidence else 'any source'}"
+        Fault(
+            specific.kind,
+            f"the {specific.kind} “{specific.text}” is not in {'its sources' if evidence else 'any source'}",
+        )
         for specific in specifics(text, title_case=title_case, language=language)
         if not specific.occurs_in(evidence)
         and (language == "en" or specific.kind == "figure" or specific.text.isupper())
@@ -33,28 +42,28 @@ def is_corrected(sentence: Sentence, excerpts: Sequence[Excerpt]) -> bool:
     )
 
 
-def faults(sentence: Sentence, excerpts: Sequence[Excerpt], banned: Sequence[str], language: str) -> Iterator[str]:
+def faults(sentence: Sentence, excerpts: Sequence[Excerpt], banned: Sequence[str], language: str) -> Iterator[Fault]:
     # Not inside a quotation, nor as part of a name.
     own_words = QUOTATION.sub("", sentence.text).replace("’", "'")
     for phrase in banned:
         found = re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", own_words, re.I)
         if any(sentence.is_heading or not match.start() or match[0] in (phrase, phrase.lower()) for match in found):
-            yield f"you asked never to use “{phrase}”"
+            yield Fault("banned", f"you asked never to use “{phrase}”")
     cited = [excerpt for excerpt in excerpts if excerpt.number in sentence.cites]
     if len(cited) < len(sentence.cites):
-        yield "it cites a source that does not exist"
+        yield Fault("unsourced", "it cites a source that does not exist")
     # A heading carries no citation, so anything that was read may back it.
     evidence = "\n".join(map(evidence_of, excerpts if sentence.is_heading else cited))
     yield from mismatches(sentence.text, evidence, title_case=sentence.is_heading, language=language)
     if language == "en" and not sentence.is_heading and not is_corrected(sentence, excerpts):
-        yield from mix_ups(sentence.text, evidence)
-    yield from map(made_up, foreign_addresses(sentence.text, excerpts))
+        yield from (Fault("figure", reason) for reason in mix_ups(sentence.text, evidence))
+    yield from (Fault("link", made_up(address)) for address in foreign_addresses(sentence.text, excerpts))
     if any(name in sentence.text for name in private_names(sentence.text, excerpts)):
-        yield "it names a private note, and the name would be left out of the post"
+        yield Fault("name", "it names a private note, and the name would be left out of the post")
     if language == "en" and not sentence.is_heading and is_an_experience(sentence.text):
         told = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners or excerpt.kind == "note")
         if coverage(sentence.text, told) < MIN_TOLD:
-            yield "it tells of an experience that you did not mention"
+            yield Fault("experience", "it tells of an experience that you did not mention")
 
 
 def foreign_addresses(markdown: str, excerpts: Sequence[Excerpt]) -> list[str]:

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from text_to_num import alpha2digit
 
-from crew.language import COMMON, root
+from crew.text.language import COMMON, root
 
 SCALES = {
     "k": 10**3,

@@ -3,7 +3,7 @@
 import re
 
 from crew.checking.specifics import QUOTATION
-from crew.language import content_roots, lemma, words
+from crew.text.language import content_roots, lemma, words
 
 FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)(?:['’](?:ve|d))?((?: \w+){1,3})")
 NOT_A_CLAIM = re.compile(

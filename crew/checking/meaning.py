@@ -8,8 +8,8 @@ from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
-from crew.language import coverage
-from crew.staff import Job, Staff
+from crew.team.staff import Job, Staff
+from crew.text.language import coverage
 from memory.caches import Caches
 
 Verdict = Literal["supported", "unsupported", "contradicted"]

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Literal
 
 from crew.checking.figures import MONTHS, Figure, figures
-from crew.language import COMMON, URL, WORD, content_roots, is_word, lemma, root, words
+from crew.text.language import COMMON, URL, WORD, content_roots, is_word, lemma, root, words
 
 QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,300}?)[\'’](?!\w)')
 MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s>]|\([^()]*\))*+)(?:[^()]|\([^()]*\))*+\)")

@@ -1,18 +1,15 @@
 """Changes to the owner's files: shown as a diff, recorded with their origin, and undone on request."""
 
 import difflib
-import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import datetime, tzinfo
+from dataclasses import dataclass
 
-from crew.commands import Call, Command, yes_and_no
-from crew.config.home_files import FACTS, PERSONA, ROSTER, HomeFiles
+from crew.config.home_files import FACTS, PERSONA, ROSTER, SETTINGS, HomeFiles
 from crew.config.merging import Conflict, merged
 from integrations.errors import InputError
 from memory import Memory
-from memory.change_log import Change, Edit
-from memory.messages import Button, Reply
+from memory.change_log import Change, ChangeKind, Edit
+from memory.messages import UNKNOWN_NOTES, Button, Order, Reply, button, yes_and_no
 
 BY_HAND = "by hand"
 MAX_DIFF_LINES = 80
@@ -22,24 +19,15 @@ MAX_DIFF_LINES = 80
 class Changes:
     memory: Memory
     files: HomeFiles
-    zone: tzinfo
-    # Each says what would break if the files were as given.
-    foresee: list[Callable[[HomeFiles], list[str]]] = field(default_factory=list)
+    # Says what would break if the first files became the second.
+    would_break: Callable[[HomeFiles, HomeFiles], list[str]]
 
-    def commands(self) -> list[Command]:
-        return [
-            Command(
-                "undo", "undo the last change to the team, persona or facts", self.undo, re.compile(r"undo(?: that)?()")
-            ),
-            Command("history", "list those changes", self.history),
-            Command("apply", "", self.confirm),
-            Command("decline", "", self.decline),
-        ]
-
-    def apply(self, summary: str, texts: Mapping[str, str], origin: str, message: int | None = None) -> Change:
+    def apply(
+        self, summary: str, texts: Mapping[str, str], origin: str, message: int | None, kind: ChangeKind, line: str
+    ) -> Change:
         with self.memory.store.transaction():
             self.record_hand_edits()
-            change = self.memory.changes.add("applied", summary, self._edits(texts), origin, message)
+            change = self.memory.changes.add("applied", summary, self._edits(texts), origin, message, kind, line)
             self.write(texts)
         return change
 
@@ -47,56 +35,38 @@ class Changes:
         edits = self._edits(texts)
         if not edits:
             return Reply("That is how it is already.")
-        breaks = [found for look in self.foresee for found in look(self.files.with_texts(texts))]
-        change = self.memory.changes.add("proposed", summary, edits, "in chat", message)
+        breaks = self.would_break(self.files, self.files.with_texts(texts))
+        change = self.memory.changes.add("proposed", summary, edits, "in chat", message or None)
         warning = ["This would break:\n\n" + "\n".join(f"- {found}" for found in breaks)] if breaks else []
-        buttons = yes_and_no("Apply", f"/apply {change.id}", "Leave it", f"/decline {change.id}")
+        which = {"change": change.id}
+        buttons = yes_and_no("Apply", Order("apply_change", which), "Leave it", Order("decline", which))
         text = "\n\n".join([f"{summary}:", diff(edits), *warning, "Apply it? Answer **yes** or **no**."])
-        return Reply(text, "question", buttons=buttons)
+        return Reply(text, "question", buttons=buttons, notes=_may_name_notes(edits))
 
-    def confirm(self, call: Call) -> list[Reply]:
-        change = self._numbered(call)
-        if change.state != "proposed":
-            return [Reply(f"That change was {change.state} already.")]
+    def accept(self, change: Change) -> None:
+        """Applies what was proposed."""
+        # Two changes that one message asked for were both worked out from the same text.
+        siblings = self.memory.changes.came_from(change.message) if change.message else []
+        changed_by_sibling = {edit.file for other in siblings if other.state == "applied" for edit in other.edits}
+        texts = {}
         for edit in change.edits:
             # Equal to `after` if a crash came between writing the file and recording that.
-            if self.files.read(edit.file) not in (edit.before, edit.after):
-                raise InputError(f"{edit.file} has been edited since, so I changed nothing; ask again.")
+            is_untouched = self.files.read(edit.file) in (edit.before, edit.after)
+            try:
+                if not is_untouched and edit.file not in changed_by_sibling:
+                    raise Conflict
+                texts[edit.file] = merged(edit.before, edit.after, self.files.read(edit.file), is_a_list=True)
+            except Conflict:
+                raise InputError(f"{edit.file} has been edited since, so I changed nothing; ask again.") from None
         self.record_hand_edits()
         self.memory.changes.mark(change, "applied")
-        self.write({edit.file: edit.after for edit in change.edits})
-        return [Reply(f"Done: {change.summary}.", buttons=[undo_button(change)])]
-
-    def decline(self, call: Call) -> list[Reply]:
-        if not call.argument:
-            return [Reply("Left as it is.")]
-        if (change := self._numbered(call)).state != "proposed":
-            return [Reply(f"That change was {change.state} already.")]
-        self.memory.changes.mark(change, "declined")
-        return [Reply("Left as it is.")]
-
-    def undo(self, call: Call) -> list[Reply]:
-        self.record_hand_edits()
-        # An edit by hand is undone only when it is named.
-        ours = (change for change in self.memory.changes.latest(100, "applied") if change.origin != BY_HAND)
-        change = self._numbered(call) if call.argument else next(ours, None)
-        if change is None or change.state != "applied":
-            return [Reply("There is nothing to undo. For a draft, say **go back**.")]
-        texts = {edit.file: self._reverted(edit) for edit in change.edits}
-        shown = diff(self._edits(texts))
-        self.memory.changes.mark(change, "undone")
         self.write(texts)
-        return [Reply(f"Undone: {change.summary}.\n\n{shown}")]
 
-    def history(self, call: Call) -> list[Reply]:
-        self.record_hand_edits()
-        lines = [
-            f"- {change.id}, {datetime.fromtimestamp(change.at, self.zone):%d %b %H:%M}, {change.origin}"
-            f"{f' from message {change.message}' if change.message else ''}: {change.summary}"
-            f"{' (undone)' if change.state == 'undone' else ''}"
-            for change in self.memory.changes.latest(20, "applied", "undone")
-        ]
-        return [Reply("\n".join([*lines, "", "`/undo N` undoes one."]) if lines else "Nothing has been changed yet.")]
+    def undo(self, change: Change) -> Reply:
+        edits = self._edits({edit.file: self._reverted(edit) for edit in change.edits})
+        self.memory.changes.mark(change, "undone")
+        self.write({edit.file: edit.after for edit in edits})
+        return Reply(f"Undone: {change.summary}.\n\n{diff(edits)}", notes=_may_name_notes(edits))
 
     def record_hand_edits(self) -> None:
         for name in (ROSTER, PERSONA, FACTS):
@@ -129,15 +99,14 @@ class Changes:
             self.files.write(name, text)
             self.memory.store.keep(f"text of {name}", text)
 
-    def _numbered(self, call: Call) -> Change:
-        change = self.memory.changes.find(int(call.argument)) if re.fullmatch(r"\d{1,9}", call.argument) else None
-        if change is None:
-            raise InputError("Give the number of a change; /history lists them.")
-        return change
+
+def _may_name_notes(edits: Sequence[Edit]) -> list[str]:
+    """A diff of the settings can show never_publish, so no model is shown it later."""
+    return [UNKNOWN_NOTES] if any(edit.file == SETTINGS for edit in edits) else []
 
 
 def undo_button(change: Change) -> Button:
-    return Button("Undo", f"/undo {change.id}")
+    return button("Undo", "undo", change=change.id)
 
 
 def diff(edits: Sequence[Edit]) -> str:

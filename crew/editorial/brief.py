@@ -1,146 +1,203 @@
-"""Separates what to say from how to say it, and from what was never meant for the article."""
+"""Separates what to say from how to say it, and from what was never meant for the article.
+
+A model gives each sentence a kind, and so cannot alter one. Whatever else it finds must be in the owner's words.
+"""
 
 import re
-from dataclasses import asdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
-from text_to_num import alpha2digit
+from pydantic import BaseModel, Field, create_model
 
+from crew.checking.figures import figures
+from crew.checking.sentences import sentences
 from crew.checking.specifics import specifics
-from crew.editorial.dictation import sort_sentences
-from crew.language import content_roots, coverage, word_count
-from crew.routing.intent import LEAD_IN, PIECE
-from crew.staff import Job, Staff
+from crew.team.prompting import Prompt
+from crew.team.staff import Job, Staff
+from crew.text.language import LANGUAGES, URL, content_roots, coverage, detect_language, quote_from, word_count
+from memory.work import Brief
 
-ERRAND = re.compile(
-    r"(?i)\bI (have to|need to|must|gotta) ((pick up|buy|call|ring|book|email)\b|.*\b(tomorrow|later|tonight)\W*$)"
+# What a transcription service adds: noises, times and speakers' labels.
+TRANSCRIPT_MARKS = re.compile(
+    r"(?m)\[(?:inaudible|crosstalk|music|laughs?|laughter)[^\]\n]{0,20}\]|^\[\d\d?:\d\d(?::\d\d)?\]|^Speaker \w+:"
 )
-MAY_BE_LEFT_OUT = re.compile(
-    r"(?i)\b(I (have|need|must|should|ought|gotta|got) |I['’]ve got to|forget|tomorrow|sorry|excuse me|one sec|doorbell"
-    r"|that['’]s (it|all)|the (post|piece|article|tone|title)|readers|audience|words|^(keep|make) it)"
-)
-# "Keep it short" is a ceiling, and no reason to pad.
-CEILING = re.compile(
-    r"(?i)^(?!.*\bwords?\b).*\b(short|brief|quick)\b|\b(under|at most|no more than|max\w*) [\w ,-]+words"
-)
+WRAPPED_LINE = re.compile(r"(?<=[\w,])\n(?=[a-z])")
+LONGEST_SENTENCE = 60
+# Dictation without full stops is cut into runs of this many words.
+RUN_WORDS = 25
 SHORTEST_STORY = 40
-INFORMAL = "keep tone friendly warm casual informal personal light conversational chatty nice fairly"
+LENGTHS = {"short": 200, "long": 900}
+MOST_QUERIES = 3
+MOST_QUOTED = 4
+# An aside has few words in common with the rest.
+MOST_SHARED_BY_AN_ASIDE = 0.34
+LARGEST_SHARE_OF_ASIDES = 1 / 3
 
-
-class Angle(BaseModel):
-    headline: str
-    outline: list[str] = Field(max_length=4)
-    sources: list[int] = Field(max_length=8)
-
-
-class Brief(BaseModel):
-    title: str = ""
-    # What the owner said that it should be about, if they did.
-    subject: str = ""
-    # The owner's own sentences, in order, less fillers.
-    points: list[str] = []
-    instructions: list[str] = []
-    asides: list[str] = []
-    queries: list[str] = []
-    web_queries: list[str] = []
-    # Each a name with its intended sense, as in "Mercury planet".
-    entities: list[str] = []
-    languages: list[str] = []
-    angles: list[Angle] = []
-    outline: list[str] = []
-
-    @property
-    def words(self) -> int | None:
-        """The length that was asked for."""
-        instructions, told = " ".join(self.instructions), word_count(" ".join(self.points))
-        length = asked_length(instructions)
-        capped = length and told > SHORTEST_STORY and CEILING.search(instructions)
-        return min(length, round(told * 1.2)) if length and capped else length
-
-    @property
-    def manner(self) -> str:
-        """Tone and audience alone: length and subject are for the whole piece, not for each part of it."""
-        parts = []
-        for instruction in self.instructions:
-            text = alpha2digit(re.sub(f"(?i)^{LEAD_IN}", "", instruction), "en")
-            text = re.sub(r"(?i)[, ]*(aim for|about|around|under|roughly)? ?[\d,]+[ -]words?| \w+ …", "", text)
-            if content_roots(re.sub(rf"(?i)\b({PIECE}|write|draft|keep|turn|short)\b", "", text)):
-                parts.append(text)
-        return " ".join(parts)
-
-    @property
-    def restyles(self) -> bool:
-        """Speech is informal already. Told to make it more so, a small model changes what it says."""
-        return bool(content_roots(self.manner) - content_roots(INFORMAL))
-
-    @property
-    def unmentionable(self) -> list[str]:
-        """The names in "don't mention Karen"."""
-        pattern = r"(?i:(?:don['’]t|do not|never) (?:mention|name)) ([A-Z][\w-]+(?: [A-Z][\w-]+)*)"
-        return re.findall(pattern, " ".join(self.instructions))
+Kind = Literal["content", "instruction", "aside", "off the record"]
 
 
 class Reading(BaseModel):
     title: str
-    queries: list[str] = Field(max_length=3)
-    entities: list[str] = Field([], max_length=3)
-    web_queries: list[str] = Field([], max_length=3)
-    instructions: list[int] = Field(max_length=12)
-    asides: list[int] = Field(max_length=12)
+    queries: list[str] = Field(json_schema_extra={"maxItems": MOST_QUERIES})
+    web_queries: list[str] = Field(json_schema_extra={"maxItems": MOST_QUERIES})
+    entities: list[str] = Field([], json_schema_extra={"maxItems": MOST_QUERIES})
+    subject: str
 
 
-def make_brief(said: str, staff: Staff, job: Job) -> Brief:
-    """Code takes what it is sure of. The model then points at sentences, and so cannot alter them."""
-    brief = Brief(**asdict(sort_sentences(said)))
-    if not brief.points and not brief.subject:
+@dataclass(frozen=True)
+class Sorting:
+    reading: Reading
+    # One for each sentence.
+    kinds: list[Kind]
+    # Asides that are only a part of a sentence.
+    leave_out: list[str]
+
+
+class SecondLook(BaseModel):
+    sentence_is: Literal["story", "request"]
+
+
+class Wishes(BaseModel):
+    length: Literal["not said", "short", "long", "about so many words", "at most so many words"]
+    words: int
+    tone: str
+    languages: list[str] = Field(json_schema_extra={"maxItems": 5})
+    unmentionable: list[str] = Field(json_schema_extra={"maxItems": 5})
+    just_write: bool
+
+
+def make_brief(said: str, given: Brief, usual_languages: Sequence[str], staff: Staff, job: Job) -> Brief:
+    """`given` holds what was known when the piece was started."""
+    spoken = [] if said == given.subject else spoken_sentences(said)
+    brief = Brief(subject=given.subject, skip_angles=given.skip_angles)
+    if spoken or brief.subject:
+        brief = _sorted(spoken, brief, staff, job)
+    return with_wishes(brief, said, usual_languages, staff, job)
+
+
+def with_wishes(brief: Brief, text: str, usual_languages: Sequence[str], staff: Staff, job: Job) -> Brief:
+    """Adds what the instructions ask for. Without a word from the owner, the language is that of `text`."""
+    brief = replace(brief, languages=list(usual_languages) or [detect_language(text)])
+    if not (instructions := " ".join(brief.instructions)):
         return brief
-    reading = staff.ask_for(
-        Reading, job, staff.prompts("brief", brief=brief), max_tokens=250, history=staff.prompts.examples("brief")
+    task = staff.prompts("wishes", instructions=instructions)
+    wishes = staff.ask_for(Wishes, job, task, 150, staff.prompts.examples("wishes"))
+    trusted = staff.profile(job).sorts_reliably
+    named = [
+        code
+        for code, name in LANGUAGES.items()
+        if name in wishes.languages and (trusted or quote_from(instructions, name))
+    ]
+    named.sort(key=lambda code: wishes.languages.index(LANGUAGES[code]))
+    own = [detect_language(text)] if named and "mine" in wishes.languages else []
+    unmentionable = list(filter(None, (quote_from(instructions, name) for name in wishes.unmentionable)))
+    brief = replace(
+        brief,
+        words=_length(wishes, word_count(" ".join(brief.points)), has_a_number=trusted or bool(figures(instructions))),
+        manner=wishes.tone if trusted else quote_from(instructions, wishes.tone),
+        languages=list(dict.fromkeys(own + named)) or brief.languages,
+        unmentionable=unmentionable,
+        skip_angles=brief.skip_angles or wishes.just_write,
     )
-    points = []
-    for number, point in enumerate(brief.points, 1):
-        marked = number in reading.asides + reading.instructions
-        if staff.model(job).small:
-            # A small model marks the heart of a story and misses errands, so the sentence must look the part.
-            rest = " ".join([reading.title, *brief.points[: number - 1], *brief.points[number:]])
-            marked = bool((MAY_BE_LEFT_OUT if marked else ERRAND).search(point)) and coverage(point, rest) <= 0.25
-        if not marked or len(brief.points) < 3:
-            points.append(point)
+    return replace(
+        brief, web_queries=_for_the_web(brief.web_queries, brief), entities=_for_the_web(brief.entities, brief)
+    )
+
+
+def spoken_sentences(said: str) -> list[str]:
+    found = []
+    for sentence in sentences(WRAPPED_LINE.sub(" ", TRANSCRIPT_MARKS.sub("", said))):
+        words = sentence.text.split()
+        step = RUN_WORDS if len(words) > LONGEST_SENTENCE else LONGEST_SENTENCE
+        found += [" ".join(words[start : start + step]) for start in range(0, len(words), step)]
+    return [sentence for sentence in found if word_count(URL.sub("", sentence))]
+
+
+def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> Brief:
+    trusted = staff.profile(job).sorts_reliably
+    task = staff.prompts("brief", brief=replace(brief, points=spoken))
+    sorting = (_by_labels if trusted else _by_quotes)(spoken, task, staff, job)
+    reading = sorting.reading
+    parts: dict[Kind, list[str]] = {"content": [], "instruction": [], "aside": []}
+    for sentence, kind in zip(spoken, sorting.kinds, strict=False):
+        for aside in filter(None, (quote_from(sentence, words) for words in sorting.leave_out)):
+            parts["aside"].append(aside)
+            sentence = " ".join(sentence.replace(aside, "").split()).strip(" ,")
+        if word_count(sentence):
+            parts["aside" if kind == "off the record" else kind].append(sentence)
+    brief = replace(
+        brief,
+        title=reading.title.strip(' "“”#.'),
+        subject=brief.subject or URL.sub("", quote_from(" ".join(parts["instruction"]), reading.subject)).strip(),
+        points=parts["content"],
+        instructions=parts["instruction"],
+        asides=parts["aside"],
+        queries=reading.queries[:MOST_QUERIES],
+    )
+    if brief.points and not trusted:
+        return brief
+    web_queries = reading.web_queries or ([brief.subject] if brief.subject and not brief.points else [])
+    return replace(brief, web_queries=_for_the_web(web_queries, brief), entities=_for_the_web(reading.entities, brief))
+
+
+def _by_labels(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorting:
+    one_each = Field(json_schema_extra={"minItems": len(spoken), "maxItems": len(spoken)})
+    a_few = Field([], json_schema_extra={"maxItems": 10})
+    schema = create_model("Reading", __base__=Reading, kinds=(list[Kind], one_each), leave_out=(list[str], a_few))
+    reading: Any = staff.ask_for(schema, job, task, 300 + 6 * len(spoken), staff.prompts.examples("brief"))
+    return Sorting(reading, reading.kinds + ["content"] * len(spoken), reading.leave_out)
+
+
+def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorting:
+    """A small model loses count in a list of labels, so it copies the few sentences that are not content."""
+    names: dict[str, Kind] = {"off_the_record": "off the record", "instructions": "instruction", "asides": "aside"}
+    copied: dict[str, Any] = {"maxItems": MOST_QUOTED, "items": {"enum": list(dict.fromkeys(spoken)) or [""]}}
+    lists: dict[str, Any] = dict.fromkeys(
+        ["instructions", "asides", "off_the_record"], (list[str], Field(json_schema_extra=copied))
+    )
+    schema = create_model("Reading", __base__=Reading, **lists)
+    reading = staff.ask_for(schema, job, task, 900, staff.prompts.examples("brief_quoting"))
+    kinds: list[Kind] = [
+        next((kind for name, kind in names.items() if sentence in getattr(reading, name)), "content")
+        for sentence in spoken
+    ]
+    # Asked for instructions, it finds some even where there are none. It judges one sentence alone better.
+    for number in (number for number, kind in enumerate(kinds) if kind == "instruction"):
+        alone = staff.prompts("instruction", sentence=spoken[number])
+        if staff.ask_for(SecondLook, job, alone, 150, staff.prompts.examples("instruction")).sentence_is == "story":
+            kinds[number] = "content"
+    return Sorting(reading, _with_believable_asides(kinds, spoken, reading.title), [])
+
+
+def _with_believable_asides(kinds: list[Kind], spoken: list[str], title: str) -> list[Kind]:
+    """A small model may mark the heart of a story. What is off the record is never overruled."""
+    kinds, room = list(kinds), LARGEST_SHARE_OF_ASIDES * word_count(" ".join(spoken))
+    marked = [number for number in range(len(spoken)) if kinds[number] == "aside"]
+    for number in sorted(marked, key=lambda number: word_count(spoken[number])):
+        sentence, rest = spoken[number], " ".join([title, *spoken[:number], *spoken[number + 1 :]])
+        if word_count(sentence) <= room and coverage(sentence, rest) <= MOST_SHARED_BY_AN_ASIDE:
+            room -= word_count(sentence)
         else:
-            instructs = number in reading.instructions and not ERRAND.search(point)
-            (brief.instructions if instructs else brief.asides).append(point)
-    title = reading.title.strip(' "“”#.')
-    brief = brief.model_copy(update={"title": title, "points": points or brief.points, "queries": reading.queries})
-    wanted = {
-        "web_queries": reading.web_queries or ([brief.subject] if not brief.points else []),
-        "entities": reading.entities,
-    }
-    small = staff.model(job).small
-    return brief.model_copy(update={name: _for_the_web(queries, brief, small) for name, queries in wanted.items()})
+            kinds[number] = "content"
+    return kinds
 
 
-def _for_the_web(queries: list[str], brief: Brief, small: bool) -> list[str]:
+def _length(wishes: Wishes, told: int, *, has_a_number: bool) -> int | None:
+    """A ceiling is no reason to pad a story that has been told in fewer words."""
+    length = min(5000, max(30, wishes.words)) if wishes.words and has_a_number else LENGTHS.get(wishes.length)
+    is_a_ceiling = wishes.length in ("short", "at most so many words")
+    return min(length, round(told * 1.2)) if length and is_a_ceiling and told > SHORTEST_STORY else length
+
+
+def _for_the_web(queries: Sequence[str], brief: Brief) -> list[str]:
     """These leave the machine: nothing from an aside, and no name that the material never mentions."""
     material = " ".join([brief.subject, *brief.points])
-    personal = sum(bool(re.search(r"\b(I|[Ww]e|[Mm]y|[Oo]ur)\b", point)) for point in brief.points)
-    # A small model finds something to look up in any story.
-    if small and brief.points and personal >= len(brief.points) / 3:
-        return []
-    withheld = content_roots(" ".join([*brief.asides, *brief.unmentionable])) - content_roots(material)
+    withheld = content_roots(" ".join(brief.asides)) - content_roots(material)
     withheld |= content_roots(" ".join(brief.unmentionable))
-    return [
-        query
-        for query in queries
-        if not content_roots(query) & withheld
-        and all(
-            found.occurs_in(material) for found in specifics(query, title_case=query.istitle()) if found.kind == "name"
-        )
-    ]
 
+    def is_safe(query: str) -> bool:
+        names = (found for found in specifics(query, title_case=query.istitle()) if found.kind == "name")
+        return not content_roots(query) & withheld and all(name.occurs_in(material) for name in names)
 
-def asked_length(instructions: str) -> int | None:
-    if count := re.search(r"(\d[\d,]{1,6})[ -]?words?\b", alpha2digit(instructions, "en")):
-        return min(5000, max(30, int(count[1].replace(",", ""))))
-    if re.search(r"(?i)\b(short|brief|quick)\b", instructions):
-        return 200
-    return 900 if re.search(r"(?i)(?<!too )\b(long|in-depth|detailed)\b", instructions) else None
+    return list(filter(is_safe, queries[:MOST_QUERIES]))

@@ -1,33 +1,26 @@
 """An article as it is worked on, before it is checked and becomes a version."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crew.checking.sentences import sentences
-from crew.language import shorten
-from integrations.comments import without_comments
+from crew.text.language import shorten
+from integrations.comments import READ_MORE, without_comments
 from memory.records import Version
+from memory.work import Prose
 
-READ_MORE = re.compile(r"<!-- ?more ?-->")
+# A wikilink keeps its brackets, by which it is known for a private note's name. So does code that would
+# otherwise open a comment.
+MARKUP = re.compile(r"(\[\[[^\]]*\]\]|`(?:%%|<!--)[^`]*`)|[*`]|\[|\]\([^)]*\)|\]")
 
 
 @dataclass(frozen=True)
-class Draft:
-    title: str
-    body: str
-    # The writer's own description, if it gave one.
-    summary: str = ""
-    other_titles: Sequence[str] = ()
-
+class Draft(Prose):
     @property
     def opening(self) -> str:
         """The first sentence, which makes a description that has been checked like any other."""
         opening = next((s.text for s in sentences(READ_MORE.sub("", self.body)) if not s.is_heading), "")
-        # A wikilink keeps its brackets, by which it is known for a private note's name. So does code that
-        # would otherwise open a comment.
-        words = re.sub(r"(\[\[[^\]]*\]\]|`(?:%%|<!--)[^`]*`)|[*`]|\[|\]\([^)]*\)|\]", r"\1", opening[:3000])
-        return shorten(without_comments(words), 300)
+        return shorten(without_comments(MARKUP.sub(r"\1", opening[:3000])), 300)
 
     @classmethod
     def of(cls, version: Version) -> "Draft":

@@ -1,86 +1,61 @@
-"""One pass over a draft for the owner's feedback. What code can do exactly, it does itself."""
+"""What a piece of feedback asks for. A model reads it, and the owner's own words are what the writer gets."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
+from typing import Literal
 
-from crew.checking.citing import cite
-from crew.editorial.draft import Draft
-from crew.editorial.drafting import tokens_for
-from crew.editorial.parts import PLACE, parts_meant, without_parts
-from crew.editorial.section_revision import ADDS, revise_by_section
-from crew.editorial.shortening import prose_words, wanted_length
-from crew.editorial.tidying import parse_article
-from crew.language import content_roots, word_count
-from crew.routing.intent import LEAD_IN
-from crew.staff import Job, Staff
-from memory.records import Excerpt
+from pydantic import BaseModel, Field
 
-CLAUSE_START = rf"(?:^|(?<=[,.;!] )|(?<= and )){LEAD_IN}"
-DROP = re.compile(
-    rf"{CLAUSE_START}(?:drop|remove|cut|delete|lose|take out|get rid of) {PLACE}(?: entirely)?"
-    r"(?=[.,;!?]| and (?!the |section|paragraph)| please|$)",
-    re.I,
-)
-RETITLE = re.compile(
-    rf"{CLAUSE_START}(?:(?:change|set) the (?:title|headline) to|(?:title|headline):|(?:call|retitle|title) it)\s*"
-    # Unquoted, only a capital tells a title from "change the title to sound less formal".
-    r"(?:[\"“'‘](?P<quoted>[^\"”]+)[\"”'’]|(?P<bare>(?-i:[A-Z0-9])(?:(?! and [a-z]+ (?:it|the)\b|;).)+?)\.?$)",
-    re.I,
-)
-TAKES_AWAY = re.compile(
-    r"\b(?:remove|drop|cut|delete|wrong|source|claim|check|verify|where|whether|never|not|out|don['’]?t|didn['’]?t)\b",
-    re.I,
-)
+from crew.checking.figures import figures
+from crew.checking.sentences import plain, sections
+from crew.editorial.parts import parts_of
+from crew.team.staff import Job, Staff
+from crew.text.language import quote_from, shorten
+
+Change = Literal["shorten", "halve", "lengthen", "add my fact", "remove something", "new title", "reword"]
+SHARES: dict[Change, float] = {"halve": 0.5, "shorten": 0.7, "lengthen": 1.4}
 
 
-def statements(feedback: str) -> list[str]:
-    """What the feedback adds as the owner's own word. "Remove the 73%" must not vouch for the 73%."""
-    clauses = re.split(r"[.;!]\s|,\s(?=not\b)|\s(?=not\b|instead of\b)", feedback)
-    added = [clause for clause in clauses if ADDS.search(clause) and not TAKES_AWAY.search(clause)]
-    added += re.findall(r"(?i)([^.;:]+?),? not \w", feedback) + re.findall(
-        r"(?i)[^.;,]+\b(?:called|named|spelled)\b[^.;,]+", feedback
+class Reading(BaseModel):
+    changes: list[Change] = Field(json_schema_extra={"minItems": 1, "maxItems": 3})
+    # The number of the one part that it is about, or 0.
+    part: int
+    words: int
+    facts: list[str] = Field(json_schema_extra={"maxItems": 5})
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    changes: tuple[Change, ...] = ("reword",)
+    # The one part of the draft that it is about, if it is not about the whole.
+    part: str = ""
+    words: int | None = None
+    # What the owner asserts in it, in their own words. "Remove the 73%" asserts nothing.
+    facts: tuple[str, ...] = ()
+
+    def length(self, now: int) -> int | None:
+        """The length that it asks for, of a text that has `now` words."""
+        share = next((SHARES[change] for change in self.changes if change in SHARES), None)
+        return self.words or (int(now * share) if share else None)
+
+    @property
+    def cuts(self) -> bool:
+        return "remove something" in self.changes
+
+
+def read_feedback(text: str, body: str, staff: Staff, job: Job) -> Request:
+    if text.lower() in ("shorter", "longer"):
+        return Request(text, ("shorten" if text.lower() == "shorter" else "lengthen",))
+    # With the opening before the first heading, which "the intro" means.
+    parts = sections(body) if len(sections(body)) > 1 else parts_of(body, "paragraph")
+    task = staff.prompts("feedback", feedback=text, parts=[shorten(plain(part), 60) for part in parts])
+    reading = staff.ask_for(Reading, job, task, 300 + len(text) // 2, staff.prompts.examples("feedback"))
+    # A small model may make up a number.
+    has_a_length = reading.words and (staff.profile(job).sorts_reliably or figures(text))
+    return Request(
+        text,
+        tuple(reading.changes) or ("reword",),
+        parts[reading.part - 1] if 1 <= reading.part <= len(parts) else "",
+        min(5000, max(30, reading.words)) if has_a_length else None,
+        tuple(dict.fromkeys(filter(None, (quote_from(text, fact) for fact in reading.facts)))),
     )
-    added += re.findall(r"(?i)\b(?:change|replace|correct)\b.+? (?:to|with) (.+)", feedback)
-    return list(dict.fromkeys(text for text in added if not re.search(r"(?i)\b(do|does|did|is|\d+%? is)$", text))) + [
-        match["quoted"] or match["bare"] for match in RETITLE.finditer(feedback)
-    ]
-
-
-def apply_feedback(
-    draft: Draft,
-    feedback: str,
-    instructions: Sequence[str],
-    excerpts: Sequence[Excerpt],
-    staff: Staff,
-    job: Job,
-) -> Draft:
-    if retitle := RETITLE.search(feedback):
-        draft = replace(draft, title=(retitle["quoted"] or retitle["bare"]).strip("'‘’ "))
-    length = prose_words(draft.body)
-    draft = replace(draft, body=without_parts(draft.body, list(DROP.finditer(feedback))))
-    rest = re.sub(r"(?:\W|\band\b)+$", "", DROP.sub("", RETITLE.sub("", feedback))).strip(" ,.;")
-    if not content_roots(rest) - content_roots("please thanks"):
-        return draft
-    # What was dropped counts towards "shorter".
-    words = None if parts_meant(draft.body, rest) else wanted_length(rest, length)
-    if staff.model(job).small:
-        return revise_by_section(draft, rest, words, excerpts, staff, job)
-    revised = rewrite_article(draft, rest, instructions, excerpts, staff, job, words)
-    return replace(revised, title=draft.title) if retitle else revised
-
-
-def rewrite_article(
-    draft: Draft,
-    feedback: str,
-    instructions: Sequence[str],
-    excerpts: Sequence[Excerpt],
-    staff: Staff,
-    job: Job,
-    words: int | None = None,
-) -> Draft:
-    task = staff.prompts(
-        "revise_article", draft=draft, feedback=feedback, instructions=instructions, excerpts=excerpts, words=words
-    )
-    title, body = parse_article(staff.ask(job, task, tokens_for(max(words or 0, word_count(draft.body)))), draft.title)
-    return replace(draft, title=title, body=cite(body, excerpts))

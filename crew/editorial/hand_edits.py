@@ -2,15 +2,43 @@
 
 import difflib
 import re
+from collections.abc import Callable
 from dataclasses import replace
+
+from text_to_num import alpha2digit
 
 from crew.checking.sentences import plain, rewrite, sentences, with_marks
 from crew.editorial.draft import Draft
-from crew.language import COMMON, WORD
+from crew.text.language import COMMON, WORD, words
 from integrations.errors import InputError
+from memory import Memory
+from memory.records import Piece, State, Version
 
+# The name under which the store keeps spellings for the transcriber.
+KNOWN_NAMES = "known names"
+SAME_ARTICLE = 0.6
 SAME_SENTENCE = 0.5
 SOUNDS_ALIKE = 0.7
+
+
+def draft_edited_in(memory: Memory, text: str) -> Piece | None:
+    """The waiting draft of which `text` is an edited copy."""
+
+    def likeness(other: str) -> float:
+        return difflib.SequenceMatcher(None, words(other), words(text)).ratio()
+
+    for piece in reversed(memory.pieces.in_state(State.WAITING)):
+        # A draft can stay so close to its transcript that the transcript looks like an edit of it.
+        least = max(likeness(piece.said), SAME_ARTICLE)
+        if text.startswith(f"# {piece.title}\n") or likeness(plain(memory.pieces.version(piece).body)) > least:
+            return piece
+    return None
+
+
+def still_the_owners(submitted: Version, edited: Draft) -> Version:
+    """A submitted article that only the owner has edited is not checked either."""
+    description = Draft.of(submitted).summary or edited.opening
+    return replace(submitted, title=edited.title, body=plain(edited.body), description=description)
 
 
 def carry_citations(old: Draft, new: Draft, number: int) -> tuple[Draft, str]:
@@ -52,7 +80,26 @@ def replace_text(draft: Draft, old: str, new: str) -> Draft:
     raise InputError(f"The draft does not contain “{old}”; copy the words exactly.")
 
 
-def misheard(name: str, text: str) -> list[str]:
+def heard_for(meant: str, wrong: str, transcript: str) -> list[str]:
+    """What the transcript has in place of `meant`."""
+    is_there = wrong and alpha2digit(wrong.lower(), "en") in alpha2digit(transcript.lower(), "en")
+    if heard := [wrong] if is_there and wrong != meant else _misheard(meant, transcript):
+        return heard
+    raise InputError(f"Nothing in the transcript sounds like “{meant}”; say “I said {meant}, not …”.")
+
+
+def corrector(meant: str, heard: list[str]) -> Callable[[str], str]:
+    corrections = dict.fromkeys(heard, meant)
+    # A number that was heard as a word may have been written in digits.
+    wrong_figure, right_figure = alpha2digit(heard[0], "en", 0), alpha2digit(meant, "en", 0)
+    if wrong_figure.isdecimal() and right_figure.isdecimal():
+        corrections[wrong_figure] = right_figure
+    by_lower_case = {wrong.lower(): right for wrong, right in corrections.items()}
+    pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, corrections))})(?!\w)", re.I)
+    return lambda text: pattern.sub(lambda found: by_lower_case.get(found[0].lower(), meant), text)
+
+
+def _misheard(name: str, text: str) -> list[str]:
     """The runs of words in `text` that were most likely `name`, misheard. Empty if none sounds like it."""
     tokens = list(WORD.finditer(text))
     scores: dict[str, float] = {}

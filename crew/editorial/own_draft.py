@@ -4,16 +4,15 @@ import re
 
 from crew.checking.sentences import CODE, plain
 from crew.checking.specifics import QUOTATION, addresses
-from crew.language import shorten, word_count
+from crew.text.language import shorten, word_count
 from memory.records import Finding
 
 WRITTEN = re.compile(r"(?m)^(?:#{2,6} |```|> )|\]\(https?://")
-ASKS_FOR_EDITING = re.compile(r"(?i)\b(my draft|this draft|polish|proofread|tidy|copy-?edit|edit (this|it))\b")
 
 
-def is_a_draft(attached: str, instructions: str) -> bool:
+def looks_written(attached: str) -> bool:
     """A transcript has no sections, code or links in Markdown."""
-    return bool(attached and (WRITTEN.search(attached) or ASKS_FOR_EDITING.search(instructions)))
+    return bool(WRITTEN.search(attached))
 
 
 def protected(markdown: str) -> list[str]:
@@ -30,4 +29,7 @@ def lost(original: str, body: str) -> list[str]:
 def losses(original: str, body: str, *, meant: bool) -> list[Finding]:
     """`meant` is for after the owner has asked for a cut, or edited by hand."""
     reason = "this quotation, code or link from your draft was changed or left out"
-    return [Finding("doubt" if meant else "problem", shorten(item, 200), reason) for item in lost(original, body)]
+    return [
+        Finding("doubt" if meant else "problem", shorten(item, 200), reason, kind="lost")
+        for item in lost(original, body)
+    ]

@@ -2,38 +2,37 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from crew.budget import OverBudget
 from crew.checking.citing import cite
-from crew.commands import yes_and_no
 from crew.editorial.angles import present_angles, propose_angles, wants_angles
-from crew.editorial.brief import Brief, make_brief
+from crew.editorial.brief import make_brief, with_wishes
 from crew.editorial.draft import Draft
-from crew.editorial.drafting import write_draft
-from crew.editorial.feedback import apply_feedback, statements
-from crew.editorial.languages import languages_of, translated
+from crew.editorial.feedback import Request, read_feedback
+from crew.editorial.languages import translated
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
+from crew.editorial.revision import Reviser
 from crew.editorial.screening import Screening
-from crew.editorial.styling import in_house_style, with_closing
 from crew.editorial.versions import Versions
-from crew.failures import explain
-from crew.language import detect_language, plural, word_count
-from crew.learning.house_style import CLOSING, code_holds
-from crew.leases import lease
-from crew.progress import Progress
+from crew.editorial.writers import writer_for
 from crew.publishing.channels import Plan
-from crew.roster import RosterFile
-from crew.staff import Job, Staff
+from crew.team.budget import OverBudget
+from crew.team.failures import explain
+from crew.team.progress import Progress
+from crew.team.roster import RosterFile
+from crew.team.staff import Job, Staff
+from crew.text.language import detect_language, plural, word_count
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
-from memory.messages import ASSISTANT, Button, Reply
+from memory.leases import lease
+from memory.messages import Order, Reply, button, yes_and_no
 from memory.pieces import Overtaken
-from memory.records import CORRECTION, Excerpt, Piece, State, Version
+from memory.records import Excerpt, Piece, State, Version, Work
+from memory.work import Brief
 
 COPY_EDIT = "Copy-edit it lightly"
 MIN_MATERIAL_WORDS = 15
@@ -47,6 +46,7 @@ class Pipeline:
     researcher: Researcher
     versions: Versions
     polisher: Polisher
+    reviser: Reviser
     screening: Screening
     progress: Progress
     # The settings of the same names.
@@ -77,25 +77,24 @@ class Pipeline:
 
     def _brief(self, piece: Piece) -> None:
         job = self._job(piece, "Reading your note", "research")
-        # With a draft of the owner's, everything that they said is instructions.
-        brief = (
-            Brief(instructions=[piece.said] if piece.said else [])
-            if piece.own_draft
-            else make_brief(piece.said, self.staff, job)
-        )
-        brief.languages = languages_of(piece.own_draft or piece.said, " ".join(brief.instructions), self.languages)
-        columns = {"brief": brief.model_dump(), "title": brief.title or piece.title, "language": brief.languages[0]}
+        if piece.own_draft:
+            # With a draft of the owner's, everything that they said is instructions.
+            instructed = Brief(instructions=[piece.said] if piece.said else [])
+            brief = with_wishes(instructed, piece.own_draft, self.languages, self.staff, job)
+        else:
+            brief = make_brief(piece.said, piece.brief, self.languages, self.staff, job)
+        columns = {"brief": brief, "title": brief.title or piece.title, "language": brief.languages[0]}
         self.memory.pieces.move(piece, State.RESEARCHING, **columns)
 
     def _research(self, piece: Piece) -> None:
-        brief, job = Brief(**piece.brief), self._job(piece, "Researching", "research")
-        small = self.staff.model(self._job(piece, "")).small
-        found = self.researcher.research(piece, brief, job, small=small)
+        brief, job = piece.brief, self._job(piece, "Researching", "research")
+        profile = self.staff.profile(self._job(piece, ""))
+        found = self.researcher.research(piece, brief, job, profile.source_characters)
         remarks = found.remarks + [f"Left out as an aside: “{aside}”" for aside in brief.asides]
-        remarks += [f"Taken as an instruction: “{text}”" for text in brief.instructions if "…" not in text]
+        instructions = (text for text in brief.instructions if not (brief.subject and brief.subject in text))
+        remarks += [f"Taken as an instruction: “{text}”" for text in instructions]
         read = [excerpt.text for excerpt in found.excerpts if not excerpt.is_owners]
-        # A large model can make a short piece of one fact that it read, and a small one only nonsense.
-        least = MIN_MATERIAL_WORDS if not read else 2 * MIN_MATERIAL_WORDS if small else 0
+        least = profile.least_words_read if read else MIN_MATERIAL_WORDS
         if word_count(" ".join([*([] if piece.passed_by else brief.points), *read])) < least and not piece.own_draft:
             known = [f"All that I found is: “{' '.join(read)}”"] if read else []
             ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
@@ -110,38 +109,37 @@ class Pipeline:
         return None
 
     def _draft(self, piece: Piece) -> None:
-        brief, excerpts = Brief(**piece.brief), self.memory.pieces.excerpts(piece)
-        if not brief.angles and wants_angles(self.angles, piece, brief):
-            brief.angles = propose_angles(brief, excerpts, self.staff, self._job(piece, "Looking for angles"))
-            return self._finish(
-                piece, State.CHOOSING, present_angles(piece, brief.angles, excerpts), brief=brief.model_dump()
-            )
+        brief, excerpts = piece.brief, self.memory.pieces.excerpts(piece)
+        if wants_angles(self.angles, piece):
+            angles = propose_angles(brief, excerpts, self.staff, self._job(piece, "Looking for angles"))
+            question = present_angles(piece, angles, excerpts)
+            return self._finish(piece, State.CHOOSING, question, brief=replace(brief, angles=angles))
         if brief.languages[1:]:
-            return self._branch(piece, brief, excerpts)
-        job = self._job(piece, "Writing")
+            return self._branch(piece, excerpts)
+        self._read_new_rules(piece)
+        writer = writer_for(self.staff, self._job(piece, "Writing"))
         if piece.own_draft and piece.language == detect_language(piece.own_draft):
             own = from_markdown(piece.own_draft, "Untitled")
-            draft = apply_feedback(
-                Draft(own.title, cite(own.text, excerpts)), piece.said or COPY_EDIT, [], excerpts, self.staff, job
-            )
+            reader = self._job(piece, "Writing", "research")
+            request = read_feedback(piece.said, own.text, self.staff, reader) if piece.said else Request(COPY_EDIT)
+            draft = writer.revise(Draft(own.title, cite(own.text, excerpts)), request, Brief(), excerpts)
         else:
-            draft = write_draft(brief, excerpts, self.staff, job)
-        draft = with_closing(draft, self.versions.style(), self.staff, job)
-        self.memory.pieces.move(piece, State.CHECKING, draft={"draft": asdict(draft), "revisions": 0})
+            draft = writer.write(brief, excerpts)
+        self.memory.pieces.move(piece, State.CHECKING, draft=Work(writer.close(draft, self.versions.style())))
         return None
 
-    def _branch(self, piece: Piece, brief: Brief, excerpts: list[Excerpt]) -> None:
+    def _branch(self, piece: Piece, excerpts: list[Excerpt]) -> None:
         """Each further language is a piece of its own, written from the same research."""
-        others, brief.languages = brief.languages[1:], brief.languages[:1]
+        others, brief = piece.brief.languages[1:], replace(piece.brief, languages=piece.brief.languages[:1])
         shared = {
             name: getattr(piece, name)
             for name in ("chat", "cause", "writer", "title", "said", "forwarded", "own_draft", "passed_by", "notes")
         }
         with self.memory.store.transaction():
-            self.memory.pieces.move(piece, State.DRAFTING, brief=brief.model_dump())
+            self.memory.pieces.move(piece, State.DRAFTING, brief=brief)
             for language in others:
                 sibling = self.memory.pieces.create(
-                    state=State.DRAFTING, brief=brief.model_dump(), language=language, parent=piece.id, **shared
+                    state=State.DRAFTING, brief=brief, language=language, parent=piece.id, **shared
                 )
                 self.memory.pieces.save_excerpts(sibling, excerpts)
 
@@ -153,31 +151,19 @@ class Pipeline:
             self.memory.pieces.move(piece, State.CHECKING, draft=outcome)
 
     def _revise(self, piece: Piece) -> None:
-        """The owner's feedback gets one pass: what they asked for is not then argued with."""
-        feedback, excerpts = piece.feedback[0], self.memory.pieces.excerpts(piece)
-        base = self.screening.cleaned(piece, self.memory.pieces.version(piece, feedback["version"]))
-        said = Excerpt("owner", "", CORRECTION)
-        if feedback.get("chat") == ASSISTANT:
-            said = Excerpt("forward", "", "An assistant's feedback")
-        first = self.memory.pieces.next_excerpt_number(piece)
-        added = [replace(said, text=text, number=n) for n, text in enumerate(statements(feedback["text"]), first)]
-        job, instructions = self._job(piece, "Revising"), piece.brief.get("instructions", [])
-        draft, style = Draft.of(base), self.versions.style()
+        self._read_new_rules(piece)
+        base = self.screening.cleaned(piece, self.memory.pieces.version(piece, piece.feedback[0].version))
         try:
-            if feedback.get("rule") and self.staff.model(job).small and code_holds(feedback["text"]):
-                draft = with_closing(draft, style, self.staff, job) if CLOSING.search(feedback["text"]) else draft
-            else:
-                draft = apply_feedback(draft, feedback["text"], instructions, excerpts + added, self.staff, job)
+            version, added = self.reviser.revised(piece, base, partial(self._job, piece))
         except InputError as error:
-            return self._finish(piece, State.WAITING, Reply(str(error), "error"), feedback=[])
-        version = self.versions.checked(
-            piece,
-            in_house_style(draft, style),
-            excerpts + added,
-            feedback["text"],
-            self._job(piece, "Checking", "edit"),
-        )
-        return self.versions.offer(piece, version, base, added, 1, self._plan_channels(piece, version))
+            return self._finish(piece, State.WAITING, Reply(str(error), "error"), feedback=[], wish=None)
+        plans = self._plan_channels(piece, version)
+        return self.versions.offer(piece, version, base, added, len(piece.feedback), plans)
+
+    def _read_new_rules(self, piece: Piece) -> None:
+        knowledge = self.versions.knowledge
+        rules = knowledge.rules_for_posts(self.roster.current())
+        knowledge.readings.read_new(rules, self.staff, self._job(piece, "", "research"))
 
     def _plan_channels(self, piece: Piece, version: Version) -> dict[str, Plan] | None:
         channels = self.versions.channels
@@ -190,9 +176,9 @@ class Pipeline:
     def _pause(self, piece: Piece, error: Exception) -> None:
         cause = self.staff.redact(explain(error))
         text = f"{piece.label} stopped while {piece.state}. {cause} Say **retry** to go on from there."
-        reply = Reply(text, "error", buttons=[Button("Retry", f"/retry #{piece.id}")])
+        reply = Reply(text, "error", buttons=[button("Retry", "retry", piece=piece.id)])
         if isinstance(error, OverBudget):
-            buttons = yes_and_no("Go on", f"/retry #{piece.id} -- spend more", "Not now")
+            buttons = yes_and_no("Go on", Order("spend_more", {"piece": piece.id}), "Not now")
             reply = Reply(
                 f"{piece.label} is paused. {cause} Or shall I go on past it, this once?", "question", buttons=buttons
             )

@@ -4,14 +4,15 @@ import difflib
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from crew.checking.citing import weak_sources
 from crew.checking.sentences import cited, plain, relabel, sentences
-from crew.language import LANGUAGES, plural, shorten, word_count
 from crew.publishing.rendering import slug_of
+from crew.text.language import LANGUAGES, plural, shorten, word_count
 from integrations.publishers.lengths import LIMITS
 from memory import Memory
-from memory.messages import Button, Reply
+from memory.messages import Reply, button
 from memory.records import Excerpt, Piece, State, Version
 from memory.releases import Release
 
@@ -31,17 +32,16 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
     if piece.language != "en":
         facts.append(LANGUAGES.get(piece.language, piece.language))
     facts.append(f"${memory.trace.cost_of_piece(piece.id):.3f}")
-    target = f"#{piece.id}.{version.number}"
-    approve = "Approve anyway" if version.problems else "Approve"
+    target: dict[str, Any] = {"piece": piece.id, "version": version.number}
     buttons = [
-        Button(approve, f"/approve {target}{' anyway' if version.problems else ''}"),
-        Button("Revise", f"/revise {target}"),
-        Button("Reject", f"/reject {target}"),
+        button("Approve anyway" if version.problems else "Approve", "approve", anyway=bool(version.problems), **target),
+        button("Revise", "revise", **target),
+        button("Reject", "reject", **target),
     ]
     image = str(memory.folder / "images" / version.image) if version.image else ""
     channels = offered_channels(memory, piece, version)
     if channels and not version.problems:
-        buttons.insert(1, Button("Approve all", f"/approve {target} all"))
+        buttons.insert(1, button("Approve all", "approve", channels=["all"], **target))
     open_to_reply = piece.state in (State.WAITING, State.PAUSED)
     blocks = [
         " · ".join(facts),
@@ -62,6 +62,29 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
     ]
     text = "\n\n".join(filter(None, blocks))
     return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else (), image)
+
+
+def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_sources: bool) -> str:
+    """Citation marks such as [e3] stay in if the excerpts that they name come along."""
+    lines = [f"Piece #{piece.id} is {piece.state}."]
+    if version:
+        lines += [
+            f"Version {version.number}, of {len(memory.pieces.versions(piece))}:",
+            f"# {version.title}",
+            version.body if with_sources else plain(version.body),
+            f"Description: {version.description}",
+            f"Slug: {slug_of(piece, version.title)}. Tags: {', '.join(piece.tags) or 'none'}.",
+            *(f"Other title: {title}" for title in version.other_titles),
+            *(f"Send {r.id}, for {r.destination}: {channel_text(r)}" for r in offered_channels(memory, piece, version)),
+            *(f"Finding {n}, a {f.severity}: {f.reason}. {f.sentence}" for n, f in enumerate(version.findings, 1)),
+        ]
+    if with_sources:
+        # What a recipe passed on may hold a note that is withheld now. The rest of it is among the excerpts.
+        lines += [f"First said by the owner: {piece.said}"] if piece.said and not piece.passed_by else []
+        for excerpt in memory.pieces.excerpts(piece):
+            source = "the owner" if excerpt.is_owners else excerpt.place or excerpt.title
+            lines.append(f"[e{excerpt.number}] From {source}: {excerpt.text}")
+    return "\n".join(lines)
 
 
 def offered_channels(memory: Memory, piece: Piece, version: Version) -> list[Release]:
@@ -137,6 +160,10 @@ def _changes(old: Version, new: Version) -> list[str]:
     lines = []
     if old.title != new.title:
         lines.append(f"Title: ~~{old.title}~~ {new.title}")
+    if old.image != new.image and new.image and old.title == new.title:
+        lines.append("A new image")
+    if old.description != new.description and old.body == new.body:
+        lines.append("A new description")
     lengths = [word_count(plain(version.body)) for version in (old, new)]
     if lengths[0] != lengths[1]:
         lines.append("From {} to {} words".format(*lengths))

@@ -1,25 +1,23 @@
 """Gathers the excerpts that a piece may draw on."""
 
 import itertools
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from crew.editorial.brief import Brief
 from crew.editorial.shortening import CONTINUES
-from crew.language import content_roots, coverage, links, word_count
 from crew.research.library import Hit, Library
 from crew.research.web import Web, most_relevant, page_excerpts, side_by_side
 from crew.research.withheld import NOTES
-from crew.staff import Job
+from crew.team.staff import Job
+from crew.text.language import content_roots, coverage, links, quote_from, word_count
 from integrations.publishers.embeds import video_of
 from memory.caches import PAGES_KEPT_SECONDS
 from memory.records import PASSED_ON, Excerpt, Piece
 from memory.trace import Entry, Trace
+from memory.work import Brief
 
 SUBJECT = "The subject"
 OWNER_EXCERPT_WORDS = 20
-NOTES_ON = re.compile(r"(?i)\bmy notes (?:on|about) ([^.,;]+)")
 SNIPPET_ONLY = "a search engine's summary of a page that could not be read"
 MAX_LINKS = 5
 RESULTS_READ = 3
@@ -27,8 +25,6 @@ CANDIDATES = 15
 MIN_QUERY_COVERAGE = 0.6
 MIN_LIKENESS = 0.49
 LIKENESS_SPREAD = 0.15
-# How much each kind of source may add, for a small model and for a large one.
-CHARACTERS = {True: 1500, False: 9000}
 
 
 @dataclass
@@ -43,12 +39,13 @@ class Researcher:
     web: Web
     trace: Trace
 
-    def research(self, piece: Piece, brief: Brief, job: Job, *, small: bool) -> Findings:
+    def research(self, piece: Piece, brief: Brief, job: Job, room: int) -> Findings:
+        """`room` is the number of characters that each kind of source may add."""
         own = [Excerpt("owner", text) for text in piece.own_draft.split("\n\n") if text.strip()]
         if own:
             # A written draft is edited as it stands.
             return Findings([replace(excerpt, number=n) for n, excerpt in enumerate(own, 1)])
-        found, room = Findings(owner_excerpts(brief.points)), CHARACTERS[small]
+        found = Findings(owner_excerpts(brief.points))
         topic = " ".join([brief.title, brief.subject, *brief.points])
         given = [link for link in links(f"{piece.said} {piece.forwarded}") if link not in " ".join(brief.asides)]
         # Nothing that a recipe took from the notes may leave for the web, as a query or as an address.
@@ -87,7 +84,7 @@ class Researcher:
             found.remarks.append(f"I read only the first {MAX_LINKS} links.")
 
     def _search_web(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
-        if not self._may(job, "search_web", brief.web_queries + brief.entities, found):
+        if not self._may(job, "search_web", [*brief.web_queries, *brief.entities], found):
             return
         failures: list[str] = []
         read = {excerpt.place for excerpt in found.excerpts}
@@ -107,10 +104,10 @@ class Researcher:
                 found.excerpts.append(Excerpt("web", result.snippet, result.title, result.url, caveat=SNIPPET_ONLY))
 
     def _search_notes(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
-        asked_for = NOTES_ON.findall(" ".join(brief.instructions))
-        queries = list(filter(None, [*asked_for, brief.subject, *brief.queries, brief.title]))
-        # One word is too little to know a subject by, unless the owner has pointed at the notes with it.
-        names = [*asked_for, brief.subject] if len(content_roots(brief.subject)) > 1 else asked_for
+        queries = list(filter(None, [brief.subject, *brief.queries, brief.title]))
+        # One word is too little to know a subject by, unless the owner's instructions point at it.
+        pointed_at = [query for query in brief.queries if quote_from(" ".join(brief.instructions), query)]
+        names = [*pointed_at, *(query for query in (brief.subject, *brief.queries) if len(content_roots(query)) > 1)]
         if not self._may(job, "search_notes", queries, found):
             return
         found.remarks += self.library.refresh()

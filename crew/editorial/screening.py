@@ -11,15 +11,16 @@ from crew.checking.sentences import rewrite, sentences
 from crew.editorial.draft import Draft
 from crew.editorial.tidying import without_empty_sections
 from crew.editorial.versions import Versions
-from crew.language import content_roots, shorten
-from crew.notices import Notices
 from crew.research.library import Library
+from crew.team.notices import Notices
+from crew.text.language import content_roots, shorten
 from integrations.comments import without_comments
 from memory import Memory
 from memory.messages import ASSISTANT, Reply
 from memory.pieces import Overtaken
-from memory.records import OPEN, PASSED_ON, Piece, State, Version
+from memory.records import OPEN, PASSED_ON, Piece, State, Version, Work
 from memory.releases import BLOG
+from memory.work import Brief
 
 LIVE = (*OPEN, State.RELEASING)
 UNTITLED = "Untitled"
@@ -132,7 +133,7 @@ class Screening:
         pieces = self.memory.pieces
         if not withheld and all(text == getattr(piece, name) for name, text in inputs.items()):
             return False
-        afresh = {"brief": {}, "draft": {}, "remarks": [], "paused_in": ""}
+        afresh = {"brief": Brief(skip_angles=piece.brief.skip_angles), "draft": Work(), "remarks": [], "paused_in": ""}
         state = State.BRIEFING if piece.state in LIVE else piece.state
         outcome = "so I am starting it again without that"
         if PASSED_ON in withheld:

@@ -1,4 +1,4 @@
-"""How long a text should be, and cutting it to that by whole sentences. A small model would cut the little words."""
+"""Cuts a text to a length by whole sentences. A small model would cut the little words."""
 
 import itertools
 import re
@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from crew.checking.sentences import Sentence, prose_sentences, rewrite, sentences
-from crew.editorial.brief import asked_length
-from crew.language import content_roots, word_count
+from crew.text.language import content_roots, word_count
 
 # A sentence that opens like this leans on the one before it.
 CONTINUES = re.compile(
@@ -58,19 +57,6 @@ def _share_of_worth(sentence: Sentence, worth: Mapping[str, int]) -> float:
 
 def _leans_on(after: Sentence | None, sentence: Sentence, body: str) -> bool:
     return bool(after and CONTINUES.match(after.text) and "\n#" not in body[sentence.end : after.start])
-
-
-def wanted_length(feedback: str, words: int) -> int | None:
-    if re.search(r"(?i)\bwords?\b", feedback) and (asked := asked_length(feedback)):
-        return max(30, words - asked) if re.search(r"(?i)\b(cut|lose|drop|by) \d", feedback) else asked
-    for pattern, factor in (
-        (r"\b(in|by) half\b|much shorter", 0.5),
-        (r"shorte[rn]|too long|tighte[rn]|\btrim|concise|condense|wordy|cut it down", 0.7),
-        (r"longer|too short|expand|lengthen|more detail", 1.4),
-    ):
-        if re.search(pattern, feedback, re.I):
-            return int(words * factor)
-    return None
 
 
 def prose_words(markdown: str) -> int:

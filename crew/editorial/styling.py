@@ -7,13 +7,9 @@ from itertools import takewhile
 from crew.checking.sentences import plain, rewrite, sentences, with_marks
 from crew.checking.specifics import QUOTATION
 from crew.editorial.draft import Draft
-from crew.editorial.tidying import tidy_section
-from crew.language import URL, links
 from crew.learning.house_style import HouseStyle
-from crew.staff import Job, Staff
+from crew.text.language import URL, links
 from integrations.publishers.embeds import video_of
-
-CLOSING_WORDS = 30
 
 
 def in_house_style(draft: Draft, style: HouseStyle, said: str = "") -> Draft:
@@ -32,14 +28,6 @@ def in_house_style(draft: Draft, style: HouseStyle, said: str = "") -> Draft:
     videos = [link for link in links(said) if video_of(link) and link not in map(plain, paragraphs)]
     body = "\n\n".join([*paragraphs, *videos, style.closing_text]).rstrip()
     return replace(draft, title=_substituted(draft.title, style).removesuffix(".") or draft.title, body=body)
-
-
-def with_closing(draft: Draft, style: HouseStyle, staff: Staff, job: Job) -> Draft:
-    """A small model cannot tell which section is the last, so the ending is a call of its own."""
-    if not style.closing_kind or not staff.model(job).small:
-        return draft
-    answer = staff.ask(job, staff.prompts("closing", draft=draft, kind=style.closing_kind), 200)
-    return replace(draft, body=f"{draft.body}\n\n{tidy_section(answer, '', CLOSING_WORDS, headed=False)}")
 
 
 def _substituted(text: str, style: HouseStyle) -> str:

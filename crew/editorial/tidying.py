@@ -6,7 +6,7 @@ from collections.abc import Set
 
 from crew.checking.sentences import Sentence, plain, prose_sentences, rewrite, sections, sentences, split_heading
 from crew.editorial.shortening import cut_to
-from crew.language import content_roots, coverage, word_count, words
+from crew.text.language import content_roots, coverage, word_count, words
 from integrations.comments import without_comments
 from integrations.models.interface import ModelError
 

@@ -1,27 +1,26 @@
 """A draft becomes a version: checked, stored and shown to the owner."""
 
-import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from crew.checking.checker import Checker
 from crew.checking.citing import cite
 from crew.checking.sentences import plain, sentences
-from crew.editorial.brief import Brief
 from crew.editorial.draft import Draft
 from crew.editorial.own_draft import losses
 from crew.editorial.presentation import present
-from crew.language import coverage, plural, shorten, word_count
 from crew.learning.house_style import HouseStyle
 from crew.learning.knowledge import Knowledge
+from crew.publishing.approval import Approvals
 from crew.publishing.channels import Channels, Plan
 from crew.publishing.pictures import Pictures
 from crew.publishing.rendering import for_readers
-from crew.roster import RosterFile
-from crew.staff import Job, Staff
+from crew.team.roster import RosterFile
+from crew.team.staff import Job, Staff
+from crew.text.language import coverage, plural, shorten, word_count
 from memory import Memory
-from memory.records import Excerpt, Finding, Piece, State, Version
+from memory.records import Excerpt, Finding, Piece, State, Version, Work
 
 DESCRIPTION_CHARACTERS = 200
 
@@ -35,17 +34,28 @@ class Versions:
     staff: Staff
     pictures: Pictures
     channels: Channels
-    # Each is told of a piece whose first version has just been stored, in the same transaction.
-    on_first_version: list[Callable[[Piece], None]] = field(default_factory=list)
+    approvals: Approvals
+    # Told of a piece whose first version has just been stored, in the same transaction.
+    on_first_version: Callable[[Piece], None]
 
     def style(self) -> HouseStyle:
         return self.knowledge.style(self.roster.current())
 
     def checked(
-        self, piece: Piece, draft: Draft, excerpts: Sequence[Excerpt], origin: str, job: Job | None = None
+        self,
+        piece: Piece,
+        draft: Draft,
+        excerpts: Sequence[Excerpt],
+        origin: str,
+        job: Job | None = None,
+        *,
+        cuts: bool = False,
     ) -> Version:
-        """Without a `job` it is the owner's own edit, and no model is asked about their sentences."""
-        brief, style = Brief(**piece.brief), self.style()
+        """Without a `job` it is the owner's own edit, and no model is asked about their sentences.
+
+        `cuts` says that the owner asked for something to be taken out.
+        """
+        brief, style = piece.brief, self.style()
         review = partial(
             self.checker.review,
             excerpts=excerpts,
@@ -53,7 +63,7 @@ class Versions:
             language=piece.language,
             judge_new=job is not None,
         )
-        hosted = job and not self.staff.model(job).small
+        hosted = job and self.staff.profile(job).can_judge
         # The closing block is the owner's own text, links and all.
         body = draft.body.removesuffix(style.closing_text)
         result = review(
@@ -61,14 +71,13 @@ class Versions:
             body,
             second_opinion=(self.staff, replace(job, tier="fast", language="")) if job and hosted else None,
         )
-        cuts = job is None or bool(
-            piece.version and re.search(r"(?i)\b(drop|remove|cut|delete|lose|take out)\b", origin)
-        )
-        findings = [*losses(piece.own_draft, draft.body, meant=cuts), *result.findings]
+        findings = [*losses(piece.own_draft, draft.body, meant=cuts or job is None), *result.findings]
         # Later versions are as long as the owner's feedback makes them.
         asked, words = None if piece.version else brief.words, word_count(plain(draft.body))
         if asked and not 0.6 * asked <= words <= 1.4 * asked:
-            findings.append(Finding("doubt", "", f"you asked for about {asked} words, and it has {words}"))
+            findings.append(
+                Finding("doubt", "", f"you asked for about {asked} words, and it has {words}", kind="length")
+            )
         # What fails its checks here is simply not offered.
         titles = [title for title in draft.other_titles if title != draft.title and not review(title, "").findings]
         fits = (
@@ -84,7 +93,24 @@ class Versions:
         if result.gap:
             report.append(result.gap)
         description = _leading_sentences(draft.summary) if fits else draft.opening
-        return Version(draft.title, draft.body, description, "", findings, shorten(origin, 200), report, titles[:2])
+        return Version(
+            draft.title,
+            draft.body,
+            description,
+            "",
+            findings,
+            origin,
+            report,
+            titles[:2],
+            meaning_checked=not result.gap,
+        )
+
+    def holds(self, text: str, piece: Piece) -> bool:
+        """Whether a short text passes the exact checks against the piece's sources."""
+        excerpts = self.memory.pieces.excerpts(piece)
+        return not self.checker.review(
+            "", cite(text, excerpts), excerpts, language=piece.language, judge_new=False
+        ).findings
 
     def offer(
         self,
@@ -105,15 +131,19 @@ class Versions:
             feedback = pieces[piece.id].feedback[feedback_done:]
             number = pieces.add_version(piece, version).number
             state = State.REVISING if feedback else State.WAITING
-            piece = pieces.move(piece, state, version=number, title=version.title, feedback=feedback, draft={})
+            piece = pieces.move(piece, state, version=number, title=version.title, feedback=feedback, draft=Work())
             pieces.save_excerpts(piece, added)
             excerpts, closing = pieces.excerpts(piece), self.style().closing_text
             if closing and all(excerpt.text != closing for excerpt in excerpts):
                 pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=pieces.next_excerpt_number(piece))])
             self.channels.offer(piece, plans)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
-            for listener in self.on_first_version if number == 1 else ():
-                listener(piece)
+            if piece.wish and state == State.WAITING:
+                question = self.approvals.question(piece, piece.wish)
+                self.memory.conversation.post(piece.chat, replace(question, agent=piece.writer, cause=piece.cause))
+                pieces.annotate(piece, wish=None)
+            if number == 1:
+                self.on_first_version(piece)
 
 
 def _leading_sentences(summary: str) -> str:

@@ -1,24 +1,57 @@
-"""The standing rules that code can hold: banned words, a closing block and the width of embeds."""
+"""The part of the standing rules that code can hold. A model reads each rule once, and code applies what it found."""
 
-import re
+import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Literal
 
-QUOTED = re.compile(r"\"([^\"]+)\"|“([^”]+)”|(?<!\w)['‘](.+?)['’](?!\w)")
-FORBIDS = re.compile(r"(?i)\b(?:no|never|don['’]?t|do not|avoid|stop|ban|without)\b")
-BARE_WORDS = re.compile(
-    r"(?i)(?:\b(?:the (?:words?|phrases?)|say|saying)|^ use(?= \w+\W*$)) ((?:[\w-]+,? ){0,7}?[\w-]+)"
-    r"(?: again| in \w+ \w+| any ?more)?\W*$"
-)
-CLOSING = re.compile(r"(?i)\b(?:end|close|finish|sign off)\b[\w ]* with:? (.+)")
-EMBEDS = re.compile(r"(?i)\b(embed|video)s?\b.*\b(width|wide)\b")
+from pydantic import BaseModel
+
+from crew.team.staff import Job, Staff
+from crew.text.forms import fill
+from crew.text.language import quote_from
+from memory.store import Store
+
+READINGS = "readings of rules"
 DATED = ["yesterday", "today", "tomorrow", "tonight", "this morning", "last night", "this week", "last week"]
 SELF = ["as an AI", "language model", "AI assistant", "Masthead"]
 MARKS = {
-    "exclamation": ("!+", "."),
-    "em[ -]?dash": (" ?— ?", ", "),
+    "exclamation marks": ("!+", "."),
+    "em dashes": (" ?— ?", ", "),
     "emoji": (" ?[\U0001f300-\U0001faff\u2600-\u27bf]\ufe0f?", ""),
 }
+# Rules in exactly these forms need no model.
+FORMS = [
+    'never (say|use) [the (word|phrase)] "{words:quoted}"{kind=banned words}',
+    'always end with "{words:quoted}"{kind=exact closing words}',
+    "(no|never use) (exclamation marks{kind=no exclamation marks}|em dashes{kind=no em dashes}|emoji{kind=no emoji})",
+    "[write] timeless posts{kind=timeless}",
+    "video embeds are ({words:number} px wide|full width){kind=video width}",
+]
+
+Kind = Literal[
+    "banned words",
+    "allowed words",
+    "exact closing words",
+    "kind of ending",
+    "no exclamation marks",
+    "no em dashes",
+    "no emoji",
+    "timeless",
+    "never mention yourself",
+    "video width",
+    "other",
+]
+
+
+class Demand(BaseModel):
+    kind: Kind
+    # Copied from the rule.
+    words: list[str]
+
+
+class Reading(BaseModel):
+    demands: list[Demand]
 
 
 @dataclass
@@ -32,58 +65,90 @@ class HouseStyle:
     embed_width: str = "100%"
 
 
-def house_style(rules: Iterable[str]) -> HouseStyle:
-    """Later rules outrank earlier ones."""
-    style = HouseStyle()
-    for rule in rules:
-        quoted = ["".join(groups) for groups in QUOTED.findall(rule)]
-        if EMBEDS.search(rule):
-            size = re.search(r"(?i)(\d{2,4}) ?(%|percent|px|pixels)", rule)
-            half = "50%" if "half" in rule.lower() else "100%"
-            style.embed_width = size[1] + ("%" if size[2].lower() in ("%", "percent") else "px") if size else half
-        elif (closing := CLOSING.search(rule)) and not FORBIDS.search(rule[: closing.start()]):
-            exact = QUOTED.search(closing[1])
-            style.closing_text = "".join(exact.groups("")) if exact else ""
-            style.closing_kind = "" if exact else closing[1].rstrip(".")
-        elif not FORBIDS.search(rule) and re.search(r"(?i)\b(may|can|fine|okay|allowed)\b", QUOTED.sub("", rule)):
-            style.banned = [phrase for phrase in style.banned if phrase.lower() not in rule.lower()]
-        elif not closing and not re.search(r"(?i)\b(start|begin|open|end)\b.* with\b", rule):
-            _add_bans(style, rule, quoted)
-    for phrase in style.banned:
-        # These can go without a gap: "Yesterday I baked" becomes "I baked".
-        if phrase.lower() in DATED:
-            style.substitutions[
-                rf"(?<!\bof )(?<!\bthan )(?<!\bsince )(?<!\buntil ){_unnamed(phrase)}(?!['’])(?! (is|was)\b),?"
-            ] = ""
-    return style
+@dataclass(frozen=True)
+class RuleReadings:
+    store: Store
+
+    def style(self, rules: Iterable[str]) -> HouseStyle:
+        """Later rules outrank earlier ones. One that has not been read yet still reaches the writer as it is."""
+        style = HouseStyle()
+        for rule in rules:
+            for demand in self.demands(rule) or ():
+                _apply(demand, rule, style)
+        return style
+
+    def demands(self, rule: str) -> list[Demand] | None:
+        """None if it has not been read yet."""
+        for form in FORMS:
+            if slots := fill(form, rule.rstrip(".")):
+                return [Demand.model_validate({"kind": slots["kind"], "words": [slots.get("words", "")]})]
+        stored = self.store.kept(READINGS, {}).get(_digest(rule))
+        return None if stored is None else Reading.model_validate(stored).demands
+
+    def read_new(self, rules: Iterable[str], staff: Staff, job: Job) -> None:
+        for rule in (rule for rule in rules if self.demands(rule) is None):
+            task = staff.prompts("rule", rule=rule)
+            reading = staff.ask_for(Reading, job, task, 200, staff.prompts.examples("rule"))
+            for demand in reading.demands:
+                demand.words = list(filter(None, (quote_from(rule, words.strip('"“”‘’')) for words in demand.words)))
+            with self.store.transaction():
+                self.store.keep(READINGS, self.store.kept(READINGS, {}) | {_digest(rule): reading.model_dump()})
+
+    def forget(self, rules: Iterable[str]) -> None:
+        gone = set(map(_digest, rules))
+        self.store.keep(READINGS, {key: kept for key, kept in self.store.kept(READINGS, {}).items() if key not in gone})
+
+    def clash(self, new: str, old: str) -> bool:
+        """A post has one ending, and its players one width. Nor can the same thing be done always and never."""
+        (new_start, _, new_rest), (old_start, _, old_rest) = new.lower().partition(" "), old.lower().partition(" ")
+        if {new_start, old_start} == {"always", "never"} and new_rest == old_rest:
+            return True
+        slots = [{"exact closing words", "kind of ending"}, {"video width"}]
+        ours, theirs = ({demand.kind for demand in self.demands(rule) or ()} for rule in (new, old))
+        return len(theirs) == 1 and any(ours & slot and theirs & slot for slot in slots)
+
+    def code_holds(self, rule: str) -> bool:
+        """True if a draft can be brought under this rule without rewriting it."""
+        needs_a_writer = ("banned words", "never mention yourself", "other")
+        return all(
+            demand.kind not in needs_a_writer for demand in self.demands(rule) or [Demand(kind="other", words=[])]
+        )
 
 
-def _add_bans(style: HouseStyle, rule: str, quoted: list[str]) -> None:
-    if re.search(r"(?i)\b(timeless|evergreen)\b", rule):
-        style.banned += DATED
-    for ban in re.finditer(
-        rf"{FORBIDS.pattern}(.*?)(?=\b(?:instead|but|prefer|rather)\b|[;,] (?:say|use|write)\b|$)", rule
-    ):
-        style.banned += [phrase for phrase in quoted if phrase in ban[1]] or _bare_words(ban[1])
-        if "yourself" in ban[1].lower():
-            style.banned += SELF
-        style.substitutions |= dict(pair for name, pair in MARKS.items() if re.search(name, ban[1], re.I))
-    style.banned = list({phrase.lower(): phrase for phrase in style.banned}.values())
+def _apply(demand: Demand, rule: str, style: HouseStyle) -> None:
+    words = list(filter(None, demand.words))
+    match demand.kind:
+        case "banned words":
+            _ban(words, style)
+        case "allowed words":
+            style.banned = [phrase for phrase in style.banned if phrase.lower() not in map(str.lower, words)]
+        case "timeless":
+            _ban(DATED, style)
+        case "never mention yourself":
+            _ban(SELF, style)
+        case "exact closing words" if words:
+            style.closing_text, style.closing_kind = words[0], ""
+        case "kind of ending" if words:
+            style.closing_text, style.closing_kind = "", words[0]
+        case "video width":
+            style.embed_width = _width("".join(words), rule)
+        case kind if kind.removeprefix("no ") in MARKS:
+            style.substitutions |= dict([MARKS[kind.removeprefix("no ")]])
 
 
-def code_holds(rule: str) -> bool:
-    """True if a draft can be brought under this rule without rewriting it."""
-    style = house_style([rule])
-    return bool(style.substitutions or style.closing_text or style.closing_kind or EMBEDS.search(rule))
+def _ban(phrases: list[str], style: HouseStyle) -> None:
+    style.banned = list({phrase.lower(): phrase for phrase in [*style.banned, *phrases]}.values())
+    for phrase in (phrase for phrase in phrases if phrase.lower() in DATED):
+        # These can go without a gap: "Yesterday I baked" becomes "I baked". With a capital it is a name: "USA Today".
+        word = rf"(?:^{phrase.capitalize()}|\b{phrase.lower()})\b"
+        style.substitutions[rf"(?<!\bof )(?<!\bthan )(?<!\bsince )(?<!\buntil ){word}(?!['’])(?! (is|was)\b),?"] = ""
 
 
-def _bare_words(ban: str) -> list[str]:
-    """As in "the words delve or tapestry"."""
-    listed = BARE_WORDS.search(ban)
-    phrases = re.split(r",? (?:or|and) |, ", listed[1]) if listed else []
-    return [phrase for phrase in phrases if len(phrase.split()) <= 3 and not re.search("|".join(MARKS), phrase)]
+def _width(size: str, rule: str) -> str:
+    if digits := "".join(filter(str.isdecimal, size)):
+        return f"{digits}px" if int(digits) > 100 and f"{digits}%" not in rule else f"{digits}%"
+    return "50%" if size.lower().startswith("half") else "100%"
 
 
-def _unnamed(phrase: str) -> str:
-    """A capital in mid-sentence makes it part of a name, as in "USA Today"."""
-    return rf"(?:^{phrase.capitalize()}|\b{phrase.lower()})\b"
+def _digest(rule: str) -> str:
+    return hashlib.sha256(rule.encode()).hexdigest()[:16]

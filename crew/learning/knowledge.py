@@ -4,12 +4,13 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from crew.config.home_files import FACTS, PERSONA, HomeFiles
-from crew.language import content_roots
-from crew.learning.house_style import HouseStyle, house_style
+from crew.config.home_files import FACTS, PERSONA, ROSTER, HomeFiles
+from crew.learning.house_style import HouseStyle, RuleReadings
 from crew.learning.lines import read_lines
-from crew.roster import Agent, Roster
+from crew.team.roster import Agent, Roster
+from crew.text.language import content_roots
 from integrations.comments import without_comments
+from integrations.files import read_text
 from memory.store import Store
 
 PERSONA_CHARACTERS = 3000
@@ -45,9 +46,19 @@ class Knowledge:
                 room -= len(fact) + 3
         return chosen
 
+    @property
+    def readings(self) -> RuleReadings:
+        return RuleReadings(self.store)
+
     def style(self, roster: Roster) -> HouseStyle:
+        return self.readings.style(self.rules_for_posts(roster))
+
+    def rules_for_posts(self, roster: Roster) -> list[str]:
+        """The persona's, and those that the owner has put into the backstories of the writer and the publisher."""
+        shipped = read_text(self.files.shipped(ROSTER))
         backstories = (roster.holder(duty).backstory for duty in ("write", "publish"))
-        return house_style([*(rule for story in backstories for rule in backstory_rules(story)), *self.rules()])
+        added = (rule for story in backstories for rule in backstory_rules(story) if rule not in shipped)
+        return [*added, *self.rules()]
 
     def mark_forgotten(self, line: str) -> None:
         """Keeps only hashes of its words: enough to know it again, without storing it."""

@@ -1,20 +1,18 @@
 """Learns overnight from what the owner said. A model sorts their sentences, and code adds those words alone."""
 
-import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from crew.checking.sentences import sentences
 from crew.config.changes import Changes
 from crew.config.home_files import FACTS, PERSONA
-from crew.language import word_count
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge
-from crew.learning.lines import NEW_RULE, as_line, read_lines, says_the_same, supersedes, with_line
-from crew.routing.intent import is_question
-from crew.routing.router import without_mention
-from crew.staff import Job, Staff
-from memory.messages import Message
+from crew.learning.lines import as_line, mostly_repeats, read_lines, with_line
+from crew.team.staff import Job, Staff
+from crew.text.language import content_roots, word_count
+from memory.messages import ASSISTANT, Message
 
 NIGHTLY = "overnight"
 MAX_CALLS = 3
@@ -44,18 +42,14 @@ class Facts(BaseModel):
 
 @dataclass(frozen=True)
 class Subject:
-    # Only a sentence with this in it is shown to the model.
-    cue: re.Pattern[str]
     prompt: str
     answer: type[BaseModel]
     kept: str
 
 
-ONE_OFF = re.compile(r"(?i)\?|\b(this|that|the (first|second|third|last|other)) (one|title|draft|version|angle)\b")
-LIKING = r"(?i)\b(always|never|prefer|hate|dislike|can['’]t stand|(don['’]t |I )(like|love|want)|every time)\b"
 SUBJECTS = {
-    PERSONA: Subject(re.compile(LIKING), "learn_rules", Preferences, "writing preference"),
-    FACTS: Subject(re.compile(r"(?i)\b(I|my|we|our)\b"), "learn_facts", Facts, "lasting fact"),
+    PERSONA: Subject("learn_rules", Preferences, "writing preference"),
+    FACTS: Subject("learn_facts", Facts, "lasting fact"),
 }
 
 
@@ -72,7 +66,7 @@ class NightlyLearning:
             last, batch = memory.store.kept(cursor, 0), []
             for message in memory.conversation.answered_after(last):
                 last = message.id
-                batch += [(message.id, sentence) for sentence in self._candidates(message, SUBJECTS[file])]
+                batch += [(message.id, sentence) for sentence in _candidates(message)]
                 if len(batch) >= SENTENCES_A_CALL:
                     break
             lasting = self._lasting([sentence for _, sentence in batch], SUBJECTS[file], job) if batch else []
@@ -89,36 +83,34 @@ class NightlyLearning:
         kept = {entry.sentence for entry in answer.kinds if entry.kind == subject.kept}
         return [sentence for number, sentence in enumerate(said, 1) if number in kept]
 
-    def _candidates(self, message: Message, subject: Subject) -> list[str]:
-        """Whole sentences, since a part could drop a "not". None from what became a piece, feedback or a change."""
-        memory, text = self.changes.memory, without_mention(message.text)
-        if word_count(text) > LONGEST_MESSAGE_WORDS or re.match(r'(?i)[/>"]|\W*remind me', text):
-            return []
-        said = [s for s in re.split(r"(?<=[.!?])\s+", text) if subject.cue.search(s) and word_count(s) > 2]
-        said = [sentence for sentence in said if not ONE_OFF.search(sentence) and not is_question(sentence)]
-        if not said or memory.changes.came_from(message.id):
-            return []
-        return [] if any(reply.piece for reply in memory.conversation.replies_to(message.id)) else said
-
     def _add(self, file: str, line: str, message: int) -> bool:
         """Only ever adds, so that no night can lose a rule."""
         text = self.changes.files.read(file)
         known = [*read_lines(text), *self.knowledge.rules()]
-        if self.knowledge.was_forgotten(line) or any(supersedes(line, old) for old in known):
+        if self.knowledge.was_forgotten(line) or content_roots(line) in map(content_roots, known):
             return False
-        if any(says_the_same(line, old) for old in self._taken_out()):
+        if any(mostly_repeats(line, old) for old in self._taken_out()):
             return False
         if file == PERSONA and len(with_line(text, line)) > PERSONA_CHARACTERS:
             return False
-        self.changes.apply(f"Learned “{line}”", {file: with_line(text, line)}, NIGHTLY, message)
+        self.changes.apply(f"Learned “{line}”", {file: with_line(text, line)}, NIGHTLY, message, "learned", line)
         return True
 
     def _taken_out(self) -> set[str]:
         """The rules and facts that once stood in the files, and were removed by hand, at the desk or by undo."""
         lines = set()
         for change in self.changes.memory.changes.latest(-1, "applied", "undone"):
-            # A rule in an agent's backstory is known by the summary of its change.
-            lines.update(NEW_RULE.findall(change.summary))
+            # It may have stood in an agent's backstory.
+            lines.add(change.line)
             for edit in change.edits:
                 lines.update(read_lines(f"{edit.before}\n{edit.after}") if edit.file in SUBJECTS else ())
         return lines - {*self.knowledge.rules(), *self.knowledge.facts()}
+
+
+def _candidates(message: Message) -> list[str]:
+    """Whole sentences, since a part could drop a "not". None of a message that was acted on, or is a quotation."""
+    text = message.text.partition(" ")[2] if message.text.startswith("@") else message.text
+    is_only_talk = not (message.done or message.order or text.startswith(("/", ">", '"')))
+    if not is_only_talk or message.chat == ASSISTANT or word_count(text) > LONGEST_MESSAGE_WORDS:
+        return []
+    return [s.text for s in sentences(text) if word_count(s.text) > 2 and not s.text.endswith("?")]

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from crew.language import coverage, shorten
 from crew.newsroom.beat import Beat
-from crew.staff import Job, Staff
+from crew.team.staff import Job, Staff
+from crew.text.language import coverage, shorten
 from memory import Memory
 from memory.stories import Story
 

@@ -5,8 +5,8 @@ import zlib
 from collections.abc import Sequence
 from typing import Any
 
-from crew.language import content_roots, detect_language, word_count
 from crew.newsroom.beat import Beat
+from crew.text.language import content_roots, detect_language, word_count
 from integrations.models.embeddings import Embedder
 from memory import Memory
 from memory.stories import Story

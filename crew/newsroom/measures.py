@@ -5,9 +5,18 @@ from collections import Counter
 from urllib.parse import urlsplit
 
 from crew.checking.sentences import cited, plain, sentences
-from crew.language import content_roots, word_count
+from crew.text.language import content_roots, word_count
 from memory import Memory
 from memory.records import Piece
+
+SUBJECTS = {
+    "figure": "figures",
+    "name": "names",
+    "quotation": "quotations",
+    "link": "links",
+    "style": "style",
+    "length": "length",
+}
 
 
 def measure(memory: Memory, pieces: list[Piece]) -> dict[str, float]:
@@ -25,7 +34,9 @@ def measure(memory: Memory, pieces: list[Piece]) -> dict[str, float]:
         }
     )
     findings = Counter(
-        _kind(finding.reason) for piece in pieces for finding in memory.pieces.version(piece, 1).findings
+        SUBJECTS.get(finding.kind, "meaning")
+        for piece in pieces
+        for finding in memory.pieces.version(piece, 1).findings
     )
     published = memory.releases.published()
     return {
@@ -53,15 +64,3 @@ def by_prompt_version(memory: Memory, pieces: list[Piece]) -> dict[str, list[Pie
         used = (entry.action for entry in memory.trace.of_piece(piece.id) if entry.stage == "drafting")
         groups.setdefault(next(used, "none"), []).append(piece)
     return groups
-
-
-def _kind(reason: str) -> str:
-    kinds = {
-        "figure": "figures",
-        "name": "names",
-        "quotation": "quotations",
-        "link": "links",
-        "editor": "style",
-        "words": "length",
-    }
-    return next((kind for word, kind in kinds.items() if word in reason), "meaning")

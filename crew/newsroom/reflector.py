@@ -10,8 +10,8 @@ from crew.editorial.versions import Versions
 from crew.newsroom.beat import Beat
 from crew.newsroom.curator import WEEK_SECONDS, WEIGHTS
 from crew.newsroom.measures import by_prompt_version, measure
-from crew.notices import Notices
-from crew.staff import Job, Staff
+from crew.team.notices import Notices
+from crew.team.staff import Job, Staff
 from integrations.images import Images
 from memory import Memory
 from memory.records import Excerpt, State

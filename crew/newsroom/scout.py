@@ -77,5 +77,15 @@ class Scout:
             link = re.sub(r"[?&]utm_\w+=[^&]*", "", entry.link) if entry.link.startswith("http") else ""
             key = f"{entry.title} {entry.time}" if entry.is_event or not link else link
             expires = (entry.time or found) + (0 if entry.is_event else NEWS_SECONDS)
-            rows.append((key, entry.link if link else "", entry.title, entry.summary, expires, found))
+            rows.append(
+                (
+                    key,
+                    entry.link if link else "",
+                    entry.title,
+                    entry.summary,
+                    expires,
+                    found,
+                    "event" if entry.is_event else "news",
+                )
+            )
         self.memory.stories.add(rows)

@@ -13,18 +13,16 @@ from crew.checking.checker import Checker
 from crew.checking.citing import cite
 from crew.checking.sentences import plain, sentences
 from crew.checking.specifics import addresses
-from crew.commands import Call, Command
-from crew.editorial.targets import find_target
-from crew.language import LANGUAGES, shorten
 from crew.publishing.offers import Offers
 from crew.publishing.rendering import for_readers, slug_of
-from crew.staff import Job, Staff
+from crew.team.staff import Job, Staff
+from crew.text.language import LANGUAGES, shorten
 from integrations.errors import InputError, ServiceError
+from integrations.publishers.interface import Post
 from integrations.publishers.lengths import LIMITS, Limit, with_link
 from integrations.publishers.mastodon import Mastodon
 from memory import Memory
-from memory.messages import Reply
-from memory.records import Excerpt, Piece, State, Version
+from memory.records import Excerpt, Piece, Version
 
 LATEST_HOURS = 72
 # An X post may run to a short thread.
@@ -46,23 +44,10 @@ class Channels:
     checker: Checker
     blog_url: str
 
-    def commands(self) -> list[Command]:
-        hears = re.compile(rf"(?is)((?:{'|'.join(LIMITS)}): .+)") if self.names else None
-        return [
-            Command(
-                "channel",
-                "set a channel's text yourself, as in /channel mastodon: …",
-                self.rewrite,
-                hears,
-                takes_long_text=True,
-            )
-        ]
-
     def plan(self, piece: Piece, version: Version, job: Job) -> dict[str, Plan]:
         """The social agent's post for each channel, side by side."""
         self._ask_for_limits()
-        if self.staff.model(job).small:
-            # It adds hype and bends facts, as "each way" to "round trip", more finely than the checker can see.
+        if not self.staff.profile(job).writes_channel_posts:
             return {}
         excerpts, language = self.memory.pieces.excerpts(piece), LANGUAGES.get(piece.language, "English")
         title, article = (for_readers(plain(text), excerpts) for text in (version.title, version.body))
@@ -84,7 +69,7 @@ class Channels:
 
     def offer(self, piece: Piece, plans: dict[str, Plan] | None) -> None:
         """Replaces the offers of earlier versions. Without `plans`, their texts carry over where they still hold."""
-        releases, version = self.memory.releases, self.memory.pieces.version(piece)
+        releases = self.memory.releases
         earlier = releases.in_state("offered", "approved", piece=piece.id)
         for release in earlier:
             releases.move(release, "void")
@@ -102,35 +87,29 @@ class Channels:
             if plan and not plan.suits_channel:
                 continue
             if name in LIMITS:
-                usable = plan and self._holds(plan.text, piece, version) and self._fits(name, plan.text, piece)
-                # What the checker refuses gives way to the title and description, which have been checked.
-                plain_ones = (f"{article.title}\n\n{article.description}", article.title, shorten(article.title, 80))
-                text = (
-                    plan.text.strip()
-                    if plan and usable
-                    else next(t for t in (*plain_ones, "") if self._fits(name, t, piece) or not t)
-                )
-                article = replace(article, body=text)
-            self.offers.make(
-                piece, name, article, delay=3600 * min(max(plan.hours_after_article, 0), LATEST_HOURS) if plan else 0
-            )
+                article = replace(article, body=self._text_for(name, plan, piece, article))
+            hours = min(max(plan.hours_after_article, 0), LATEST_HOURS) if plan else 0
+            self.offers.make(piece, name, article, delay=3600 * hours)
 
-    def rewrite(self, call: Call) -> list[Reply]:
-        name, _, text = (part.strip() for part in call.argument.partition(":"))
-        piece = find_target(self.memory, call, (State.WAITING, State.RELEASING, State.PUBLISHED), guess=True).piece
-        old = [
-            r
-            for r in self.memory.releases.in_state("offered", "approved", piece=piece.id)
-            if r.destination == name.lower()
-        ]
-        if not old or not text or name.lower() not in LIMITS:
+    def rewrite(self, piece: Piece, name: str, text: str, *, is_the_owners: bool) -> None:
+        unsent = self.memory.releases.in_state("offered", "approved", piece=piece.id)
+        old = next((release for release in unsent if release.destination == name), None)
+        if not old or not text or name not in LIMITS:
             raise InputError(f"{piece.label} has no unsent post for '{name}'; write it as: mastodon: your text.")
-        if not self._fits(name.lower(), text, piece):
+        if not self._fits(name, text, piece):
             raise InputError(f"With its link, that is too long for {name}; shorten it.")
-        self.memory.releases.move(old[0], "void")
+        if not is_the_owners and not self._holds(text, piece, self.memory.pieces.version(piece)):
+            raise InputError(f"That text for {name} says or links to something that the article does not.")
+        self.memory.releases.move(old, "void")
         post = replace(self.offers.article(piece), body=text, marker=uuid.uuid4().hex)
-        self.offers.make(piece, name.lower(), post, delay=old[0].delay)
-        return [Reply(f"That is now the post for {name}. Say **approve {name.lower()}** to send it.", piece=piece.id)]
+        self.offers.make(piece, name, post, delay=old.delay)
+
+    def _text_for(self, name: str, plan: Plan | None, piece: Piece, article: Post) -> str:
+        """What the checker refuses gives way to the title and description, which have been checked."""
+        version = self.memory.pieces.version(piece)
+        written = [plan.text.strip()] if plan and self._holds(plan.text, piece, version) else []
+        texts = [*written, f"{article.title}\n\n{article.description}", article.title, shorten(article.title, 80)]
+        return next((text for text in texts if self._fits(name, text, piece)), "")
 
     def _holds(self, text: str, piece: Piece, version: Version, *, judge_new: bool = False) -> bool:
         article = [Excerpt("owner", f"{version.title}. {plain(version.body)}", number=1)]

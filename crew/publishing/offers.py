@@ -6,11 +6,10 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
-from crew.commands import yes_and_no
 from crew.publishing.rendering import for_readers, slug_of, with_references
 from integrations.publishers.interface import Destination, Post
 from memory import Memory
-from memory.messages import Reply
+from memory.messages import Order, Reply, yes_and_no
 from memory.records import Piece
 from memory.releases import Release
 
@@ -72,5 +71,6 @@ class Offers:
 
 def ask_about(release: Release, question: str) -> Reply:
     """For an offer that is not an article's publication."""
-    buttons = yes_and_no("Yes", f"/release {release.id}", "No", f"/skip {release.id}")
+    which = {"send": release.id}
+    buttons = yes_and_no("Yes", Order("release", which), "No", Order("skip_send", which))
     return Reply(f"{question}\n\nAnswer **yes** or **no**.", "question", buttons=buttons)

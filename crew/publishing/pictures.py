@@ -1,6 +1,5 @@
 """A version's image: a photo of the owner's if there is one, else a card with its title."""
 
-import re
 from dataclasses import dataclass, replace
 
 from integrations.images import Images
@@ -8,7 +7,6 @@ from memory.records import Version
 
 # A card is drawn anew for each version. These are not.
 KEPT = ("photo", "chart")
-IN_THE_TEXT = re.compile(r"(?i)\b(in|into|to) the (article|text|body|post)\b|\binline\b")
 
 
 @dataclass(frozen=True)

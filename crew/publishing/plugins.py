@@ -2,32 +2,23 @@
 
 import json
 import re
-import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, create_model
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from crew.commands import Call, Command
 from crew.config.yaml_files import YamlFile
-from crew.publishing.offers import Offers, ask_about
-from crew.tools import Arguments, RunCommand, Tool, Use
-from integrations.errors import InputError
 from integrations.files import is_an_editors_own, read_text
 from integrations.publishers.api import Api
-from integrations.publishers.html import as_html
 from integrations.publishers.interface import Attempt, Post, Receipt
-from memory.messages import Reply
 from memory.releases import PLUGIN
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # These are filled in by code from a draft, so that its text never passes through a model.
 FROM_THE_DRAFT = {"title", "description", "slug", "markdown", "html"}
-RESULT_CHARACTERS = 6000
 
 
 class Endpoint(BaseModel):
@@ -95,76 +86,14 @@ def load_plugins(folder: Path, environment: Mapping[str, str]) -> dict[str, Plug
     return plugins
 
 
-@dataclass(frozen=True)
-class PluginTools:
-    plugins: Mapping[str, Plugin]
-
-    def tools(self) -> list[Tool]:
-        tools = []
-        for destination, plugin in self.plugins.items():
-            for name, endpoint in plugin.endpoints.items():
-                fields: dict[str, Any] = dict.fromkeys(
-                    sorted(endpoint.placeholders - endpoint.from_the_draft), (str, ...)
-                )
-                if endpoint.from_the_draft:
-                    fields["draft"] = (int, ...)
-                arguments = create_model(name, __base__=Arguments, **fields)
-                run = partial(self._run, destination, name)
-                tools.append(
-                    Tool(f"{plugin.api.name}_{name}", endpoint.description, arguments, run, lacks=plugin.lacks)
-                )
-        return tools
-
-    def _run(self, destination: str, name: str, use: Use, arguments: Arguments) -> str:
-        plugin, values = self.plugins[destination], arguments.model_dump()
-        if plugin.endpoints[name].method != "GET":
-            raise RunCommand("plugin", json.dumps([destination, name, values]))
-        use.private.append(
-            result := json.dumps(plugin.api.call("GET", _path(plugin.endpoints[name], values)), ensure_ascii=False)
-        )
-        return result[:RESULT_CHARACTERS] + (" (cut off)" if len(result) > RESULT_CHARACTERS else "")
-
-
-@dataclass(frozen=True)
-class PluginWrites:
-    plugins: Mapping[str, Plugin]
-    offers: Offers
-
-    def commands(self) -> list[Command]:
-        return [Command("plugin", "", self.propose)]
-
-    def propose(self, call: Call) -> list[Reply]:
-        """The owner is shown the exact request, and only that can then be sent."""
-        try:
-            destination, name, values = json.loads(call.argument)
-            memory, endpoint = self.offers.memory, self.plugins[destination].endpoints[name]
-        except (ValueError, TypeError, KeyError) as error:
-            raise InputError("A plugin is used through an agent that has its tool; ask that agent.") from error
-        piece = memory.pieces.find(values["draft"]) if "draft" in values else None
-        if "draft" in values and not (piece and piece.version):
-            raise InputError(f"There is no draft #{values['draft']}.")
-        if piece:
-            if memory.pieces.version(piece).problems:
-                raise InputError(f"{piece.label} has open problems; settle them first.")
-            article = self.offers.article(piece)
-            values |= {"title": article.title, "description": article.description, "slug": article.slug}
-            values |= {"markdown": article.body, "html": as_html(article, str)}
-        request = {"method": endpoint.method, "path": _path(endpoint, values), "body": _filled(endpoint.body, values)}
-        post = Post(
-            f"{endpoint.method} {request['path']}", json.dumps(request, ensure_ascii=False, indent=1), uuid.uuid4().hex
-        )
-        release = self.offers.make(piece, destination, post)
-        return [ask_about(release, f"Send this to {destination.removeprefix(PLUGIN)}?\n\n````json\n{post.body}\n````")]
-
-
-def _path(endpoint: Endpoint, values: Mapping[str, Any]) -> str:
+def path_of(endpoint: Endpoint, values: Mapping[str, Any]) -> str:
     return PLACEHOLDER.sub(lambda name: quote(str(values[name[1]]), safe="").replace(".", "%2E"), endpoint.path)
 
 
-def _filled(value: Any, values: Mapping[str, Any]) -> Any:
+def filled(value: Any, values: Mapping[str, Any]) -> Any:
     if isinstance(value, dict):
-        return {key: _filled(item, values) for key, item in value.items()}
+        return {key: filled(item, values) for key, item in value.items()}
     if isinstance(value, list):
-        return [_filled(item, values) for item in value]
+        return [filled(item, values) for item in value]
     literal = {"true": True, "false": False}.get(value, value)
     return PLACEHOLDER.sub(lambda name: str(values[name[1]]), value) if isinstance(literal, str) else literal

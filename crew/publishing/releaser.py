@@ -5,14 +5,14 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 
-from crew.failures import explain
-from crew.leases import lease
-from crew.notices import Notices
 from crew.publishing.offers import Outlet
 from crew.publishing.reports import failed_reply, handed_reply, label, sent_reply, uncertain_reply
+from crew.team.failures import explain
+from crew.team.notices import Notices
 from integrations.comments import without_comments
 from integrations.publishers.interface import Attempt, Destination, NotSent, Post, Receipt, Refused
 from memory import Memory
+from memory.leases import lease
 from memory.messages import Reply
 from memory.pieces import Overtaken
 from memory.records import Piece, State

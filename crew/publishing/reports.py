@@ -3,7 +3,7 @@
 from integrations.publishers.interface import Receipt
 from integrations.publishers.lengths import as_thread, with_link
 from memory import Memory
-from memory.messages import Button, Reply
+from memory.messages import Reply, button
 from memory.releases import BLOG, Release
 
 
@@ -31,7 +31,7 @@ def handed_reply(memory: Memory, release: Release, link: str) -> Reply:
     parts = as_thread(body, link) if release.destination == "x" else [with_link(body, link)]
     opening = f"{label(memory, release)}, ready to paste. Say **posted** when it is."
     text = "\n\n".join([opening, *(f"````\n{part}\n````" for part in parts)])
-    return Reply(text, "question", buttons=[Button("Posted", f"/arrived {release.id}", ["posted", "done"])])
+    return Reply(text, "question", buttons=[button("Posted", "mark_arrived", "posted", "done", send=release.id)])
 
 
 def failed_reply(memory: Memory, release: Release, reason: str) -> Reply:
@@ -44,9 +44,9 @@ def failed_reply(memory: Memory, release: Release, reason: str) -> Reply:
 
 def uncertain_reply(memory: Memory, release: Release, reason: str) -> Reply:
     buttons = [
-        Button("It arrived", f"/arrived {release.id}", ["it arrived", "arrived"]),
-        Button("Send again", f"/resend {release.id}", ["send again", "send it again"]),
-        Button("Leave it", f"/skip {release.id}", ["leave it"]),
+        button("It arrived", "mark_arrived", "it arrived", "arrived", send=release.id),
+        button("Send again", "resend", "send again", "send it again", send=release.id),
+        button("Leave it", "skip_send", "leave it", send=release.id),
     ]
     text = f"I cannot tell whether {label(memory, release)} went out. {reason}"
     return Reply(f"{text} Look, then say **it arrived**, **send again** or **leave it**.", "question", buttons=buttons)

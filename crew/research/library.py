@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from crew.language import content_words
 from crew.research.indexing import Indexer, Source
 from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
 from crew.research.withheld import Withheld
+from crew.text.language import content_words
 from integrations.errors import ServiceError
 from integrations.models.embeddings import Embedder
 from integrations.notes_folder import NotesFolder

@@ -1,16 +1,15 @@
 """Sources that Masthead keeps itself: what the owner said in chat, and what they published."""
 
-import re
 from dataclasses import dataclass
 
 from crew.checking.sentences import plain
-from crew.routing.intent import LEAD_IN, is_question
 from integrations.comments import without_comments
 from integrations.documents import Document
 from memory import Memory
+from memory.messages import Message
 
 # A search would otherwise find the last time that it was asked for.
-A_SEARCH = re.compile(rf"(?i)(@\S+ )?{LEAD_IN}(search|find|look|check|recall)\b")
+SEARCHES = ("search_notes", "search_web", "recall", "search_notion")
 
 
 @dataclass(frozen=True)
@@ -24,11 +23,7 @@ class ConversationSource:
         return self.memory.conversation.days()
 
     def read(self, place: str) -> Document:
-        said = (
-            without_comments(text)
-            for text in self.memory.conversation.said_on(place)
-            if not is_question(text) and not A_SEARCH.match(text)
-        )
+        said = [without_comments(m.text) for m in self.memory.conversation.said_on(place) if _tells_something(m)]
         return Document(f"Chat on {place}", "\n\n".join(said), {"date": place})
 
     def is_gone(self, place: str) -> bool:
@@ -52,3 +47,8 @@ class PublishedSource:
 
     def is_gone(self, place: str) -> bool:
         return True
+
+
+def _tells_something(message: Message) -> bool:
+    is_a_request = message.order or message.text.startswith("/") or message.text.endswith("?")
+    return not is_a_request and not any(order.name in SEARCHES for order in message.done)

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from typing import TypeVar
 
-from crew.language import coverage
 from crew.research.passages import passages
+from crew.text.language import coverage
 from integrations.documents import Document
 from integrations.errors import MastheadError
 from integrations.web.pages import Pages

@@ -16,10 +16,9 @@ from integrations.documents import READABLE, Document
 from integrations.errors import InputError
 from integrations.files import readable_name
 from memory.index import Entry, Index
+from memory.messages import UNKNOWN_NOTES
 
 NOTES = ("notes", "notion", "nextcloud")
-# The place of whatever a reply drew on before that was recorded.
-UNKNOWN = "unknown"
 NOTION_ID = re.compile(r"[0-9a-f]{32}")
 UNNAMED = "(private)"
 REFUSAL = "That is withheld from the team, by its own mark or by never_publish."
@@ -110,7 +109,7 @@ class Withheld:
         return self._sorted[1]
 
     def _is_withheld(self, place: str, standing: Standing) -> bool:
-        if place == UNKNOWN or place in standing.withheld or place in standing.former_places:
+        if place == UNKNOWN_NOTES or place in standing.withheld or place in standing.former_places:
             return True
         # One that the index does not have may have been moved, under the same name.
         moved = place.partition("/")[0] in NOTES and _name(place) in standing.names - standing.open_names

@@ -132,6 +132,8 @@ def _messages(turns: Sequence[Turn]) -> list[dict[str, Any]]:
             blocks = [{"type": "tool_result", "tool_use_id": turn["tool_call_id"], "content": turn["content"]}]
         else:
             blocks = turn.get("native") or [{"type": "text", "text": turn["content"]}]
+        if turn.get("ends_the_stable_part"):
+            blocks[-1] |= {"cache_control": {"type": "ephemeral"}}
         if messages and messages[-1]["role"] == role:
             messages[-1]["content"] += blocks
         else:

@@ -1,10 +1,12 @@
 """Sentence embeddings from a small local ONNX model."""
 
+import hashlib
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from integrations.files import write_atomically
 from integrations.models import hub
 from integrations.models.child import Child
 
@@ -21,11 +23,22 @@ class Embedder:
     def is_downloaded(self) -> bool:
         return self._folder.exists()
 
-    def embed(self, texts: Sequence[str]) -> Any:
-        """A numpy matrix, with one unit vector a row."""
+    def embed(self, texts: Sequence[str], *, keep: bool = False) -> Any:
+        """A numpy matrix, with one unit vector a row. `keep` saves it beside the model, so is not for private text."""
         if not self.is_downloaded:
             hub.prepared(self.name, [WEIGHTS, "tokenizer.json"], self._notify)
-        return self._child.run(_matrix, self._folder, texts)
+        return self._child.run(_kept_matrix if keep else _matrix, self._folder, texts)
+
+
+def _kept_matrix(folder: Path, texts: Sequence[str]) -> Any:
+    import numpy as np
+
+    file = folder / f"vectors-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.bin"
+    if not file.exists():
+        for outdated in folder.glob("vectors-*.bin"):
+            outdated.unlink(missing_ok=True)
+        write_atomically(file, _matrix(folder, texts).tobytes())
+    return np.fromfile(file, dtype=np.float32).reshape(len(texts), -1)
 
 
 def _matrix(folder: Path, texts: Sequence[str]) -> Any:

@@ -8,8 +8,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from crew.checking.articles import verify_article
 from crew.checking.checker import Checker
+from crew.research.verification import verify_article
 from integrations.documents import read_document
 from integrations.errors import InputError
 from integrations.files import decode, read_bytes

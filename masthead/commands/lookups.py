@@ -13,19 +13,22 @@ from masthead.commands import inputs
 from masthead.home import Home
 from masthead.output import Output
 from memory.messages import Message
+from memory.pieces import NO_END
 
 
 def route(home: Home, arguments: Namespace, output: Output) -> int:
-    from crew.editorial.targets import in_focus
+    from crew.chat.router import who_has_the_floor
 
     with closing(App(home)) as app:
         roster = app.team.roster.current()
         if app.team.roster.problem:
             raise MastheadError(app.team.roster.problem)
-        draft_open = in_focus(app.memory, Message("terminal")) is not None
+        floor = who_has_the_floor(app.memory.conversation, Message("terminal", id=NO_END))
         for text in inputs(arguments.text):
             try:
-                choice = app.team.router.route(text, roster, draft_open=draft_open)
+                if not text.strip():
+                    raise MastheadError("an empty message")
+                choice = app.team.router.route(text, roster, floor)
                 agent, reason = choice.agent.name, choice.reason
             except MastheadError as error:
                 agent, reason = roster.holder("coordinate").name, str(error)

@@ -4,12 +4,12 @@ import asyncio
 import signal
 from argparse import Namespace
 
-from crew.leases import lease
 from integrations.errors import MastheadError
 from masthead.app import App
 from masthead.home import Home
 from masthead.output import Output
 from masthead.server import Server
+from memory.leases import lease
 
 
 def serve(home: Home, arguments: Namespace, output: Output) -> int:

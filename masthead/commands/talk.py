@@ -12,7 +12,7 @@ from masthead.commands import inputs
 from masthead.home import Home
 from masthead.output import Output
 from masthead.terminal import CHAT, typed_message
-from memory.messages import Message
+from memory.messages import Message, Order
 
 
 def chat(home: Home, arguments: Namespace, output: Output) -> int:
@@ -39,7 +39,8 @@ def say(home: Home, arguments: Namespace, output: Output) -> int:
 
 def submit(home: Home, arguments: Namespace, output: Output) -> int:
     file = _existing(arguments.file)
-    return _converse(home, [Message(CHAT, f"/submit -- {readable_name(Path(file).name)}", [file])], output)
+    order = Order("submit", {"file_name": readable_name(Path(file).name)})
+    return _converse(home, [Message(CHAT, "Submit", [file], order=order)], output)
 
 
 def _converse(home: Home, messages: Iterable[Message], output: Output, *, closing_note: bool = False) -> int:

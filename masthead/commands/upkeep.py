@@ -6,15 +6,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from crew.config.yaml_files import ConfigError
-from crew.leases import lease
 from cron import restoring
 from cron.backups import Backups
-from cron.chat import describe
-from cron.schedule import FAILED
+from cron.timetable import FAILED
 from integrations.errors import InputError
 from masthead.app import App
 from masthead.home import Home
 from masthead.output import Output
+from memory.leases import lease
 
 
 def check(home: Home, arguments: Namespace, output: Output) -> int:
@@ -43,8 +42,8 @@ def check(home: Home, arguments: Namespace, output: Output) -> int:
 
 def jobs(home: Home, arguments: Namespace, output: Output) -> int:
     with closing(App(home)) as app:
-        for job in app.team.schedule.listing():
-            output.result(asdict(job) | {"history": app.memory.runs.history(job.name, 10)}, describe(job))
+        for job in app.team.timetable.listing():
+            output.result(asdict(job) | {"history": app.memory.runs.history(job.name, 10)}, str(job))
     return 0
 
 
@@ -53,7 +52,7 @@ def run(home: Home, arguments: Namespace, output: Output) -> int:
         schedule = app.team.schedule
         runs = [schedule.run_now(arguments.recipe)] if arguments.recipe else schedule.run_due()
         app.finish_pieces(schedule.notices.chat())
-        next_runs = {job.name: job.next_run for job in schedule.listing()}
+        next_runs = {job.name: job.next_run for job in app.team.timetable.listing()}
     for done in runs:
         fields = {"name": done.recipe, "next_run": next_runs.get(done.recipe), "last_status": done.status}
         output.result(fields | {"detail": done.detail}, f"{done.recipe}: {done.status}. {done.detail}".strip())

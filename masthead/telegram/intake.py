@@ -11,19 +11,18 @@ from telegram import Bot
 from telegram.constants import FileSizeLimit
 from telegram.error import BadRequest, RetryAfter, TelegramError
 
-from crew import Message, Reply
 from integrations.errors import InputError, MastheadError, ServiceError
 from integrations.files import safe_name
 from integrations.telegram.client import seconds_to_wait
 from integrations.telegram.updates import Incoming
 from masthead.app import App
 from masthead.telegram import CHAT, back_off
+from memory.messages import Message, Reply
 from memory.telegram_log import TelegramLog
 
 # Clients cut a long paste somewhat short of the limit, and send the parts a moment apart.
 LONG_PART = 3000
 GAP_SECONDS = 2.0
-COMMENT = re.compile(r"(?i)^(?!/).*\b(this|these|below|following|write)\b", re.S)
 DOWNLOAD_TRIES = 7
 
 
@@ -109,7 +108,8 @@ class Intake:
         reply = self._app.memory.conversation.reply(int(numbers[1])) if numbers else None
         if not numbers or not reply or int(numbers[2]) >= len(reply.buttons):
             raise InputError("That button is not one of mine any more; /drafts lists what is open.")
-        return Message(CHAT, reply.buttons[int(numbers[2])].command, reply_to=reply.id, sent_at=sent_at)
+        button = reply.buttons[int(numbers[2])]
+        return Message(CHAT, button.label, order=button.order, reply_to=reply.id, sent_at=sent_at)
 
     async def _acknowledge(self, press: Incoming) -> None:
         # This only stops the button's spinner, and Telegram refuses it for an old press.
@@ -142,6 +142,8 @@ def _continues(earlier: Incoming, later: Incoming) -> bool:
     if abs(later.date - earlier.date) > GAP_SECONDS + 1 or later.button or later.edited:
         return False
     if later.forwarded:
-        return earlier.forwarded or bool(COMMENT.search(earlier.text) and not (earlier.file_id or earlier.reply_to))
+        return earlier.forwarded or not (
+            earlier.text.startswith("/") or earlier.file_id or earlier.reply_to or earlier.button
+        )
     is_command = re.fullmatch(r"/\w+.{0,20}", later.text)
     return len(earlier.text) >= LONG_PART and not (earlier.forwarded or later.file_id or is_command)

@@ -8,13 +8,13 @@ from dataclasses import asdict
 from telegram import Bot, Update
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from crew import Reply
 from integrations.telegram.client import seconds_to_wait
 from integrations.telegram.updates import KINDS, read_update
 from masthead.app import App
 from masthead.telegram import CHAT, back_off
 from masthead.telegram.pairing import Pairing
 from masthead.telegram.sender import Sender
+from memory.messages import Reply
 from memory.telegram_log import TelegramLog
 
 POLL_SECONDS = 25
@@ -72,7 +72,7 @@ class Poller:
         await self._bot.initialize()
         # A webhook left by another program would make every poll fail.
         await self._bot.delete_webhook()
-        commands = self._app.team.coordinator.commands.values()
+        commands = [command for _, command in self._app.team.registry.commands.values()]
         await self._bot.set_my_commands([("help", "what you can say"), *((c.name, c.help) for c in commands if c.help)])
         self._introduced = True
         self._report("Listening on Telegram.")

@@ -10,13 +10,13 @@ from telegram import Bot, InlineKeyboardButton, InlineKeyboardMarkup, LinkPrevie
 from telegram import Message as Sent
 from telegram.error import BadRequest, InvalidToken, NetworkError, RetryAfter, TelegramError
 
-from crew import Reply
 from crew.editorial.presentation import as_file
-from crew.language import shorten
+from crew.text.language import shorten
 from integrations.telegram.client import may_have_arrived, seconds_to_wait
 from integrations.telegram.rendering import Part, render, split
 from masthead.telegram import CHAT, back_off
 from memory import Memory
+from memory.messages import Reply
 from memory.telegram_log import TelegramLog
 
 # Each try that gets no answer may have arrived, so there is a limit to them.

@@ -4,25 +4,25 @@ import os
 import shlex
 import subprocess
 
-from crew.commands import Ask, parse_command
+from crew.actions.action import Ask, Call
+from crew.actions.editing import UseEditedFile
 from crew.editorial.presentation import as_file
-from crew.editorial.targets import find_target
 from integrations.errors import MastheadError
 from integrations.files import read_text, write_atomically
 from masthead.output import Output
 from masthead.terminal import CHAT
 from memory import Memory
-from memory.messages import Message, Reply
+from memory.messages import Message, Origin, Reply
 from memory.records import State
 
 
 def edit_by_hand(memory: Memory, line: str, output: Output) -> Message | None:
     """The message that hands in the edited text, or None if there is nothing to hand in."""
-    call = parse_command(line, Message(CHAT))
-    assert call
+    number = line.removeprefix("/edit").strip(" #")
+    edit = UseEditedFile(piece=int(number) if number.isdecimal() else None)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     try:
-        piece = find_target(memory, call, [State.WAITING], guess=True, numbered=True).piece
+        piece = edit.target(memory, Call(Message(CHAT), Origin.EXACT), State.WAITING).piece
         if not piece.version:
             raise MastheadError(f"{piece.label} has no draft yet.")
         name, text = as_file(memory, piece)
@@ -36,5 +36,5 @@ def edit_by_hand(memory: Memory, line: str, output: Output) -> Message | None:
     except OSError as error:
         output.reply(Reply(f"Cannot run the editor {editor} ({error.strerror}); set EDITOR to one that you have."))
     else:
-        return Message(CHAT, f"/edit #{piece.id}.{piece.version}", [str(file)])
+        return Message(CHAT, line, [str(file)], order=edit.order(piece=piece.id, version=piece.version))
     return None

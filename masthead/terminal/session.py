@@ -67,7 +67,7 @@ class Session:
             try:
                 app.accept(message)
             except (sqlite3.OperationalError, MastheadError) as error:
-                from crew.failures import explain
+                from crew.team.failures import explain
 
                 print(f"{explain(error)} The up arrow brings your message back.")
             workers.wake()
@@ -98,7 +98,7 @@ class Session:
                 loop.call_soon_threadsafe(partial(self._prompt.app.exit, exception=EOFError))
             return
         self._loaded.set_result((app, workers))
-        importlib.import_module("crew.crewai_runner")
+        importlib.import_module("crew.team.crewai_runner")
 
     def _progress(self, chat: str, doing: str) -> None:
         self._doing = doing and f"{doing}…"

@@ -1,5 +1,6 @@
 """The chat page, which shows the talk at every front door, and the form that says something."""
 
+import json
 import re
 import shutil
 import tempfile
@@ -9,11 +10,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
-from crew import Message, Reply
-from crew.editorial.phrases import yes_or_no
+from crew.chat import phrases
+from integrations.errors import InputError
 from integrations.files import safe_name
 from masthead.web import CHAT
 from masthead.web.layout import Visiting
+from memory.messages import Message, Order, Reply
+from memory.store import typed
 
 routes = APIRouter()
 TURNS_SHOWN = 30
@@ -45,10 +48,31 @@ def say(
 ) -> Response:
     """An answer is to the last thing on the screen, also when that was said at another front door."""
     last = visit.memory.conversation.reply(from_elsewhere)
-    reply_to = last.id if last and (last.kind == "question" or yes_or_no(text)) else None
+    is_yes_or_no = phrases.as_typed(text).lower() in phrases.YES | phrases.NO
+    reply_to = last.id if last and (last.kind == "question" or is_yes_or_no) else None
     paths = [_stored(file, visit.memory.folder / "tmp") for file in files or () if file.filename]
     said = visit.door.send(Message(CHAT, text.replace("\r\n", "\n").strip(), paths, reply_to=reply_to))
-    return RedirectResponse(f"{back}?said={said}" if OWN_PAGE.fullmatch(back) else "/chat", 303)
+    return _back_to(back, said)
+
+
+@routes.post("/act")
+def act(
+    visit: Visiting,
+    order: Annotated[str, Form()],
+    label: Annotated[str, Form()] = "",
+    reply: Annotated[int, Form()] = 0,
+    back: Annotated[str, Form()] = "/chat",
+) -> Response:
+    """A button. `order` is its action in JSON, and `reply` the reply that it belongs to, if any."""
+    try:
+        pressed = typed(Order, json.loads(order))
+    except ValueError:
+        raise InputError("That button is not one of mine; open the page again.") from None
+    return _back_to(back, visit.door.send(Message(CHAT, label, order=pressed, reply_to=reply or None)))
+
+
+def _back_to(page: str, said: int) -> Response:
+    return RedirectResponse(f"{page}?said={said}" if OWN_PAGE.fullmatch(page) else "/chat", 303)
 
 
 def _stored(upload: UploadFile, folder: Path) -> str:

@@ -4,10 +4,10 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 
-from crew import Message
 from masthead.app import App
 from masthead.web import CHAT
 from masthead.workers import Workers
+from memory.messages import Message
 from memory.records import OPEN
 
 # A command is answered well within this, so the page that follows it can show the answer.

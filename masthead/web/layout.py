@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,7 +24,7 @@ POLICY = (
 ).format(*(base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for text in (STYLE, SCRIPT)))
 
 TEMPLATES = Environment(loader=FileSystemLoader(FOLDER), autoescape=True, trim_blocks=True, lstrip_blocks=True)
-TEMPLATES.filters |= {"markdown": markdown, "channel_text": channel_text}
+TEMPLATES.filters |= {"markdown": markdown, "channel_text": channel_text, "asdict": asdict}
 TEMPLATES.globals |= {"style": STYLE, "script": SCRIPT}
 
 

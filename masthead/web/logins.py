@@ -5,8 +5,6 @@ import secrets
 import time
 from dataclasses import dataclass
 
-from crew.commands import Call, Command
-from memory.messages import Reply
 from memory.store import Store
 
 LINK_SECONDS = 15 * 60
@@ -19,9 +17,6 @@ class Logins:
     store: Store
     # The desk's address behind a reverse proxy, if it has one.
     public_url: str
-
-    def commands(self) -> list[Command]:
-        return [Command("desk", "a link that logs you in to the web desk", self._send_link)]
 
     def link(self) -> str:
         return (
@@ -42,11 +37,6 @@ class Logins:
 
     def log_out_everywhere(self) -> None:
         self.store.keep(SESSIONS, {})
-
-    def _send_link(self, call: Call) -> list[Reply]:
-        if not self.store.kept(ADDRESS):
-            return [Reply("The desk is served by `masthead serve`; start that first.")]
-        return [Reply(f"This link works once, for {LINK_SECONDS // 60} minutes: <{self.link()}>", "login")]
 
     def _issue(self, kind: str, seconds: int) -> str:
         token = secrets.token_hex(24)

@@ -7,11 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import RedirectResponse
 
-from crew import Reply
 from crew.publishing.reports import label
 from integrations.errors import MastheadError
 from masthead.web import CHAT
 from masthead.web.layout import Visiting
+from memory.messages import Reply
 from memory.pieces import NO_END
 from memory.records import WRITING, State
 
@@ -44,7 +44,7 @@ def desk(visit: Visiting, shelf: str = "", before: int = NO_END) -> Response:
 
 @routes.get("/jobs")
 def jobs(visit: Visiting) -> Response:
-    budget, listed = visit.team.budget, visit.team.schedule.listing()
+    budget, listed = visit.team.budget, visit.team.timetable.listing()
     midnights = [budget.midnight(days_ago).timestamp() for days_ago in range(CHART_DAYS - 1, -2, -1)]
     days = {start: visit.memory.trace.cost_since(start, until=end) for start, end in pairwise(midnights)}
     history = {job.name: visit.memory.runs.history(job.name, 5) for job in listed}

@@ -1,20 +1,22 @@
-"""A piece's page, and the decisions made on it. Each is sent as the command that a chat would send."""
+"""A piece's page, and the decisions made on it. Each is sent as an action."""
 
+import time
+from dataclasses import replace
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Response
 from fastapi.responses import FileResponse, RedirectResponse
 
-from crew import Message
+from crew.actions.targets import numbered_piece, numbered_version
 from crew.editorial.angles import sources_of
 from crew.editorial.presentation import as_file, note_as_seen, offered_channels
-from crew.editorial.targets import numbered_piece, numbered_version
 from crew.publishing.rendering import slug_of
 from integrations.errors import InputError
 from masthead.web import CHAT
 from masthead.web.layout import Visiting, notice
 from masthead.web.markup import marked, word_diff
+from memory.messages import Message, Order
 from memory.records import State
 
 routes = APIRouter(prefix="/pieces/{number}")
@@ -33,7 +35,7 @@ def review(visit: Visiting, number: int, version: int = 0, said: int = 0) -> Res
         last = memory.conversation.last_about(number)
         return visit.page(
             "unwritten",
-            angles=piece.brief["angles"] if choosing else [],
+            angles=piece.brief.angles if choosing else [],
             sources=sources_of(excerpts),
             last=last,
             **shared,
@@ -75,28 +77,41 @@ def decide(
     text: Field = "",
     at: Annotated[datetime | None, Form()] = None,
 ) -> Response:
-    text, attached = text.replace("\r\n", "\n"), ""
-    if action == "schedule":
-        if at is None or at.replace(tzinfo=visit.team.zone).timestamp() < datetime.now().timestamp():
+    text = text.replace("\r\n", "\n")
+    target: dict[str, Any] = {"piece": number, "version": version or None}
+    message = Message(CHAT, f"{action.capitalize()} #{number}")
+    if action in ("approve", "schedule"):
+        if action == "schedule" and (at is None or at.replace(tzinfo=visit.team.zone).timestamp() < time.time()):
             raise InputError("Nothing was approved. Choose a time that is still to come.")
-        action, text = "approve", f"{text} on {at.day} {at:%B %Y at %H:%M}"
-    if action == "approve":
         note_as_seen(visit.memory, numbered_piece(visit.memory, number), version, CHAT)
-    if action == "edit":
-        text, attached = "", text
-    command = f"/{action} #{number}{f'.{version}' if version else ''} -- {text}"
-    return _after(number, visit.door.send(Message(CHAT, command, attached=attached)))
+        # The form's text is "anyway", a channel's name, or nothing.
+        details = {"anyway": True} if text == "anyway" else {"channels": text.split()}
+        order = Order("approve", target | details | {"when": at.isoformat() if at and action == "schedule" else ""})
+    elif action == "revise":
+        order, message = Order("revise", target | {"feedback": text}), replace(message, text=text)
+    elif action == "edit":
+        order, message = Order("use_edited_file", target), replace(message, attached=text)
+    elif action == "back":
+        order = Order("go_back", {"piece": number, "number": version})
+    else:
+        order = Order("reject", target)
+    # An approval counts only if it is later than the sight of its version.
+    return _after(number, visit.door.send(replace(message, order=order, sent_at=time.time())))
 
 
 @routes.post("/angle")
 def choose_angle(
-    visit: Visiting, number: int, angle: Field = "1", own: Field = "", keep: Annotated[list[int] | None, Form()] = None
+    visit: Visiting,
+    number: int,
+    angle: Annotated[int, Form()] = 1,
+    own: Field = "",
+    keep: Annotated[list[int] | None, Form()] = None,
 ) -> Response:
     sources = sources_of(visit.memory.pieces.excerpts(numbered_piece(visit.memory, number)))
-    picks = "".join(f", {'add' if n in (keep or ()) else 'drop'} source {n}" for n in range(1, len(sources) + 1))
-    # In quotes, so that “2 loaves a night” is not taken for the second angle.
-    choice = f"“{own.strip()}”" if own.strip() else angle
-    return _after(number, visit.door.send(Message(CHAT, f"/angle #{number} -- {choice}{picks}")))
+    kept, own = keep or [], own.strip()
+    picks = {"add_sources": kept, "drop_sources": [n for n in range(1, len(sources) + 1) if n not in kept]}
+    order = Order("choose_angle", {"piece": number, "number": 0 if own else angle, "words": own, **picks})
+    return _after(number, visit.door.send(Message(CHAT, own or f"Angle {angle}", order=order)))
 
 
 def _after(number: int, message: int) -> Response:

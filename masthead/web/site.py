@@ -10,7 +10,7 @@ from fastapi import FastAPI, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, RedirectResponse
 
-from crew.failures import explain
+from crew.team.failures import explain
 from integrations.errors import MastheadError
 from masthead.web import chat, overview, review, team
 from masthead.web.door import WebDoor

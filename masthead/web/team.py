@@ -60,7 +60,7 @@ def _page(visit: Visit, unsaved: list[Edit], message: str = "", warning: str = "
         agents=roster.agents,
         message=message,
         warning=warning,
-        route=visit.team.router.route(message, roster, draft_open=False) if message.strip() else None,
+        route=visit.team.router.route(message, roster) if message.strip() else None,
         boxes={title: boxes[name] for title, name in FILES.items()},
         history=visit.memory.changes.latest(20, "applied", "undone"),
     )

@@ -1,7 +1,7 @@
 import pytest
 
 from crew.config.yaml_files import ConfigError
-from crew.roster import parse_roster
+from crew.team.roster import parse_roster
 from tests.fakes.models import Answer, calls
 
 TOOLS = ["search_notes", "read_page"]
@@ -94,7 +94,7 @@ def test_a_grant_is_checked_when_the_tool_runs(owner, models):
         return Answer(calls=[("search_notes", {"query": "sourdough"})])
 
     models.will(withdraw_and_call, "Sorry.")
-    assert "research does not have the tool search_notes" in owner.say("@research open the sourdough one").text
+    assert "research does not have the tool search_notes" in owner.say("@research open the other one").text
     assert "12 to 16" not in models.prompt()
 
 

@@ -35,7 +35,7 @@ def test_after_a_merge_the_check_names_the_affected_steps_and_the_repair_mends_t
     found = [(issue.file, issue.line) for issue in schedule.watch.check().problems]
     assert found == [("recipes/digest.yaml", 2), ("recipes/digest.yaml", 4), ("recipes/files.yaml", 2)]
     assert "research can run read_page now" in broken.text and "Repair" in repair.text
-    assert [job.last_status for job in schedule.listing()] == ["paused", "paused", None]
+    assert [job.last_status for job in schedule.timetable.listing()] == ["paused", "paused", None]
     owner.say("yes")
     models.will("Trees.", "Tidied.")
     assert [schedule.run_now(name).status for name in ("digest", "files", "posts")] == ["ok"] * 3

@@ -1,5 +1,6 @@
 import os
 import random
+import re
 import threading
 import time
 from datetime import UTC, datetime, timedelta
@@ -7,7 +8,6 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from crew.times import take_moment, take_schedule
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, kinds
 from tests.owner import eventually, json_lines
@@ -86,10 +86,11 @@ def test_a_missed_run_is_caught_up_once_or_skipped(owner):
 def test_a_year_with_clock_changes_and_outages(owner, models):
     for name, chore in (("facts", "update_memory"), ("rules", "update_persona")):
         recipe(owner, f"schedule: 30 2 * * *\nsteps: [{{upkeep: {chore}}}]", name)
-    owner.say("never use emoji")
+    owner.say("/rule never use emoji")
 
     def answer(request):
-        return kinds("lasting fact") if "output_config" in request else "Hi."
+        wanted = str(request.get("output_config", ""))
+        return kinds("lasting fact" if "lasting fact" in wanted else "about my life") if "kinds" in wanted else "Hi."
 
     models.otherwise, chance = answer, random.Random(1)
     start, sizes, days_up = datetime(2027, 1, 1, 23, tzinfo=UTC), [], []
@@ -100,6 +101,8 @@ def test_a_year_with_clock_changes_and_outages(owner, models):
             owner.restart()
             continue
         if day % 10 == 0:
+            # The conversation has a limit of its own. This is about the facts.
+            owner.say("/new")
             owner.say(f"@coordinator I own a rare clock made by the firm of maker{day} in a village workshop.")
             sizes.append(len(models.received[-1].body))
         for minutes in range(0, 300, 30) if changes or not days_up else [280]:
@@ -121,58 +124,59 @@ def test_serve_runs_what_is_due(owner):
 
 
 def test_a_recipe_from_chat_is_written_after_a_yes(owner):
-    assert "0 8 * * 1" in owner.say("every Monday at 8 list my open drafts").text
+    text = "every Monday at 8 list my open drafts"
+    assert "0 8 * * 1" in owner.ask(text, "add_recipe", schedule="0 8 * * 1", kind="list_drafts").text
     assert not (owner.home.path / "recipes").exists()
     owner.say("yes")
     assert "backup" in owner.say("/jobs").text
-    owner.app.team.schedule.run_now("list-my-open-drafts")
+    owner.app.team.schedule.run_now("list-drafts")
     assert owner.notices() == ["There are no open drafts."]
 
 
+@pytest.mark.parametrize(
+    ("schedule", "is_right"),
+    [
+        ("2 weeks on Monday", lambda first, second: first.weekday() == 0 and (second - first).days == 14),
+        ("year on 3 March", lambda first, second: (first.month, first.day, second.year - first.year) == (3, 3, 1)),
+        ("month on the last day", lambda *days: all((day + timedelta(days=1)).day == 1 for day in days)),
+    ],
+)
+def test_a_recurrence_is_echoed_and_runs_as_it_was_echoed(owner, schedule, is_right):
+    question = owner.say(f"/every {schedule} remind me to send invoices").text
+    days = [datetime.strptime(day, "%d %B %Y") for day in re.findall(r"day (\d+ \w+ \d+), 09:00", question)]
+    assert len(days) == 2 and is_right(*days)
+    owner.say("yes")
+    [recipe_file] = owner.home.path.glob("recipes/send-invoices.yaml")
+    for shipped in set(recipe_file.parent.iterdir()) - {recipe_file}:
+        shipped.unlink()
+    first, second = (day.replace(hour=9, tzinfo=BERLIN) for day in days)
+    moments = [datetime.now(UTC), first, first + timedelta(days=7), second - timedelta(days=1), second]
+    assert [len(owner.app.team.schedule.run_due(moment)) for moment in moments] == [0, 1, 0, 0, 1]
+    assert owner.notices() == ["Reminder: send invoices"] * 2
+
+
+def test_a_schedule_that_is_only_half_read_proposes_nothing(owner):
+    assert "cannot read" in owner.say("/every Monday at eight list my open drafts").text
+
+
+def test_nothing_runs_before_starting(owner):
+    schedule = recipe(owner, "schedule: 0 9 * * 1\nevery_weeks: 2\nstarting: 2027-02-01\nsteps:\n- " + NOTIFY % "Hi")
+    days = [day for day in range(2, 50, 7) if schedule.run_due(SATURDAY_NOON + timedelta(days=day))]
+    assert days == [30, 44]
+
+
+def test_every_weeks_needs_a_week_to_count_from(owner, masthead):
+    recipe(owner, "schedule: 0 9 * * 1\nevery_weeks: 2\nsteps:\n- " + NOTIFY % "Hi")
+    code, told, _ = masthead("check")
+    assert code == 1 and "starting" in told
+
+
 def test_a_reminder_comes_once(owner):
-    assert "Friday" in owner.say("remind me on Friday to call the printer").text
+    text = "remind me on Friday to call the printer"
+    assert "Friday" in owner.ask(text, "remind", when="Friday", text="call the printer").text
     for days in (0, 8, 9):
         owner.app.team.schedule.remind(datetime.now(UTC) + timedelta(days=days))
     assert owner.notices() == ["Reminder: call the printer"]
-
-
-@pytest.mark.parametrize(
-    ("text", "moment"),
-    [
-        ("on Friday x", "01-08 09:00"),
-        ("x tomorrow at 3", "01-03 15:00"),
-        ("Saturday at 11 x", "01-09 11:00"),
-        ("x tonight at 9", "01-02 21:00"),
-        ("the day after tomorrow x", "01-04 09:00"),
-        ("in two days at 5pm x", "01-04 17:00"),
-        ("tonight at 12 x", "01-03 00:00"),
-        ("next week on Wednesday x", "01-06 09:00"),
-        ("tomorrow at eight x", "01-03 08:00"),
-        ("in 1 hour 30 minutes x", "01-02 13:30"),
-        ("in half an hour x", "01-02 12:30"),
-        ("on the 15th x", "01-15 09:00"),
-        ("in 2 hours x", "01-02 14:00"),
-        ("x on 14 March at 7:30am", "03-14 07:30"),
-    ],
-)
-def test_moments(text, moment):
-    found, rest = take_moment(text, SATURDAY_NOON)
-    assert (f"{found:%m-%d %H:%M}", rest) == (moment, "x")
-
-
-@pytest.mark.parametrize(
-    ("text", "cron"),
-    [
-        ("every month on the 15th x", "0 9 15 * *"),
-        ("On Mondays at 8 x", "0 8 * * 1"),
-        ("every week on Friday at 5 x", "0 17 * * 5"),
-        ("every morning x", "0 9 * * *"),
-        ("x every weekday at 6pm", "0 18 * * 1-5"),
-        ("every Sunday and Tuesday, x", "0 9 * * 0,2"),
-    ],
-)
-def test_schedules(text, cron):
-    assert take_schedule(text) == (cron, "x")
 
 
 def test_cleanup_stays_inside_data_tmp(owner):
@@ -187,7 +191,7 @@ def test_cleanup_stays_inside_data_tmp(owner):
 
 def test_backups_rotate_and_restore(owner, masthead):
     owner.draft()
-    owner.say("never use emoji")
+    owner.say("/rule never use emoji")
     for _ in range(9):
         owner.app.team.schedule.run_now("backup")
     assert len(list(owner.home.data.glob("backups/*"))) == 7
@@ -201,8 +205,11 @@ def test_backups_rotate_and_restore(owner, masthead):
 
 def test_a_reminders_own_words_are_not_read_as_its_time(owner):
     text = "move the Monday meeting and send the morning news and 2 marzipan bars"
-    assert text in owner.say(f"Tomorrow at 10 remind me to {text}").text
-    assert "Cancelled" in owner.say("cancel my reminder to send the news").text
+    assert f": {text}." in owner.say(f"/remind tomorrow at 10 to {text}").text
+    owner.say("/remind Friday to call the printer")
+    assert (
+        f"Cancelled the reminder: {text}" in owner.ask("cancel the news reminder", "cancel_reminder", reminder=1).text
+    )
 
 
 def test_a_restore_does_not_lead_to_a_second_post(owner, masthead):
@@ -213,24 +220,6 @@ def test_a_restore_does_not_lead_to_a_second_post(owner, masthead):
     masthead("restore")
     owner.say("approve")
     assert list(owner.posts) == ["cold-dough.md"]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Friday the 15th at 9", "15 09"),
-        ("the 15th at 2pm", "15 14"),
-        ("Friday 15 January at 9", "15 09"),
-        ("at midnight tonight", "03 00"),
-    ],
-)
-def test_a_day_named_twice_is_read_whole(text, expected):
-    moment, rest = take_moment(text, datetime(2027, 1, 2, 12, tzinfo=SATURDAY_NOON.tzinfo))
-    assert (f"{moment:%d %H}", rest) == (expected, "")
-
-
-def test_a_weekday_that_does_not_fit_its_date_is_refused(owner):
-    assert "is a Friday" in owner.say("remind me on Monday 2100-01-01 to bake").text
 
 
 def test_a_damaged_store_is_set_aside_by_a_restore(owner, masthead):

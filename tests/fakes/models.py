@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from dataclasses import dataclass, field
 
 from tests.fakes.loopback import Loopback, Response
@@ -20,6 +21,17 @@ ROUTINE = {
     "grade": {"issues": [], "grade": "A"},
     "suits_channel": {"suits_channel": True, "hours_after_article": 0, "text": "I only baked on Sundays."},
     "titles": {"titles": ["Zzz"], "description": ""},
+    "just_write": {
+        "length": "not said",
+        "words": 0,
+        "tone": "",
+        "languages": [],
+        "unmentionable": [],
+        "just_write": False,
+    },
+    "changes": {"changes": ["reword"], "part": 0, "words": 0, "facts": []},
+    "sentence_is": {"sentence_is": "request"},
+    "demands": {"demands": [{"kind": "other", "words": []}]},
 }
 
 
@@ -35,15 +47,66 @@ def calls(name, /, **arguments):
     return Answer(calls=[(name, arguments)])
 
 
-def reading(title="Cold dough", queries=("sourdough fridge",), instructions=(), asides=(), web=()):
-    """The answer to the brief's call."""
-    return {
-        "title": title,
-        "queries": list(queries),
-        "web_queries": list(web),
-        "instructions": list(instructions),
-        "asides": list(asides),
-    }
+def calls_all(*answers):
+    """Several tool calls in one answer."""
+    return Answer(calls=[call for answer in answers for call in answer.calls])
+
+
+def chooses(words):
+    """A small model's pick of the line that holds these words. Unscripted, it picks the first and likeliest."""
+    return Choice(words)
+
+
+@dataclass
+class Choice:
+    words: str
+
+    def __call__(self, request):
+        [letter] = re.findall(rf"^(\w)\) .*{self.words}", request["messages"][-1]["content"], re.M)
+        return {"line": letter}
+
+
+@dataclass
+class Reading:
+    """The answer to the brief's call. A sentence is an instruction or an aside if it holds one of those words."""
+
+    fields: dict
+    instructions: tuple
+    asides: tuple
+
+    def __call__(self, request):
+        last = request["messages"][-1]["content"]
+        numbered = re.findall(r"^\d+\. (.*)", last if isinstance(last, str) else last[-1]["text"], re.M)
+        fields = {"kinds": [self._kind(sentence) for sentence in numbered]} | self.fields
+        # A small model is asked for the sentences themselves.
+        lists = {"instructions": "instruction", "asides": "aside", "off_the_record": "off the record"}
+        pairs = list(zip(numbered, fields["kinds"], strict=False))
+        return fields | {name: [sentence for sentence, its in pairs if its == kind] for name, kind in lists.items()}
+
+    def _kind(self, sentence):
+        if any(words in sentence for words in self.asides):
+            return "aside"
+        return "instruction" if any(words in sentence for words in self.instructions) else "content"
+
+
+def reading(title="Cold dough", queries=("sourdough fridge",), instructions=(), asides=(), web=(), **more):
+    fields = {"title": title, "subject": "", "queries": list(queries), "web_queries": list(web)}
+    return Reading(fields | more, tuple(instructions), (*asides, "buy milk"))
+
+
+def wishes(**given):
+    """What a model finds in the instructions for a piece."""
+    return ROUTINE["just_write"] | given
+
+
+def asks_for(*changes, **given):
+    """What a model finds in feedback."""
+    return ROUTINE["changes"] | {"changes": list(changes)} | given
+
+
+def demands(kind, *words):
+    """What a model finds in a standing rule."""
+    return {"demands": [{"kind": kind, "words": list(words)}]}
 
 
 def corrections(*sentences):
@@ -83,7 +146,7 @@ class FakeModels(Loopback):
         return [tool.get("name") or tool["function"]["name"] for tool in self.requests[number].get("tools", [])]
 
     def respond(self, request):
-        if routine := self._routine(request.body):
+        if routine := self._routine(request.body) or self._way_to_a_brief(request.json):
             self.received.remove(request)
             self.routine.append(request)
         assert routine or self.script or self.otherwise, f"unexpected model call: {request.body[-300:]}"
@@ -98,11 +161,21 @@ class FakeModels(Loopback):
         return Response("".join(stream(request.json, answer)), headers={"Content-Type": "text/event-stream"})
 
     def _routine(self, body):
-        """The editor and the headline come in every piece, so a test scripts them only when it is about them."""
+        """These come with every piece, so a test scripts them only when it is about them."""
+        if b'"line":{' in body and not (self.script and isinstance(self.script[0], Choice)):
+            return {"line": "A"}
         scripted = self.script[0] if self.script and isinstance(self.script[0], dict) else {}
         for key, answer in ROUTINE.items():
-            if f'"{key}":'.encode() in body and key not in scripted:
+            if f'"{key}":'.encode() in body and b'"tools":' not in body and key not in scripted:
                 return answer
+        return None
+
+    def _way_to_a_brief(self, request):
+        """A test that scripts a brief next means that the chat turn before it starts a piece."""
+        if not self.script or not isinstance(self.script[0], Reading):
+            return None
+        if tools := [tool.get("name") or tool["function"]["name"] for tool in request.get("tools", [])]:
+            return calls("start_piece") if "start_piece" in tools else calls("hand_over", agent="writer")
         return None
 
     def _anthropic(self, body, answer):
@@ -140,7 +213,7 @@ class FakeModels(Loopback):
             assert blocks and all(block.get("text", "x").strip() for block in blocks)
             for block in blocks:
                 if block["type"] == "text":
-                    assert set(block) == {"type", "text"}
+                    assert set(block) - {"cache_control"} == {"type", "text"}
             if used := {block["id"] for block in blocks if block["type"] == "tool_use"}:
                 assert used == {block.get("tool_use_id") for block in messages[number + 1]["content"]} - {None}
                 # A thinking block is bound to everything that came before it.

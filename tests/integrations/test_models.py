@@ -46,7 +46,8 @@ def test_a_model_without_a_list_price_still_counts(owner, models):
 
 
 def test_an_openai_compatible_server_streams_tool_calls(small_model_owner, models):
-    models.will(calls("search_notes", query="sourdough"), calls("reply", text="Twelve hours."))
+    small_model_owner.configure(model="large:70b")
+    models.will(calls("search_notes", query="sourdough"), "Twelve hours.")
     assert small_model_owner.say("@research open the sourdough one").text.startswith("Twelve hours.")
     assert models.requests[1]["messages"][-1]["role"] == "tool"
     assert small_model_owner.app.memory.trace.cost_since(0) == 0
@@ -54,12 +55,12 @@ def test_an_openai_compatible_server_streams_tool_calls(small_model_owner, model
 
 def test_a_cut_off_answer_from_a_server_is_an_error(small_model_owner, models):
     models.will(Answer("Half", stop="length"))
-    assert "cut off" in small_model_owner.say("hello").text
+    assert "cut off" in small_model_owner.say("do you think my posts are any good?").text
 
 
 def test_an_answer_in_the_wrong_form_stops_the_piece(owner, models):
     models.will("no JSON here")
-    assert "form that was asked for" in owner.say(NOTE).text
+    assert "form that was asked for" in owner.say(f"/write {NOTE}").text
 
 
 def test_material_that_does_not_fit_is_refused_not_trimmed(small_model_owner, models):
@@ -72,7 +73,7 @@ def test_a_server_that_is_down(owner, monkeypatch):
     monkeypatch.setattr("time.sleep", lambda seconds: None)
     with Loopback() as gone:
         owner.configure(model_url=gone.url, model="m")
-    assert "does not answer; start it" in owner.say("hello").text
+    assert "does not answer; start it" in owner.say("do you think my posts are any good?").text
 
 
 def test_a_busy_service_is_retried(owner, models):
@@ -83,7 +84,7 @@ def test_a_busy_service_is_retried(owner, models):
 def test_a_missing_gguf_names_the_other_two_ways(owner):
     owner.write(".env", "")
     owner.configure(embedded_model="nowhere.gguf")
-    text = owner.say("hello").text
+    text = owner.say("do you think my posts are any good?").text
     assert "no file nowhere.gguf" in text and "ANTHROPIC_API_KEY" in text and "model_url" in text
 
 

@@ -33,7 +33,7 @@ def test_nothing_is_overwritten_unread_or_after_a_change(owner, models, cloud):
 
     models.will(calls("read_file", path="a.md"), edited_meanwhile, "Sorry.")
     assert "Nothing was overwritten" in owner.say("@research save my text").text
-    models.will(calls("read_file", path="a.md"), calls("upload_file", path="a.md", text="Mine."), "Saved.")
+    models.will(calls("read_file", path="a.md"), calls("upload_file", path="a.md", text="Mine."))
     owner.say("@research save my text")
     assert (cloud.disk / "a.md").read_text() == "Mine."
 

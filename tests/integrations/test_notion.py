@@ -2,7 +2,7 @@ import pytest
 
 from integrations.errors import ServiceError
 from integrations.notion.workspace import Notion
-from tests.fakes.models import calls
+from tests.fakes.models import calls, calls_all
 from tests.fakes.notion import TOKEN, error, rich
 
 
@@ -62,11 +62,13 @@ def test_search_query_create_and_append_from_chat(owner, models, notion):
     models.will(
         calls("search_notion", query="Books"),
         calls("query_notion", data_source=books, containing="Book 149"),
-        calls("create_notion_note", title="Read", text="\n".join([long, *["- item"] * 150])),
-        calls("append_to_notion", page=inbox, text="Done."),
-        "Book 149 has 1490 pages.",
+        calls_all(
+            calls("create_notion_note", title="Read", text="\n".join([long, *["- item"] * 150])),
+            calls("append_to_notion", page=inbox, text="Done."),
+        ),
     )
-    assert "1490 pages. [1]" in owner.say("@research add the last book to a note").text
+    assert "Created “Read”" in owner.replies("@research add the last book to a note")[0].text
+    assert "1490" in models.prompt()
     created = list(notion.items)[-1]
     assert len(notion.children[created]) == 151 and notion.children[created][0]["paragraph"]["rich_text"] == rich(long)
     assert len(notion.children[inbox]) == 1

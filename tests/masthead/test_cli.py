@@ -5,12 +5,12 @@ import sys
 import pytest
 
 from masthead.home import Home
-from tests.fakes.models import reading
+from tests.fakes.models import calls, reading
 from tests.owner import ARTICLE, NOTE, json_lines
 
 
 def test_the_main_job_from_standard_input(owner, models):
-    models.will(reading(), ARTICLE, "# Cold dough\n\nFor two years I only baked on Sundays.")
+    models.will(reading(), ARTICLE, calls("revise"), "# Cold dough\n\nFor two years I only baked on Sundays.")
     result = owner.run("chat", owner.write("note.txt", NOTE), input="shorter, and drop the second section\napprove\n")
     assert result.returncode == 0, result.stderr
     assert "version 2" in result.stdout and str(owner.home.path) in result.stderr

@@ -39,10 +39,11 @@ def test_past_a_limit(owner, case):
 
 def test_only_so_many_pieces_are_written_at_once(owner, monkeypatch):
     monkeypatch.setattr(assignments, "MAX_BEING_WRITTEN", 0)
-    assert "which is the limit" in owner.say(NOTE).text
+    assert "which is the limit" in owner.say(f"/write {NOTE}").text
 
 
 def test_a_message_of_nothing_but_figures_or_brackets_is_checked_to_the_end():
     table = " ".join(map(str, range(100, 30_000)))
-    assert mismatches(f"{table} 77", table) == ["the figure “77” is not in its sources"] and not mix_ups(table, table)
+    [fault] = mismatches(f"{table} 77", table)
+    assert fault.reason == "the figure “77” is not in its sources" and not mix_ups(table, table)
     assert addresses("[a](" * 49_000 + " [b](c (d))") == ["c"]

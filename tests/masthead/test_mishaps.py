@@ -7,8 +7,8 @@ import threading
 
 import pytest
 
-from crew import Message
 from integrations.errors import MastheadError
+from memory.messages import Message
 from tests.browsing import log_in, visitor
 from tests.fakes.models import reading
 from tests.owner import ARTICLE, NOTE, eventually

@@ -7,11 +7,11 @@ import time
 import httpx
 import pytest
 
-from crew import Message
 from masthead.telegram import pairing
 from masthead.telegram.pairing import Pairing
+from memory.messages import Message
 from tests.fakes.loopback import Drop
-from tests.fakes.models import reading
+from tests.fakes.models import calls, reading
 from tests.fakes.telegram import OWNER, TOKEN, refusal, spec
 from tests.owner import ARTICLE, NOTE, ROOT, eventually
 from tests.serving import add_bot, serving
@@ -150,7 +150,7 @@ def test_what_cannot_be_used_is_explained(bot):
 
 def test_commands_are_answered_and_cancel_works_while_a_draft_is_written(owner, models, bot):
     release = threading.Event()
-    models.will(lambda request: time.sleep(0.5) or reading(), lambda request: release.wait(30) and ARTICLE)
+    models.will(reading(), lambda request: release.wait(30) and ARTICLE)
     bot.write(NOTE)
     eventually(lambda: bot.said("Writing…"))
     bot.write("/drafts")
@@ -160,6 +160,34 @@ def test_commands_are_answered_and_cancel_works_while_a_draft_is_written(owner, 
     eventually(lambda: not bot.said("Writing…"))
     assert bot.said(": drafting") and not bot.said("version 1")
     assert sum(method == "sendMessage" and sent["text"].endswith("…") for method, sent in bot.calls) == 1
+
+
+def test_commands_are_answered_and_cancel_works_while_a_model_hangs(owner, models, bot):
+    release = threading.Event()
+    models.will(lambda request: release.wait(30) and calls("remind", when="tomorrow", text="feed the starter"))
+    bot.write("nudge me tomorrow about the starter")
+    try:
+        eventually(lambda: models.received)
+        settle(bot)
+        bot.write("/cancel")
+        eventually(lambda: bot.said("I will do nothing more for “nudge me"), 5)
+        models.will("Hello there.")
+        bot.write("hello")
+        eventually(lambda: bot.said("Hello there."), 5)
+    finally:
+        release.set()
+    settle(bot)
+    assert "starter" not in owner.say("/jobs").text and not bot.said("I will remind")
+
+
+def test_a_question_from_a_models_reading_comes_with_buttons(owner, models, bot):
+    draft(bot, models)
+    models.will(calls("approve", piece=1))
+    bot.write("lovely, stick it up")
+    [question] = eventually(lambda: bot.said("Publish #1"))
+    assert not owner.posts
+    bot.press(question, "Publish")
+    eventually(lambda: owner.posts)
 
 
 def test_a_yes_sent_while_offline_does_not_approve_a_draft_delivered_after_it(owner, models, telegram):

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from masthead.web import chat, overview, review, team
-from tests.browsing import browser, log_in, visitor
+from tests.browsing import browser, log_in, press, visitor
 from tests.fakes.models import reading
 from tests.owner import ARTICLE, NOTE, eventually
 from tests.serving import serving
@@ -131,10 +131,17 @@ def test_a_yes_answers_what_is_on_the_screen_from_whichever_door(owner, models, 
     models.will(reading(), ARTICLE)
     desk.post("/chat", data={"text": NOTE})
     eventually(lambda: "version 1" in desk.get("/chat").text)
-    owner.say("my beat is jazz in Lisbon")
+    owner.say("/beat jazz in Lisbon")
     last = re.search(r'name="from_elsewhere" value="(\d+)', desk.get("/chat").text)[1]
     desk.post("/chat", data={"text": "yes", "from_elsewhere": last})
     assert "jazz" in owner.read("masthead.yaml") and owner.piece().state == "waiting"
+
+
+@pytest.mark.parametrize("order", ["{", "[]", '{"name": "fly"}', '{"name": "approve", "arguments": {"piece": "x"}}'])
+def test_a_button_that_is_not_the_desks_does_nothing(owner, desk, order):
+    owner.say("/submit", attached="# Mine\n\nHello.")
+    page = desk.post("/act", data={"order": order, "label": "Go"}).text
+    assert re.search("not one of mine|no action fly|does not fit", page) and not owner.posts
 
 
 def test_a_channel_can_be_left_out(owner, models, desk):
@@ -143,11 +150,11 @@ def test_a_channel_can_be_left_out(owner, models, desk):
     owner.draft()
     page = desk.get("/pieces/1").text
     assert "Approve for x" in page
-    page = desk.post("/chat", data={"text": re.search(r"/skip \d+", page)[0], "back": "/pieces/1"}).text
+    page = press(desk, page, "Leave it out")
     assert "is left out" in page and "Approve for x" not in page
 
 
-@pytest.mark.parametrize(("own", "outline"), [("", "the fridge"), ("5 reasons to wait", "“5 reasons to wait”")])
+@pytest.mark.parametrize(("own", "outline"), [("", "the fridge"), ("5 reasons to wait", "5 reasons to wait")])
 def test_an_angle_and_its_sources_are_picked_on_one_screen(owner, models, desk, own, outline):
     owner.configure(angles="always")
     angles = [{"headline": name, "outline": ["the fridge"], "sources": [1]} for name in ("Slow bread", "Night shift")]
@@ -156,7 +163,7 @@ def test_an_angle_and_its_sources_are_picked_on_one_screen(owner, models, desk, 
     assert "notes/Bread.md" in desk.get("/pieces/1").text
     desk.post("/pieces/1/angle", data={"angle": 2, "own": own})
     eventually(lambda: owner.piece().version)
-    assert owner.piece().brief["outline"] == [outline] and (own or owner.piece().brief["title"] == "Night shift")
+    assert owner.piece().brief.outline == [outline] and (own or owner.piece().brief.title == "Night shift")
     assert all(excerpt.is_owners for excerpt in owner.app.memory.pieces.excerpts(owner.piece()))
 
 
@@ -166,9 +173,9 @@ def test_a_roster_edit_shows_what_would_break_before_it_is_saved_and_can_be_undo
     assert "This would break" in page and "[serch_notes" in page.partition("<textarea")[2]
     assert owner.read("agents.yaml") == before
     page = desk.post("/team", data={"title": "Persona", "text": "- Write plainly.\r\n"}).text
-    page = desk.post("/chat", data={"text": re.search(r"/apply \d+", page)[0], "back": "/team"}).text
+    page = press(desk, page, "Apply")
     assert owner.read("data/persona.md") == "- Write plainly.\n"
-    desk.post("/chat", data={"text": re.search(r"/undo \d+", page)[0]})
+    press(desk, page, "Undo")
     assert "plainly" not in owner.read("data/persona.md")
     assert "<strong>@research</strong>" in desk.get("/team", params={"message": "research sourdough"}).text
 
@@ -177,7 +184,7 @@ def test_a_job_runs_now_and_spending_is_shown(owner, desk):
     owner.draft()
     desk.post("/jobs", data={"name": "newsroom"})
     page = eventually(lambda: ": ok" in (text := desk.get("/jobs").text) and text)
-    assert f"${owner.app.memory.trace.cost_of_piece(1):.3f}</title>" in page
+    assert f"${owner.app.memory.trace.cost_since(0):.3f}</title>" in page
 
 
 def test_a_decision_here_shows_in_telegram(owner, telegram):
@@ -192,7 +199,8 @@ def edit_on_the_team_page(desk, page, title, text):
     """Sends the form of a page that was opened earlier, and says yes to its question."""
     opened = re.search(rf"""name="opened" value='([^']*)'><button name="title" value="{title}""", page)[1]
     answer = desk.post("/team", data={"title": title, "text": text, "opened": opened})
-    desk.post("/chat", data={"text": "/apply " + "".join(re.findall(r"/apply (\d+)", answer.text))})
+    if ">Apply</button>" in answer.text:
+        press(desk, answer.text, "Apply")
     return answer.text
 
 

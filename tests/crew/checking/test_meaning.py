@@ -39,8 +39,7 @@ def test_a_second_opinion_can_clear_a_sentence(owner, models, judged):
 def test_after_a_revision_only_changed_sentences_are_judged(owner, models, judged):
     owner.draft()
     judged.clear()
-    models.will(ARTICLE.replace("It takes 15 minutes", "It needs 15 minutes"))
-    owner.say("warmer")
+    owner.ask("warmer", "revise", ARTICLE.replace("It takes 15 minutes", "It needs 15 minutes"))
     assert [claim[:8] for claim in judged] == ["It needs"]
 
 

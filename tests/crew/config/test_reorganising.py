@@ -1,7 +1,5 @@
 import pytest
 
-from tests.fakes.models import calls
-
 ROSTER = """# The team
 desk:
   role: Desk   # the boss
@@ -31,15 +29,18 @@ finder:
 @pytest.mark.parametrize(
     ("request_", "holds"),
     [
-        ("add an agent called chef that answers cooking questions", lambda r: "chef" in r.find("chef").intent_keywords),
-        ("please remove the browser agent", lambda r: not r.find("browser")),
+        ("/team add an agent called chef that cooks", lambda r: r.find("chef").intent_keywords == ["chef"]),
+        ("remove the browser agent", lambda r: not r.find("browser")),
         ("merge browser into finder", lambda r: r.find("finder").tools == ["search_notes", "read_page"]),
         ("rename finder to scout", lambda r: list(r.everyone) == ["desk", "browser", "scout"]),
         ("disable browser", lambda r: not r.everyone["browser"].enabled),
         ("move read_page to finder", lambda r: not r.find("browser").tools and len(r.find("finder").tools) == 2),
-        ("add the keywords surf and no to browser", lambda r: {"surf", "no"} < set(r.find("browser").intent_keywords)),
+        (
+            "/team add keywords surf and no to browser",
+            lambda r: {"surf", "no"} < set(r.find("browser").intent_keywords),
+        ),
         ("remove keyword open from browser", lambda r: r.find("browser").intent_keywords == ["browse"]),
-        ("set finder's priority to 12", lambda r: r.find("finder").priority == 12),
+        ("set the priority of finder to 12", lambda r: r.find("finder").priority == 12),
     ],
 )
 def test_a_change_is_shown_applied_on_yes_and_undone(owner, request_, holds):
@@ -74,13 +75,15 @@ def test_no_leaves_it_and_a_change_that_would_not_load_is_refused(owner):
     before = owner.read("agents.yaml")
     owner.say("disable blog")
     owner.say("no")
-    assert "no tool 'launch_rockets'" in owner.say("give blog the tool launch_rockets").text
+    rockets = {"step": "grant_tool", "agent": "blog", "values": ["launch_rockets"]}
+    assert (
+        "no tool 'launch_rockets'" in owner.ask("@coordinator give blog rockets", "change_team", "No.", **rockets).text
+    )
     assert owner.read("agents.yaml") == before
 
 
-def test_a_model_can_only_propose(owner, models):
-    models.will(calls("propose_change", request="set daily_budget to 900"))
-    assert "Apply it?" in owner.say("@coordinator spend more").text
+def test_a_model_can_only_propose(owner):
+    assert "Apply it?" in owner.ask("@coordinator spend more", "set_setting", setting="daily_budget", value=900).text
     assert "900" not in owner.read("masthead.yaml")
 
 
@@ -89,7 +92,7 @@ def test_a_setting_is_changed_on_yes_and_a_secret_is_not(owner):
     owner.say("yes")
     assert "of $5.00" in owner.say("/cost").text
     assert "secrets go in .env" in owner.say("/set ANTHROPIC_API_KEY to abc").text
-    assert "no time zone" in owner.say("change my time zone to Mars/Base").text
+    assert "no time zone" in owner.say("/set my time zone to Mars/Base").text
 
 
 def test_a_list_shared_through_an_anchor_changes_for_one_agent_only(owner):
@@ -105,5 +108,18 @@ def test_a_list_shared_through_an_anchor_changes_for_one_agent_only(owner):
     ]
 
 
-def test_a_new_agent_gets_no_keyword_that_fits_any_subject(owner):
-    assert "[gardener, gardening]" in owner.say("add an agent called gardener that answers gardening questions").text
+def test_a_new_agent_is_asked_for_in_ordinary_words(owner):
+    chef = {"step": "add", "agent": "chef", "goal": "answer cooking questions", "values": ["Cooking"]}
+    asked = owner.ask("add an agent called chef that answers cooking questions", "change_team", **chef)
+    assert "[chef, cooking]" in asked.text
+    owner.say("yes")
+    assert owner.app.team.roster.current().find("chef").goal == "Answer cooking questions."
+
+
+def test_a_model_cannot_undo_a_change_to_the_team_unasked(owner):
+    owner.say("disable blog")
+    owner.say("yes")
+    assert owner.ask("@coordinator hm, was that wise", "undo").kind == "question"
+    assert not owner.app.team.roster.current().find("blog")
+    owner.say("yes")
+    assert owner.app.team.roster.current().find("blog")

@@ -1,14 +1,17 @@
 import subprocess
 import time
+from datetime import date, timedelta
 
 import pytest
 import yaml
 
 from tests.fakes.loopback import Response
-from tests.fakes.models import calls, corrections, reading
+from tests.fakes.models import calls, calls_all, corrections, reading
+from tests.outlets import days_later
 from tests.owner import ARTICLE, NOTE
 
 OTHER = ARTICLE.replace("Cold dough", "Weekday bread")
+TUESDAY = date.today() + timedelta(days=8 + -date.today().weekday() % 7)
 
 
 @pytest.mark.parametrize(
@@ -20,9 +23,9 @@ OTHER = ARTICLE.replace("Cold dough", "Weekday bread")
         "ship it",
         "Looks good 👍",
         "👍🏽",
-        "LGTM, thanks!",
+        "LGTM!",
         "yes please",
-        "ok, publish it",
+        "publish it",
         "/approve 1",
     ],
 )
@@ -49,27 +52,28 @@ def test_these_approve(owner, reply):
         "approve if the figures are right",
         "/approve but shorter",
         "looks good so far",
+        "Yes but not yet",
+        "ship it?",
     ],
 )
-def test_these_do_not(owner, models, reply):
+def test_these_do_not_even_if_a_model_takes_them_for_approval(owner, models, reply):
     owner.draft()
-    models.otherwise = ARTICLE
+    models.otherwise = calls("approve", piece=1)
     owner.say(reply)
     assert not owner.posts
 
 
 def test_attached_or_forwarded_text_cannot_approve(owner, models):
     owner.draft()
-    models.otherwise = reading()
+    models.otherwise = calls("approve", piece=1)
     owner.say(attachments=[str(owner.write("reply.txt", "approve"))])
     owner.say(forwarded="/approve 1")
     assert not owner.posts
 
 
-def test_yes_but_is_feedback(owner, models):
+def test_yes_but_is_feedback(owner):
     owner.draft()
-    models.will(OTHER)
-    assert owner.say("yes, but change the title").version == 2
+    assert owner.ask("yes, but change the title", "revise", OTHER, feedback="change the title").version == 2
     assert not owner.posts
 
 
@@ -139,8 +143,10 @@ def test_approve_does_not_pass_over_feedback_that_failed(owner, models):
 
 def test_a_model_cannot_publish(owner, models):
     owner.draft()
-    models.will(calls("publish", draft=1), calls("show_draft", draft=1))
-    assert owner.say("@blog get it out there").kind == "draft"
+    models.will(calls("publish", draft=1), calls("approve", draft=1, anyway=True))
+    question = owner.say("@blog get it out there")
+    assert question.kind == "question" and not owner.posts
+    assert "Publish #1" in owner.ask("go on then", "answer_question", question=question.id, answer="yes").text
     assert not owner.posts
 
 
@@ -154,7 +160,7 @@ def test_reject_and_bring_back(owner):
 def test_the_post_has_front_matter_and_names_nothing_private(owner, models):
     owner.configure(blog_url="https://example.org/posts")
     owner.draft()
-    models.will(calls("set_post_details", draft=1, tags=["bread"], slug="../Fridge Bread"), "Done.")
+    models.will(calls("set_post_details", draft=1, tags=["bread"], slug="../Fridge Bread"))
     owner.say("tag it bread and give it a better slug")
     assert "https://example.org/posts/fridge-bread/" in owner.say("approve").text
     _, front, body = owner.posts["fridge-bread.md"].split("---\n")
@@ -195,21 +201,34 @@ def test_approvals_at_once_give_one_post_and_each_an_answer(owner):
 
 
 @pytest.mark.parametrize(
-    "reply", ["Approved ✔️", "Looks good, publish it to the blog", "This is great, post it", "I love it!", "go live"]
+    ("text", "channels"), [("maybe approve all", ["all"]), ("ja, freigegeben", []), ("This is great, post it", [])]
 )
-def test_more_ways_to_approve(owner, reply):
+def test_an_approval_in_other_words_publishes_only_after_a_yes(owner, text, channels):
     owner.draft()
-    owner.say(reply)
-    assert owner.posts
+    question = owner.ask(text, "approve", channels=channels)
+    assert "Publish #1 “Cold dough” (version 1) to the blog now?" in question.text and not owner.posts
+    assert "Published" in owner.say("yes").text
 
 
-@pytest.mark.parametrize(
-    "reply", ["Yes but not yet", "approve but don't publish yet", "ship it?", "I said don't publish"]
-)
-def test_a_hold_costs_no_rewrite(owner, reply):
+def test_a_small_models_reading_is_confirmed_too(owner, models):
     owner.draft()
-    owner.say(reply)
-    assert (owner.piece().state, owner.piece().version) == ("waiting", 1)
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    models.will({"when": "now"})
+    assert "Publish #1" in owner.say("maybe approve all").text
+    owner.say("no")
+    assert not owner.posts and (owner.piece().state, owner.piece().version) == ("waiting", 1)
+
+
+def test_revise_then_publish_ends_in_the_new_version_with_one_question(owner, models):
+    owner.draft()
+    revise, approve = calls("revise", feedback="change the title"), calls("approve", when=f"{TUESDAY}T09:00")
+    models.will(calls_all(revise, approve), OTHER)
+    *before, draft, question = owner.replies("change the title, then publish it Tuesday morning")
+    assert (draft.kind, draft.version) == ("draft", 2) and all(reply.kind != "question" for reply in before)
+    assert f"“Weekday bread” (version 2) to the blog on Tuesday {TUESDAY.day} {TUESDAY:%B %Y}, 09:00" in question.text
+    assert "will go out on Tuesday" in owner.say("yes").text and not owner.posts
+    days_later(owner, 16)
+    assert list(owner.posts) == ["weekday-bread.md"]
 
 
 def test_no_asks_what_should_change(owner):
@@ -217,8 +236,9 @@ def test_no_asks_what_should_change(owner):
     assert "What should change" in owner.say("no").text
 
 
-def test_yes_to_what_should_change_is_no_approval(owner):
+def test_yes_to_what_should_change_is_no_approval(owner, models):
     owner.draft()
+    models.otherwise = calls("approve", piece=1)
     assert "What should change" in owner.say("/revise").text
     owner.say("yes")
     assert not owner.posts
@@ -228,7 +248,12 @@ def test_anyway_as_a_filler_passes_no_problem(owner, models):
     owner.draft()
     models.will(f"{ARTICLE} Bread is 73% water.")
     owner.say("longer")
-    assert "open problem" in owner.say("Anyway, publish it").text
+    assert "open problem" in owner.ask("Anyway, publish it", "approve", anyway=True).text
+    models.otherwise = calls("approve", anyway=True)
+    for text in ("yes", "approve"):
+        owner.say(text)
+    assert not owner.posts
+    assert "Published" in owner.say("approve anyway").text
 
 
 def test_approve_with_a_file_publishes_neither_text(owner):
@@ -253,7 +278,9 @@ def test_which_draft_can_be_answered_in_words(owner):
     assert list(owner.posts) == ["weekday-bread.md"]
 
 
-def test_a_draft_named_by_its_title_is_confirmed_first(owner):
+@pytest.mark.parametrize("answer", ["yes", "approve"])
+def test_a_draft_named_by_its_title_is_confirmed_first(owner, answer):
     owner.draft()
-    assert "Publish #1 “Cold dough” on" in owner.say("publish the dough piece tomorrow morning").text
-    assert "will go out" in owner.say("yes").text and not owner.posts
+    question = owner.ask("publish the dough piece Tuesday morning", "approve", piece=1, when=f"{TUESDAY}T09:00")
+    assert "Publish #1 “Cold dough” (version 1) to the blog on Tuesday" in question.text
+    assert "will go out on Tuesday" in owner.say(answer).text and not owner.posts

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.fakes.loopback import Response
-from tests.fakes.models import corrections, reading
+from tests.fakes.models import calls, corrections, reading, wishes
 from tests.owner import ARTICLE, NOTE
 
 HIVES = "The survey counted 412 hives across the county in a single summer of fieldwork."
@@ -12,6 +12,7 @@ ANGLES = {
         {"headline": "Busy bakers", "outline": ["Time", "Routine"], "sources": [1, 2, 9]},
     ]
 }
+IDEA = reading(instructions=["write a post", "Just write"], subject="sourdough in the fridge")
 SHORT = "# Busy bakers\n\nSourdough proved in the fridge tastes better."
 MINE = '# Mine\n\n## One\n\nShe said "never trust a warm fridge" in [this](https://example.org/p).\n\n```\nx = 1\n```'
 
@@ -25,7 +26,7 @@ def editor(grade, *severities):
 def choosing(owner, models):
     owner.configure(angles="auto")
     owner.write("notes/Rye.md", "Rye sourdough in the fridge turns sour quickly.")
-    models.will(reading(), ANGLES)
+    models.will(IDEA, ANGLES)
     reply = owner.say("write a post about sourdough in the fridge")
     assert "2. **Busy bakers**: Time; Routine (sources 1, 2)" in reply.text and "Again" not in reply.text
     return reply
@@ -40,15 +41,16 @@ def test_only_the_chosen_angle_is_written_without_a_dropped_source(owner, models
 
 def test_an_angle_of_the_owners_own(owner, models, choosing):
     assert "from 1 to 2" in owner.say("/angle 7").text
-    models.will(SHORT)
+    models.will(calls("choose_angle", number=0), SHORT)
     owner.say("the pleasure of doing nothing overnight", reply_to=choosing.id)
     assert "doing nothing overnight" in models.prompt()
 
 
-@pytest.mark.parametrize("text", [NOTE, "write a post about sourdough in the fridge. Just write it."])
-def test_a_note_or_just_write_it_skips_the_angles(owner, text):
+def test_a_note_or_just_write_it_skips_the_angles(owner, models):
     owner.configure(angles="auto")
-    assert owner.draft(SHORT, text).version == 1
+    assert owner.draft(SHORT).version == 1
+    models.will(IDEA, wishes(just_write=True), SHORT)
+    assert owner.say("write a post about sourdough in the fridge. Just write it.").kind == "draft"
 
 
 def test_a_clean_draft_takes_three_calls_and_is_graded(owner, models):
@@ -73,17 +75,16 @@ def test_after_two_revisions_the_best_version_is_offered(owner, models):
     assert "Fix the major thing" in models.prompt(3)
     assert "Good." in text and "73" not in text and "Doubt: the editor on clarity" in text
     models.routine.clear()
-    models.will(ARTICLE)
-    owner.say("warmer")
-    assert not models.routine
+    assert owner.ask("warmer", "revise", ARTICLE).version == 2
+    assert not any(b'"grade":' in request.body for request in models.routine)
 
 
 def test_the_owners_draft_keeps_its_quotation_code_and_link(owner, models):
-    models.will(MINE.replace("a warm", "any warm").replace("x = 1", "x = 2"), MINE)
+    models.will(calls("start_piece"), MINE.replace("a warm", "any warm").replace("x = 1", "x = 2"), MINE)
     reply = owner.say("polish this", attachments=[str(owner.write("mine.md", MINE))])
-    assert "<feedback>polish this</feedback>" in models.prompt(0) and "x = 1" in models.prompt(1)
+    assert "<feedback>polish this</feedback>" in models.prompt(1) and "x = 1" in models.prompt(2)
     assert not owner.version().findings and "never trust a warm fridge" in reply.text
-    models.will(MINE.replace("x = 1", "x = 2"))
+    models.will(calls("revise"), MINE.replace("x = 1", "x = 2"))
     assert "code or link from your draft was changed" in owner.say("warmer").text
 
 
@@ -97,14 +98,14 @@ def test_voice_files_skills_and_prompt_overrides(owner, models):
     assert all(
         text in models.prompt() for text in ("A baker.", "Dry wit.", "Open on a scene.", "My own prompt for Cold")
     )
-    assert b"Dry wit." in models.routine[0].body
+    assert b"Dry wit." in models.routine[-1].body
     owner.write("prompts/article.md", "Changed.")
     owner.draft(note=f"{NOTE} Again.")
     assert len({owner.app.memory.trace.of_piece(piece)[2].action for piece in (1, 2)}) == 2
 
 
 def test_learning_a_style_waits_for_a_yes(owner, models):
-    models.will({"traits": ["Be dry"]})
+    models.will(calls("learn_style"), {"traits": ["Be dry"]})
     owner.say("learn my style from these posts", attachments=[str(owner.write("post.md", NOTE * 3))])
     assert not owner.read("voice/style.md")
     owner.say("yes")
@@ -115,10 +116,11 @@ def test_two_languages_from_one_research_and_approve_all(owner, models):
     owner.write("voice/de.md", "Duze die Leser.")
     german = "# Kalter Teig\n\nEs dauert 15 Minuten, und wir backen 1.200 Brote. [e2]"
     supported = {"claims": [{"number": 1, "verdict": "supported"}]}
-    models.will(reading(), ARTICLE, german, corrections("Es dauert 15 Minuten, sagt Fern Hill."), supported)
+    models.will(reading(instructions=["Write it in"]), wishes(languages=["English", "German"]))
+    models.will(ARTICLE, german, corrections("Es dauert 15 Minuten, sagt Fern Hill."), supported)
     owner.say(f"{NOTE} Write it in English and German.")
-    assert "Write in German" in models.prompt(2) and "Duze" in models.prompt(2) and "Duze" not in models.prompt(1)
-    assert "1,200" in models.prompt(3) or "1200" in models.prompt(3)
+    assert "Write in German" in models.prompt(3) and "Duze" in models.prompt(3) and "Duze" not in models.prompt(2)
+    assert "1,200" in models.prompt(4) or "1200" in models.prompt(4)
     owner.say("approve all")
     assert list(owner.posts) == ["cold-dough.md", "kalter-teig.md"]
 
@@ -128,7 +130,7 @@ def test_a_foreign_source_is_translated_and_its_original_kept(owner, models, sit
     url = site.add_article(
         "/a", "Bienen", "Die Zählung ergab im vergangenen Sommer 412 Bienenvölker im ganzen Landkreis."
     )
-    models.will({"translations": [HIVES]}, "# Bees\n\nThe survey counted 412 hives.")
+    models.will(calls("start_piece"), {"translations": [HIVES]}, "# Bees\n\nThe survey counted 412 hives.")
     assert "(translated)" in owner.say(url).text
     assert "Bienenvölker" in str(owner.app.memory.pieces.excerpts(owner.piece()))
 
@@ -137,7 +139,7 @@ def test_a_claim_on_one_weak_source_tells_the_reader_and_entities_are_kept(owner
     site.pages["/search"] = Response({"results": [{"title": "Bees", "url": f"{site.url}/gone", "content": HIVES}]})
     owner.configure(web_search="auto", searxng_url=site.url, allowed_hosts=["127.0.0.1"])
     for ending in ("Good.", "Fine."):
-        models.will(reading() | {"entities": ["Fern Hill village"]}, f"{ARTICLE} The survey counted 412 hives.")
+        models.will(reading(entities=["Fern Hill village"]), f"{ARTICLE} The survey counted 412 hives.")
         assert "readers are told" in owner.say(f"{NOTE} {ending}").text
     assert sum(request.path.startswith("/search") for request in site.received) == 1
     owner.say("approve 1")

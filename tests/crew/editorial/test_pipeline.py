@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
-from crew import Message
+from memory.messages import Message
 from tests.fakes.loopback import Response
-from tests.fakes.models import corrections, reading
+from tests.fakes.models import calls, corrections, reading, wishes
 from tests.owner import ARTICLE, NOTE, eventually
 
 INVENTED = "Some 73% of bakers agree."
@@ -18,26 +18,28 @@ def test_a_note_becomes_a_checked_draft_with_its_sources(owner, models):
     assert len(models.received) == 2
 
 
-def test_fillers_asides_and_instructions_are_not_material(owner, models):
-    models.will(reading(asides=[4]), ARTICLE)
+def test_asides_and_instructions_are_not_material(owner, models):
+    models.will(reading(asides=["The cat"], instructions=["Keep it"]))
+    models.will(wishes(length="at most so many words", words=50), ARTICLE)
     reply = owner.say(f"{NOTE} The cat is on the table again. Keep it under 50 words.")
     material = " ".join(excerpt.text for excerpt in owner.app.memory.pieces.excerpts(owner.piece()))
-    assert not any(word in material for word in ("Um", "milk", "cat", "Keep it"))
+    assert not any(word in material for word in ("milk", "cat", "Keep it"))
     assert "milk" not in models.prompt()
     assert "Keep it under 50 words" in models.prompt() and "About 50 words" in models.prompt()
     assert "The cat is on the table" in reply.text
 
 
 def test_a_small_model_cannot_mark_the_story_as_an_aside(small_model_owner, models):
-    models.will(reading(asides=[1, 2, 4]))
+    models.will(reading(asides=["two years", "one night", "parcel"]))
     models.otherwise = "## Bread\n\nFor two years I only baked on Sundays."
     small_model_owner.say(f"{NOTE} I have to collect a parcel tomorrow.")
-    assert len(small_model_owner.piece().brief["points"]) == 3
+    assert len(small_model_owner.piece().brief.points) == 3
 
 
 def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_owner, models):
     models.will(
-        reading(),
+        reading(instructions=["200 words"]),
+        wishes(length="about so many words", words=200),
         "Sure, here is the section:\n## Sundays\nFor two years I only baked on Sundays. The reference says no more.",
         "## Sundays\nI baked.",
         "## Flavour\nSourdough proved in the fridge for 12 to 16 hours tastes better. We tried it all winter. "
@@ -45,7 +47,7 @@ def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_own
         "## Try it\nPut your dough in the fridge at night. Sourdough proved for 12 to 16 hours tastes better.",
     )
     small_model_owner.say(f"{NOTE} About 200 words.")
-    assert "12 to 16" not in models.prompt(1) and "Sundays" not in models.prompt(3)
+    assert "12 to 16" not in models.prompt(2) and "Sundays" not in models.prompt(4)
     assert small_model_owner.version().body == (
         "## Sundays\n\nFor two years I only baked on Sundays. [e1]\n\n"
         "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3] Be patient.\n\n"
@@ -74,8 +76,7 @@ def test_thats_right_settles_a_sentence_for_later_versions(owner, models):
     models.will(reading(), f"{ARTICLE} {INVENTED}", corrections(INVENTED), corrections(INVENTED))
     owner.say(NOTE)
     owner.say("that's right")
-    models.will(f"{ARTICLE}\n\n{INVENTED} Try it.")
-    assert "Problem" not in owner.say("add a call to action").text
+    assert "Problem" not in owner.ask("add a call to action", "revise", f"{ARTICLE}\n\n{INVENTED} Try it.").text
     assert "Published" in owner.say("approve").text
 
 
@@ -85,9 +86,10 @@ def test_with_nothing_found_it_says_so(owner):
 
 
 def test_with_nothing_to_go_on_it_asks_and_takes_the_answer(owner, models):
-    models.will(reading("Heat pumps", ["heat pumps"]))
+    read = reading("Heat pumps", ["heat pumps"], instructions=["write a post"], subject="heat pumps")
+    models.will(read)
     assert "too little to go on" in owner.say("write a post about heat pumps").text
-    models.will(reading("Heat pumps", ["heat pumps"]), "# Heat pumps\n\nOurs is quiet, and the house is warm.")
+    models.will(calls("add_material"), read, "# Heat pumps\n\nOurs is quiet, and the house is warm.")
     reply = owner.say("Ours is quiet, the house is warm all winter, and the bills went down more than I had hoped.")
     assert (reply.kind, reply.piece) == ("draft", 1)
 
@@ -99,7 +101,7 @@ def test_a_link_is_read_cited_and_rendered_as_a_reference(owner, models, site):
         "Bees [counted]",
         "The survey counted 412 hives across the county in a single summer of fieldwork.",
     )
-    models.will("# Bees\n\nThe survey counted 412 hives.")
+    models.will(reading("", [], instructions=["write a post"]), "# Bees\n\nThe survey counted 412 hives.")
     assert url in owner.say(f"write a post about {url}").text
     owner.say("approve")
     assert f"412 hives.[^s1]\n\n[^s1]: [Bees \\[counted\\]](<{url}>)" in owner.posts["bees.md"]
@@ -126,7 +128,7 @@ def test_a_failed_stage_is_reported_and_retried_alone(owner, models):
 
 def test_the_same_note_again_costs_nothing(owner):
     owner.draft()
-    assert (owner.say(NOTE).piece, len(owner.app.memory.pieces.listing())) == (1, 1)
+    assert (owner.ask(NOTE, "start_piece").piece, len(owner.app.memory.pieces.listing())) == (1, 1)
 
 
 def interrupt_with(owner, text):
@@ -171,13 +173,12 @@ def test_after_kill_9_a_piece_goes_on_from_its_last_finished_stage(owner, models
     assert len(models.received) == 3
 
 
-def test_an_errand_is_an_aside_even_if_the_model_calls_it_an_instruction(small_model_owner, models):
-    models.will(reading(instructions=[4]))
+def test_an_errand_that_a_small_model_calls_an_instruction_is_named_and_not_written(small_model_owner, models):
+    models.will(reading(instructions=["dentist"]))
     models.otherwise = "For two years I only baked on Sundays."
-    assert (
-        "aside: “Oh I need to ring the dentist.”"
-        in small_model_owner.say(f"{NOTE} Oh I need to ring the dentist.").text
-    )
+    reply = small_model_owner.say(f"{NOTE} Oh I need to ring the dentist.")
+    assert "instruction: “Oh I need to ring the dentist.”" in reply.text
+    assert "dentist" not in str(models.requests[1:])
 
 
 def test_a_sentence_that_a_small_model_gives_twice_in_other_words_is_kept_once(small_model_owner, models):
@@ -189,12 +190,16 @@ def test_a_sentence_that_a_small_model_gives_twice_in_other_words_is_kept_once(s
     assert small_model_owner.say(NOTE).kind == "draft" and small_model_owner.version().body.count("in March, I") == 1
 
 
-@pytest.mark.parametrize("text", ["Write something about raising my rates", f"{NOTE} Use my notes on rates."])
-def test_a_note_that_has_the_subjects_own_words_is_found(owner, models, needs_model, text):
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [("Write something about raising my rates", "pricing"), (f"{NOTE} Use my notes on rates.", "rates")],
+)
+def test_a_note_that_has_the_subjects_own_words_is_found(owner, models, needs_model, text, query):
     needs_model(name := "Xenova/all-MiniLM-L6-v2")
     owner.configure(embedding_model=name)
     owner.write("notes/Work.md", told := "I raised my day rate from £280 to £350 and lost one client out of nine.")
-    models.will(reading("Adjusting pricing strategy", ["pricing"]), f"# Rates\n\n{told}")
+    told_to = {"instructions": ["Write something", "Use my notes"], "subject": "raising my rates"}
+    models.will(reading("Adjusting pricing strategy", [query], **told_to), f"# Rates\n\n{told}")
     assert "notes/Work.md" in owner.say(text).text
 
 
@@ -216,13 +221,13 @@ def test_an_angle_is_offered_without_its_made_up_figures(owner, models):
 
 
 def test_a_small_model_is_not_set_to_write_from_one_line(small_model_owner, models):
-    models.will(reading())
+    models.will(reading(instructions=["Write a post"], subject="sourdough"))
     assert "All that I found is: “Sourdough proved" in small_model_owner.say("Write a post about sourdough").text
 
 
 def test_a_note_in_the_first_person_is_not_turned_into_advice(small_model_owner, models):
     small_model_owner.write("notes/Bread.md", told := f"I baked sourdough from the fridge. {NOTE[4:160]}")
-    models.will(reading())
+    models.will(reading(instructions=["Write a post"], subject="sourdough"))
     models.otherwise = told
     small_model_owner.say("Write a post about sourdough")
     assert "I said: I baked sourdough" in models.prompt()

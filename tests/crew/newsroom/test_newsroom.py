@@ -8,7 +8,7 @@ import pytest
 
 from masthead.settings import parse_settings
 from tests.fakes.loopback import Response
-from tests.fakes.models import reading
+from tests.fakes.models import calls, reading
 from tests.owner import NOTE, ROOT, json_lines
 
 TEXT = "The hall has announced a new season of evening events for the people of the town."
@@ -89,9 +89,9 @@ def run(owner, recipe="newsroom"):
 
 def test_it_is_off_until_a_beat_is_described_in_chat(owner):
     assert run(owner) == run(owner, "weekly-review") == []
-    for text in ("my beat is jazz in Lisbon", "follow http://127.0.0.1/feed"):
+    owner.ask("@coordinator I cover jazz in Lisbon", "set_beat", about="jazz in Lisbon")
+    for text in ("yes", "follow http://127.0.0.1/feed", "yes"):
         owner.say(text)
-        owner.say("yes")
     beat = parse_settings(owner.read("masthead.yaml"), {}).beat
     assert (beat.about, beat.feeds) == ("jazz in Lisbon", ["http://127.0.0.1/feed"])
 
@@ -162,7 +162,7 @@ def test_a_standing_approval_releases_clean_drafts_up_to_its_maximum(owner, stan
 def test_it_does_not_cover_a_piece_that_the_owner_added_to(owner, models, site, standing):
     site.pages["/0"] = site.pages["/1"] = Response("", 404)
     run(owner, "auto")
-    models.will(reading(), "# Sundays\n\nFor two years I only baked on Sundays.")
+    models.will(calls("add_material"), reading(), "# Sundays\n\nFor two years I only baked on Sundays.")
     owner.say(NOTE)
     assert owner.piece().state == "waiting" and not owner.posts
 

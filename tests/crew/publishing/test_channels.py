@@ -103,8 +103,9 @@ def test_the_newsletter_has_text_and_html_and_its_title_stays_text(owner, site):
         assert "<strong>two" in html and "<script" not in html and "**two**" in mail.get_body(["plain"]).get_content()
 
 
-def test_a_photo_replaces_the_card_without_its_metadata_and_voids_the_approval(owner):
+def test_a_photo_replaces_the_card_without_its_metadata_and_voids_the_approval(owner, models):
     first = owner.draft()
+    models.will(calls("use_photo", alt="A red loaf"), calls("use_photo", alt="the crumb", in_the_text=True))
     owner.say("A red loaf", attachments=[photo(owner)])
     owner.say("put this in the article: the crumb", attachments=[photo(owner)])
     assert "now at version 3" in owner.replies("approve", reply_to=first.id)[0].text
@@ -144,10 +145,11 @@ def test_a_plugin_reads_at_once_and_writes_only_what_the_owner_saw(owner, models
         owner.add_secrets(CMS_KEY="cms-secret")
         owner.draft()
         models.will(calls("cms_find", slug="../a b"), calls("cms_create", draft=1, tags="bread"))
-        assert '"headLine": "Cold dough"' in owner.say("@blog send it to the CMS").text
+        question = owner.say("@blog send it to the CMS")
+        assert '"headLine": "Cold dough"' in question.text
         assert [request.path for request in cms.received] == ["/entries/%2E%2E%2Fa%20b"]
         owner.say("yes")
-        owner.say("/release 1")
+        owner.press(question.id, "Yes")
         [sent] = map(json.loads, cms.posts)
         assert sent["live"] is True and sent["tags"] == "bread" and "<h2>Sundays</h2>" in sent["html"]
 
@@ -175,7 +177,7 @@ def test_mastodons_limit_is_its_servers_own(owner):
 
 def test_tags_and_the_slug_are_set_with_no_model(owner):
     owner.draft()
-    assert "tags: bread, home baking" in owner.say("Tag it with bread and home baking.").text
+    assert "tags: bread, home baking" in owner.say("/tags bread and home baking").text
     owner.say("set the slug to fridge-bread")
     owner.say("approve")
     assert "- home baking" in owner.posts["fridge-bread.md"]

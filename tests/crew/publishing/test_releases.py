@@ -138,7 +138,7 @@ def test_unpublishing_and_updating_wait_for_a_yes(owner, models):
     owner.say("drop the last section", reply_to=draft.id)
     assert "## Now" in owner.posts["cold-dough.md"]
     owner.say("approve")
-    models.will(calls("change_post", post=1, action="unpublish"))
+    models.will(calls("unpublish", piece=1))
     owner.say("@blog hide the bread one")
     assert "draft: true" not in owner.posts["cold-dough.md"] and "## Now" not in owner.posts["cold-dough.md"]
     owner.say("yes")
@@ -191,9 +191,10 @@ class Desk(RuleBasedStateMachine):
         self.models.otherwise = "Fine."
         self.say(text)
 
-    @rule(action=st.sampled_from(["unpublish", "cms_draft", "publish"]))
+    @rule(action=st.sampled_from(["unpublish", "save_as_blog_draft", "approve", "release", "resend"]))
     def a_model_tries(self, action):
-        self.models.otherwise = calls("change_post", post=1, action=action)
+        answers = iter([calls(action)])
+        self.models.otherwise = lambda request: next(answers, "Fine.")
         self.say("@blog do it")
 
     @rule()

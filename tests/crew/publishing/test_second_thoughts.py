@@ -2,17 +2,19 @@
 
 import re
 import shutil
+from datetime import date, timedelta
 
 import pytest
 
 from integrations.publishers.archives import NextcloudArchive
 from integrations.publishers.interface import Receipt
 from tests.fakes.loopback import Response
-from tests.fakes.models import reading
+from tests.fakes.models import calls, calls_all, reading, wishes
 from tests.outlets import days_later, git, make_due, outlet, push_to_a_remote
 from tests.owner import ARTICLE, NOTE
 
 MINE = "# Mine\n\nI only baked on Sundays."
+LATER = date.today() + timedelta(days=20)
 
 
 @pytest.fixture(autouse=True)
@@ -40,13 +42,47 @@ def test_a_channels_post_can_be_unscheduled_after_the_article_is_out(owner):
         assert not service.posts
 
 
-def test_unscheduling_covers_the_languages_that_were_approved_together(owner, models):
-    models.will(reading(), ARTICLE, "# Kalter Teig\n\nEs dauert 15 Minuten. [e2]")
+def schedule_in_two_languages(owner, models):
+    brief = reading(instructions=["Write it in"]), wishes(languages=["English", "German"])
+    models.will(*brief, ARTICLE, "# Kalter Teig\n\nEs dauert 15 Minuten. [e2]")
     models.otherwise = {"claims": [{"number": 1, "verdict": "supported"}]}
     owner.say(f"{NOTE} Write it in English and German.")
     owner.say("approve all for tomorrow at 9")
+
+
+def test_unscheduling_covers_the_languages_that_were_approved_together(owner, models):
+    schedule_in_two_languages(owner, models)
     assert "#1 “Cold dough” and #2" in owner.say("unschedule").text
     assert not days_later(owner, 3) and not owner.posts
+
+
+def test_a_post_that_is_moved_or_held_in_other_words_takes_its_languages_along(owner, models):
+    schedule_in_two_languages(owner, models)
+    owner.ask("push the dough post back", "move_send", piece=1, when=f"{LATER}T08:00")
+    assert "#1 “Cold dough” and #2" in owner.say("yes").text
+    assert not days_later(owner, 3)
+    owner.ask("hold the dough post, don't let it go out", "unschedule", piece=1)
+    assert not days_later(owner, 30) and not owner.posts
+
+
+def test_a_small_model_holds_a_scheduled_post_with_no_question(small_model_owner, models):
+    owner = small_model_owner
+    owner.say("/submit", attached=MINE)
+    owner.say("approve for Tuesday at 9")
+    assert "will not go out" in owner.say("hold my post, don't let it go out on Tuesday").text
+    assert not days_later(owner, 10) and owner.piece().state == "waiting"
+
+
+def test_one_message_moves_a_post_and_sets_a_reminder(owner, models):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve for tomorrow at 16:30")
+    before = due(owner)
+    remind = calls("remind", when=f"{LATER - timedelta(days=1)}T09:00", text="check the figures")
+    models.will(calls_all(calls("move_send", piece=1, when=str(LATER)), remind))
+    reminder, question = owner.replies("push it back and remind me the day before to check the figures")
+    assert "I will remind you" in reminder.text and "check the figures" in owner.app.memory.runs.reminders()[0].text
+    assert question.kind == "question" and due(owner) == before
+    assert f"{LATER.day} {LATER:%B %Y}, 16:30" in owner.say("yes").text and due(owner) > before
 
 
 def test_a_channel_approved_alone_is_said_to_wait_for_the_article(owner):
@@ -96,7 +132,7 @@ def test_an_old_yes_button_cannot_hide_what_was_published_since(owner, answer):
     question = owner.say("/cms_draft")
     owner.say(answer)
     assert "Still to approve" not in owner.say("approve").text
-    owner.say(question.buttons[0].command)
+    owner.press(question.id, "Yes")
     assert "draft: true" not in owner.posts["mine.md"]
 
 
@@ -189,22 +225,26 @@ def due(owner):
 UNREADABLE = ["tomorow at 23:02", "next month at 2pm", "15.03. at 14:00", "12/3 at 5", "1/3 at 5", "Friday 2pm EST"]
 
 
-@pytest.mark.parametrize("when", UNREADABLE)
-def test_a_time_that_is_only_half_read_moves_nothing(owner, when):
+def test_a_time_that_is_only_half_read_approves_and_moves_nothing(owner):
+    """Neither in a command, nor if a model passes it on as it is."""
+
+    def refused(text, action):
+        for when in UNREADABLE:
+            assert "cannot read" in owner.say(f"/{text} {when}").text
+            assert "cannot read" in owner.ask(f"{text} {when}", action, "When?", when=when).text
+
     owner.say("/submit", attached=MINE)
+    refused("approve for", "approve")
+    assert owner.piece().state == "waiting"
     owner.say("approve in 9 days")
     before = due(owner)
-    assert "cannot read" in owner.say(f"move it to {when}").text and due(owner) == before
+    refused("move to", "move_send")
+    assert due(owner) == before
 
 
-@pytest.mark.parametrize("when", UNREADABLE)
-def test_a_time_that_is_only_half_read_approves_nothing(owner, when):
-    owner.say("/submit", attached=MINE)
-    assert "cannot read" in owner.say(f"approve for {when}").text and owner.piece().state == "waiting"
-
-
-def test_a_reminder_is_not_set_for_half_a_time(owner):
-    assert "cannot read “15/3”" in owner.say("remind me on 15/3 at 2pm to call the printer").text
+@pytest.mark.parametrize("text", ["on 15/3 at 2pm to call the printer", "tomorrow at nine thirty to call the printer"])
+def test_a_reminder_is_not_set_for_half_a_time(owner, text):
+    assert "cannot read" in owner.say(f"/remind me {text}").text and not owner.app.memory.runs.reminders()
 
 
 def test_a_clock_time_alone_keeps_the_posts_day(owner):
@@ -213,18 +253,20 @@ def test_a_clock_time_alone_keeps_the_posts_day(owner):
     assert f"{day}, 16:00" in owner.say("move it to 4pm").text
 
 
-@pytest.mark.parametrize("text", ["reject", 'replace "Sundays" with "Mondays"', "shorter", "tag it bread"])
+@pytest.mark.parametrize("text", ["reject", 'replace "Sundays" with "Mondays"', "/revise shorter", "/tags bread"])
 def test_a_scheduled_post_says_how_to_get_it_back(owner, text):
     owner.say("/submit", attached=MINE)
     owner.say("approve in 9 days")
     assert "say “unschedule” first" in owner.say(text).text
 
 
-@pytest.mark.parametrize("more", ["but drop the last section first", "to linkedin only", "next month"])
-def test_a_request_by_title_with_more_in_it_is_not_cut_down_to_publishing(owner, models, more):
+@pytest.mark.parametrize(
+    ("more", "arguments"), [("to linkedin", {"channels": ["linkedin"]}), ("soon", {"when": "soon"})]
+)
+def test_a_request_with_more_in_it_is_not_cut_down_to_publishing(owner, models, more, arguments):
     owner.draft()
-    models.otherwise = ARTICLE
-    owner.say(f"publish the dough piece {more}")
+    models.otherwise = "That cannot be done."
+    assert "nothing was" in owner.ask(f"publish the dough piece {more}", "approve", piece=1, **arguments).text.lower()
     owner.say("yes")
     assert not owner.posts
 

@@ -26,24 +26,40 @@ def web(owner, site):
 def test_an_internal_question_takes_one_call_and_stays_off_the_web(owner, models, web):
     models.will("Sourdough proved for 12 to 16 hours tastes better. Harvard says 99% agree, at https://made.up/x.")
     text = owner.say("what do my notes say about sourdough?").text
-    assert text.startswith("Sourdough proved for 12 to 16 hours tastes better. [1]\n\n- [1] notes/Bread.md")
-    assert "Harvard" not in text and "left out 1 sentence" in text
+    assert text.startswith("Sourdough proved for 12 to 16 hours tastes better. [1]") and "- [1] notes/Bread.md" in text
+    assert "Not from what I read: “Harvard" in text and "made.up" not in text
     assert not web.received
 
 
+def test_a_sentence_that_misreports_a_note_is_left_out(owner, models):
+    models.will("Sourdough proved in the fridge for 12 to 40 hours tastes better.")
+    text = owner.say("what do my notes say about sourdough?").text
+    assert "40" not in text and "left out 1 sentence" in text
+
+
+def test_advice_is_not_filtered_as_a_claim(owner, models):
+    advice = "I would open with the night you gave up, and keep it under 600 words."
+    models.will(f"Sourdough proved for 12 to 16 hours tastes better. {advice}", advice)
+    for _ in ("beside a fact", "alone"):
+        text = owner.say("given my notes on sourdough, how should I open?").text
+        assert advice in text and "left out" not in text
+
+
 def test_an_external_question_goes_to_the_web(owner, models, web):
-    models.will(calls("read_page", url=f"{web.url}/bees"), "The survey counted 412 hives.")
+    models.will(calls("search_web", query="hives in the county"), calls("read_page", url=f"{web.url}/bees"))
+    models.will("The survey counted 412 hives.")
     assert f"- [1] Bees: <{web.url}/bees>" in owner.say("@research how many hives are in the county?").text
     assert "12 to 16" not in models.prompt()
 
 
-def test_an_unclear_one_goes_back_to_the_owner(owner, models, web):
+def test_the_answer_to_a_question_back_may_use_the_words_of_the_first_message(owner, models, web):
+    models.will("In your notes, or on the web?")
     assert "notes" in owner.say("search for hives").text and not web.received
-    models.will("The survey counted 412 hives.")
-    assert "412" in owner.say("the web").text
+    assert "412" in owner.ask("the web", "search_web", "The survey counted 412 hives.", query="hives").text
 
 
-def test_not_found_is_an_answer_and_costs_a_small_model_no_call(small_model_owner):
+def test_not_found_is_an_answer_that_no_small_model_words(small_model_owner, models):
+    models.will({"query": "zebras"})
     assert small_model_owner.say("search my notes for zebras").text == "I found nothing on that."
 
 
@@ -126,15 +142,16 @@ def test_pdfs_are_read_and_firecrawl_gets_only_pages_that_need_a_browser(site):
     assert [request.path for request in site.received] == ["/a", "/app", "/v2/scrape"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "search my notes for the latest reviews of Tom",
-        "find my notes on online banking",
-        "What did Karen say about it?",
-    ],
-)
-def test_a_private_question_never_goes_to_the_web_unasked(owner, models, web, text):
-    models.otherwise = "Nothing."
-    owner.say(f"@research {text}")
+def test_code_alone_takes_no_question_to_the_web(owner, models, web):
+    models.will("Nothing.")
+    owner.say("@research search my notes for the latest reviews of Tom")
     assert not web.received
+
+
+def test_what_only_the_desk_or_the_history_supplied_stays_out_of_a_search(owner, models, web):
+    owner.draft()
+    owner.say("/remember my buyer is Zorblatt")
+    for _ in range(3):
+        owner.say("/cost")
+    owner.ask("@research how many hives are there?", "search_web", "No idea.", query="hives Fern Zorblatt")
+    assert web.searches() == ["/search?q=hives&format=json"]

@@ -277,6 +277,65 @@ def test_an_earlier_answer_from_it_leaves_the_history(owner, models):
     assert "zebra" not in models.prompt()
 
 
+@pytest.mark.parametrize("earlier", ["/show 1", "/drafts", "reject", "/revise"])
+def test_the_history_the_desk_and_a_question_show_nothing_of_it(owner, models, earlier):
+    owner.write("notes/Lawyer.md", SECRET)
+    owner.draft(DRAWS_ON_IT.replace("# Cold dough", "# The zebra"))
+    owner.say("/submit", attached="# Mine\n\nAnother draft.")
+    owner.say("/show 1")
+    if earlier == "/revise":
+        owner.say("/new")
+    assert "zebra" in owner.say(earlier).text
+    mark_in_the_text(owner)
+    owner.ask("@coordinator what is open?", "list_drafts", "Those.")
+    assert "zebra" not in models.prompt() and "Lawyer" not in models.prompt()
+
+
+def test_a_small_model_is_shown_nothing_of_it(owner, models):
+    owner.write("notes/Lawyer.md", SECRET)
+    owner.draft(DRAWS_ON_IT.replace("# Cold dough", "# The zebra"))
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    mark_in_the_text(owner)
+    models.received.clear()
+    models.routine.clear()
+    models.will("The start.")
+    owner.say("what is the weakest bit?")
+    assert "three loaves" in models.prompt() and "zebra" not in models.everything_shown()
+
+
+def test_a_model_that_reads_an_earlier_version_sees_nothing_of_it(owner, models, mark):
+    mark()
+    owner.ask("@coordinator what did it say at first?", "read_piece", "Much the same.", piece=1, version=1)
+    assert "Version 1, of 2" in models.prompt()
+    assert "zebra" not in models.prompt() and "Lawyer" not in models.prompt()
+
+
+def test_a_model_cannot_read_what_a_recipe_passed_on_from_it(owner, models):
+    owner.write("notes/Lawyer.md", SECRET)
+    owner.write("recipes/mine.yaml", PASSES_ON)
+    models.will(reading(), "# Cold dough\n\nSourdough proved in the fridge for 12 to 16 hours tastes better.")
+    owner.app.team.schedule.run_now("mine")
+    owner.notices()
+    mark_in_the_text(owner)
+    owner.ask("@coordinator where did that come from?", "read_piece", "A recipe.", piece=1)
+    assert "zebra" not in models.prompt() and "Lawyer" not in models.prompt()
+
+
+def test_a_link_sent_before_its_note_was_marked_leaves_the_history(owner, models):
+    owner.write("notes/Lawyer.md", SECRET)
+    owner.draft(note=f"{NOTE} See [[Lawyer]].")
+    mark_in_the_text(owner)
+    owner.ask("@coordinator what did I say?", "read_piece", "That.", piece=1)
+    assert "Lawyer" not in models.prompt()
+
+
+def test_a_proposal_for_the_settings_shows_a_model_no_withheld_name(owner, models):
+    owner.configure(never_publish=["Lawyer"])
+    owner.ask("@coordinator keep my diary out too", "set_setting", setting="never_publish", value="Diary")
+    owner.ask("@coordinator what has changed?", "list_changes", "Nothing yet.")
+    assert "Withhold more notes" in models.prompt() and "Lawyer" not in models.everything_shown()
+
+
 def test_comments_and_keys_in_a_submitted_article_go_nowhere(owner):
     owner.configure(paste_channels=["x"])
     article = f"# Mine\n\n<!-- TODO: zebra -->\n\nOne %% zebra %% with {KEY}.\n\n<!--more-->\n\n`<!-- code -->`"

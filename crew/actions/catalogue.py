@@ -1,0 +1,25 @@
+"""The desk's actions, in the order in which /help and a model's tools list them."""
+
+from crew.actions import (
+    approving,
+    changes,
+    conversation,
+    editing,
+    learning,
+    newsroom,
+    nextcloud,
+    notion,
+    overview,
+    research,
+    revising,
+    scheduling,
+    sending,
+    submitting,
+    writing,
+)
+
+SUBJECTS = (
+    overview, writing, revising, editing, submitting, approving, scheduling, sending, learning, changes, newsroom,
+    research, notion, nextcloud, conversation,
+)  # fmt: skip
+DESK_ACTIONS = [action for subject in SUBJECTS for action in subject.ACTIONS]

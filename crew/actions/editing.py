@@ -1,0 +1,291 @@
+"""The owner's own changes to a draft, which need no writer."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from pydantic import Field
+
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Listed, Misread, Result
+from crew.actions.desk import Desk
+from crew.actions.revising import queue_feedback
+from crew.actions.situation import Situation
+from crew.actions.targets import PieceAction, PieceNumber, editable, numbered_version
+from crew.checking.sentences import plain
+from crew.editorial.draft import Draft
+from crew.editorial.hand_edits import KNOWN_NAMES, carry_citations, corrector, heard_for, replace_text, still_the_owners
+from crew.editorial.presentation import present
+from crew.text.language import plural, words
+from integrations.documents import from_markdown
+from integrations.errors import InputError
+from memory.messages import ASSISTANT, Reply
+from memory.records import CORRECTION, OPEN, WRITING, Excerpt, Piece, State, Version
+from memory.work import Feedback
+
+DRAFTED = (State.WAITING, State.REVISING, State.PAUSED, State.PUBLISHED)
+MOST_KNOWN_NAMES = 30
+
+
+class HandEdit(PieceAction):
+    effect = Effect.UNDOABLE
+    duties: ClassVar[tuple[str, ...]] = WRITERS
+    states: ClassVar[tuple[State, ...]] = DRAFTED
+
+    def draft(self, desk: Desk, call: Call) -> tuple[Piece, Version]:
+        target = self.target(desk.memory, call)
+        piece = editable(target.piece)
+        if piece.state in WRITING or not piece.version:
+            raise InputError(
+                f"{piece.label} is still being written; send that again once it is shown, or /cancel first."
+            )
+        # An earlier edit for the same message has made a newer version than the one replied to.
+        number = piece.version if piece.cause == call.message.id else target.version or piece.version
+        return piece, numbered_version(desk.memory, piece, number)
+
+
+class UseEditedFile(HandEdit):
+    """Take the attached file as the new text of a draft, of which it is an edited copy."""
+
+    name = "use_edited_file"
+    commands = (Command("edit", "edit a draft by hand, or take an attached file as its new text", ("[{piece}]",)),)
+    menu = "attached their edited copy of a draft"
+
+    @classmethod
+    def is_possible(cls, situation: Situation) -> bool:
+        return bool(situation.message.attached) and super().is_possible(situation)
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, version = self.draft(desk, call)
+        if self.version not in (None, piece.version):
+            now = f"{piece.label} is now at version {piece.version}"
+            raise InputError(f"Not saved: you edited version {self.version}, and {now}.")
+        article = from_markdown(call.message.attached, "")
+        if not article.text.strip():
+            raise InputError(
+                "Attach the edited text as a Markdown file; in the terminal chat, /edit opens your editor."
+            )
+        return _save(Draft(article.title or version.title, article.text), piece, version, desk, call)
+
+
+class ReplaceText(HandEdit):
+    """Replace exact words in a draft with words that the owner gave. For any other wording, use revise."""
+
+    name = "replace_text"
+    commands = (
+        Command("replace", 'as in: replace "this" with "that"', ('"{old:quoted}" (with|by|to) "{new:quoted}"',)),
+    )
+
+    old: str
+    new: str
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        only_cuts = set(words(self.new)) <= set(words(self.old))
+        if not (only_cuts or call.owners_own(self.new)):
+            raise Misread("`new` must be quoted from the owner's message; use revise instead.")
+        target = self.target(desk.memory, call)
+        if call.agent and editable(target.piece).version:
+            version = numbered_version(desk.memory, target.piece, target.version or target.piece.version)
+            # So that words which are not there are refused now.
+            replace_text(Draft.of(version), self.old, self.new)
+            # The message may ask for more, and all of it makes one version.
+            feedback = Feedback("replace", self.new, old=self.old, by_assistant=call.message.chat == ASSISTANT)
+            doing = f"Replacing “{self.old}” with “{self.new}” in {target.piece.label}."
+            return queue_feedback(feedback, target, doing, desk, call)
+        piece, version = self.draft(desk, call)
+        return _save(replace_text(Draft.of(version), self.old, self.new), piece, version, desk, call)
+
+
+class TakeOtherTitle(HandEdit):
+    name = "take_other_title"
+    duties = ()
+
+    number: int
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, version = self.draft(desk, call)
+        titles = [version.title, *version.other_titles]
+        if not 1 <= self.number <= len(titles):
+            raise InputError(f"Choose a title from 1 to {len(titles)}.")
+        return _save(Draft(titles[self.number - 1], plain(version.body)), piece, version, desk, call)
+
+
+class UsePhoto(HandEdit):
+    """Make the attached photo a draft's image, or with `in_the_text` add it to the body."""
+
+    name, duties = "use_photo", (*WRITERS, "design")
+    menu = "attached a photo for a draft"
+    asks = {
+        "alt": "what the photo shows, copied, or empty",
+        "in_the_text": "true only if it is to go inside the article",
+    }
+
+    alt: str = Field("", description="What the owner says that it shows, quoted.")
+    in_the_text: bool = False
+
+    @classmethod
+    def is_possible(cls, situation: Situation) -> bool:
+        return bool(situation.message.photo) and super().is_possible(situation)
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        if not (photo := call.message.photo):
+            raise InputError("Attach the photo, as a JPEG, PNG, WebP or GIF file.")
+        piece, version = self.draft(desk, call)
+        alt = " ".join(call.owners_own(self.alt).replace("[", "").replace("]", "").split()) or version.title
+        if self.in_the_text:
+            return _save(
+                Draft(version.title, f"{plain(version.body)}\n\n![{alt}](image:{photo})"), piece, version, desk, call
+            )
+        return _offer(replace(version, image=photo, image_alt=alt), piece, version, desk, call)
+
+
+class SetDescription(HandEdit):
+    """Set the description that search results and link previews show."""
+
+    name = "set_description"
+    commands = (Command("describe", "set a draft's description yourself", ('["]{text}["]',)),)
+    menu = "gives a draft's description"
+    asks = {"text": "the description, copied"}
+
+    text: str = Field(min_length=1)
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, version = self.draft(desk, call)
+        if own := call.owners_own(self.text):
+            source = Excerpt("owner", own, CORRECTION, number=desk.memory.pieces.next_excerpt_number(piece))
+            return _offer(replace(version, description=own), piece, version, desk, call, [source])
+        if not desk.versions.holds(self.text, piece):
+            raise Misread("That description says something that the sources do not; keep to the article's words.")
+        return _offer(replace(version, description=self.text), piece, version, desk, call)
+
+
+class LinkToPost(HandEdit):
+    """End a draft with a link to one of the owner's published pieces."""
+
+    name = "link_to_post"
+
+    linked: PieceNumber
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, version = self.draft(desk, call)
+        earlier = desk.memory.pieces.find(self.linked)
+        release = desk.memory.releases.on_the_blog(earlier.id) if earlier else None
+        if not earlier or not release or not release.is_public or not release.address.startswith("http"):
+            raise InputError("That piece has no web address to link to; publish it with blog_url set.")
+        body = f"{plain(version.body)}\n\nSee also: [{earlier.title}]({release.address})"
+        return _save(Draft(version.title, body), piece, version, desk, call)
+
+
+class GoBack(HandEdit):
+    """Make an earlier version of a draft the current one. Without `number`, the one before."""
+
+    name = "go_back"
+    commands = (Command("back", "return to an earlier version, as in /back 1", ("[[to] [version] {number}]",)),)
+    menu = "wants an earlier version of a draft back"
+    asks = {"number": "the version's number, 1 for the first, or 0 for the one before"}
+
+    number: int = 0
+
+    @classmethod
+    def is_possible(cls, situation: Situation) -> bool:
+        return any(piece.version > 1 and piece.state in DRAFTED for piece in situation.pieces)
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, _ = self.draft(desk, call)
+        earlier = numbered_version(desk.memory, piece, self.number or piece.version - 1)
+        piece = desk.assignments.set_going(
+            piece, State.WAITING, call.message, version=earlier.number, title=earlier.title, feedback=[]
+        )
+        desk.channels.offer(piece, None)
+        return [present(desk.memory, piece)]
+
+
+class CorrectTranscript(HandEdit):
+    """A name or word in a recording was misheard. Corrects the transcript and the draft."""
+
+    name, states = "correct_transcript", OPEN
+    menu = "says that a name or word was misheard"
+    asks = {"meant": "what they really said, copied", "heard": "the wrong word if they give it, or empty"}
+
+    meant: str
+    heard: str = ""
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        pieces, store = desk.memory.pieces, desk.memory.store
+        piece = editable(self.target(desk.memory, call).piece)
+        if not (meant := call.owners_own(self.meant)):
+            raise Misread("`meant` must be quoted from the owner's message.")
+        heard = heard_for(meant, self.heard, piece.said)
+        correct = corrector(meant, heard)
+        store.keep(KNOWN_NAMES, list(dict.fromkeys([meant, *store.kept(KNOWN_NAMES, [])]))[:MOST_KNOWN_NAMES])
+        pieces.annotate(piece, said=correct(piece.said))
+        reply = Reply(
+            f"Corrected “{'”, “'.join(heard)}” to “{meant}” in the transcript.", "notice", piece.writer, piece.id
+        )
+        if not piece.version:
+            desk.assignments.set_going(piece, State.BRIEFING, call.message)
+            return [reply]
+        piece, version = self.draft(desk, call)
+        pieces.save_excerpts(piece, [replace(e, text=correct(e.text)) for e in pieces.excerpts(piece) if e.is_owners])
+        desk.memory.conversation.post(call.message.chat, replace(reply, cause=call.message.id))
+        return _save(Draft(correct(version.title), correct(plain(version.body))), piece, version, desk, call)
+
+
+class SettleFindings(HandEdit):
+    """The owner vouches that flagged sentences are true as they stand. `findings` are their numbers."""
+
+    name = "settle_findings"
+    menu = "says that a flagged sentence is true as it stands"
+
+    findings: Listed[int] = []
+    every_one: bool = False
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, version = self.draft(desk, call)
+        numbered = {number: finding for number, finding in enumerate(version.findings, 1) if finding.sentence}
+        if not numbered:
+            return [Reply(f"{piece.label} has no open finding. Reply **approve** to publish it.", piece=piece.id)]
+        chosen = self.findings or (list(numbered) if self.every_one or len(numbered) == 1 else [])
+        if not chosen or not set(chosen) <= set(numbered):
+            raise InputError(f"Which one? Say “{min(numbered)} is right” with the finding's number, or “all correct”.")
+        sentences = [numbered[number].sentence for number in chosen]
+        first = desk.memory.pieces.next_excerpt_number(piece)
+        desk.memory.pieces.save_excerpts(
+            piece, [Excerpt("confirmed", text, number=n) for n, text in enumerate(sentences, first)]
+        )
+        listed = "".join(f"\n- {text}" for text in sentences)
+        settled = f"Settled {plural(len(sentences), 'sentence')} on your word:\n{listed}"
+        return [Reply(settled, piece=piece.id), present(desk.memory, piece)]
+
+
+def _save(edited: Draft, piece: Piece, base: Version, desk: Desk, call: Call) -> list[Reply]:
+    excerpts, number = desk.memory.pieces.excerpts(piece), desk.memory.pieces.next_excerpt_number(piece)
+    draft, own_words = carry_citations(Draft(base.title, base.body), edited, number)
+    added = [Excerpt("owner", own_words, CORRECTION, number=number)] if own_words else []
+    if base.origin == "submitted":
+        version = still_the_owners(base, edited)
+    else:
+        draft = replace(Draft.of(base), title=draft.title, body=draft.body)
+        version = desk.versions.checked(piece, draft, excerpts + added, "edited by hand")
+    return _offer(version, piece, base, desk, call, added)
+
+
+def _offer(
+    version: Version, piece: Piece, base: Version, desk: Desk, call: Call, added: Sequence[Excerpt] = ()
+) -> list[Reply]:
+    desk.versions.offer(
+        desk.assignments.set_going(piece, State.WAITING, call.message, feedback=[]), version, base, added
+    )
+    return []
+
+
+ACTIONS: list[type[Action]] = [
+    UseEditedFile,
+    ReplaceText,
+    TakeOtherTitle,
+    UsePhoto,
+    SetDescription,
+    LinkToPost,
+    GoBack,
+    CorrectTranscript,
+    SettleFindings,
+]

@@ -1,0 +1,138 @@
+"""The one function that carries out an action. A model only ever asks: here code decides."""
+
+import contextlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from crew.actions.action import Action, Ask, Call, Effect, Misread, Result
+from crew.actions.conversation import AnswerQuestion
+from crew.actions.questions import Questions
+from crew.actions.registry import Registry, is_granted
+from crew.team.roster import RosterFile
+from integrations.errors import InputError, MastheadError
+from memory import Memory
+from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
+from memory.trace import Entry
+
+NEEDS_A_PLAIN_YES = "That cannot be taken back, so I need the button, or exactly the answer in bold."
+MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
+
+
+class NotGranted(MastheadError):
+    pass
+
+
+class Cancelled(Exception):
+    """The message has been answered meanwhile, by /cancel or by another process."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    # What a lookup found, or what the owner was told.
+    text: str
+    is_material: bool = False
+
+
+@dataclass(frozen=True)
+class Executor:
+    memory: Memory
+    registry: Registry
+    roster: RosterFile
+    questions: Questions
+    # What each action works with.
+    services: Mapping[str, object]
+    redact: Callable[[str], str]
+
+    def execute(self, action: Action, call: Call) -> Outcome:
+        self._check_grant(action, call)
+        if isinstance(action, AnswerQuestion):
+            question, button = self.questions.chosen(action.question, action.answer, call.message)
+            # A button that still needs a confirmation gets one, however it is chosen.
+            origin = Origin.ANSWERED if button.order.origin == Origin.EXACT else Origin.READ
+            chosen = self.registry.build(button.order)
+            outcome = self.answer(question, chosen, replace(call, origin=origin, job=None))
+            if chosen.effect == Effect.IRREVERSIBLE and any(not asked.id for asked in call.questions):
+                self.post(Reply(NEEDS_A_PLAIN_YES, "notice"), call)
+            return outcome
+        return self._carry_out(action, call)
+
+    def answer(self, question: Reply, action: Action, call: Call) -> Outcome:
+        """`action` is that of one of the question's buttons."""
+        outcome = self._carry_out(action, call)
+        self.memory.conversation.settle(question)
+        # One message can lead to two questions. Once one is answered, the other must be the last thing said.
+        new = [asked for asked in call.questions if not asked.id]
+        call.questions[:] = [*self.questions.beside(question, call.message), *new]
+        return outcome
+
+    def post(self, reply: Reply, call: Call) -> None:
+        speaker = call.agent or self.roster.current().holder("coordinate")
+        notes = list(dict.fromkeys([*reply.notes, *call.seen.notes]))
+        reply = replace(reply, text=self.redact(reply.text), agent=reply.agent or speaker.name, notes=notes)
+        self.memory.conversation.post(call.message.chat, replace(reply, cause=call.message.id or None))
+
+    def post_questions(self, call: Call) -> None:
+        while call.questions:
+            self.post(replace(call.questions.pop(0), id=0), call)
+
+    def _carry_out(self, action: Action, call: Call) -> Outcome:
+        if action.effect == Effect.UNDOABLE and action.order() in call.done:
+            return Outcome("That has been done already.")
+        try:
+            with contextlib.nullcontext() if action.slow else self.memory.store.transaction():
+                if call.message.id and not self.memory.conversation.is_waiting(call.message.id):
+                    raise Cancelled
+                return self._record(action, call, self._run(action, call))
+        except Ask as ask:
+            return self._record(action, call, [ask.reply], is_done=False)
+
+    def _run(self, action: Action, call: Call) -> Result:
+        services = self.services[action.name]
+        may_do = call.origin in MAY_DO.get(action.effect, tuple(Origin))
+        if not may_do and (asked := action.confirmation(services, call)) is not None:
+            return asked
+        return action.run(services, call)
+
+    def _record(self, action: Action, call: Call, result: Result, *, is_done: bool = True) -> Outcome:
+        """Whatever was done is reported by code, in the same transaction."""
+        is_material = isinstance(result, str) and (action.effect == Effect.LOOKS or bool(call.recipe))
+        replies = [] if is_material else [Reply(result)] if isinstance(result, str) else result
+        with self.memory.store.transaction():
+            for reply in replies:
+                if reply.kind == "question":
+                    call.questions.append(reply)
+                elif not (call.recipe and reply.piece and reply.kind == "notice"):
+                    self.post(reply, call)
+            if is_done:
+                # Only what could be done twice needs its arguments. Those of an erasure must not be kept.
+                kept = action.order() if action.effect == Effect.UNDOABLE else Order(action.name)
+                self.memory.conversation.note_done(call.message, kept)
+        if is_done and not call.recipe:
+            call.done.append(action.order())
+        if isinstance(result, str):
+            return Outcome(result, is_material)
+        return Outcome("\n".join(map(_for_a_model, replies)))
+
+    def _check_grant(self, action: Action, call: Call) -> None:
+        """Checked when it runs, and against the roster as it is then."""
+        if call.job is None or (action.is_upkeep and call.recipe):
+            return
+        roster, name = self.roster.current(), call.job.agent.name
+        agent = roster.find(name)
+        if agent is None or not is_granted(type(action), agent, roster, unattended=call.origin == Origin.UNATTENDED):
+            if action.tool and not action.duties and (action.in_recipes or not call.recipe):
+                raise NotGranted(f"{name} does not have the tool {action.tool}; add it to its tools in agents.yaml.")
+            if call.recipe:
+                raise NotGranted(f"{name} may not use {action.name} in a recipe.")
+            raise Misread(f"{name} may not use {action.name} here.")
+        if lacks := self.registry.lacks(action.tool):
+            raise InputError(f"{action.name} needs {lacks}.")
+        self.memory.trace.add(
+            Entry(None, call.job.stage, name, self.redact(f"{action.name}: {action.order().arguments}"))
+        )
+
+
+def _for_a_model(reply: Reply) -> str:
+    if reply.kind == "draft":
+        return f"Showed draft #{reply.piece}."
+    return "(Something private.)" if reply.kind == "login" or UNKNOWN_NOTES in reply.notes else reply.text

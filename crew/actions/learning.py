@@ -1,0 +1,178 @@
+"""Rules, facts and the owner's style."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from crew.actions.action import ANYONE, WRITERS, Action, Call, Command, Effect, Hidden, Misread, Result
+from crew.actions.desk import Desk
+from crew.actions.revising import MAX_REDRAFTS
+from crew.config.changes import diff, undo_button
+from crew.config.home_files import FACTS, PERSONA, ROSTER
+from crew.config.yaml_files import suggestion
+from crew.learning.corrections import short_line
+from crew.learning.knowledge import STYLE
+from crew.learning.style_samples import style_guide
+from crew.research.web import side_by_side
+from crew.team.roster import Agent, Roster
+from crew.team.staff import Job
+from crew.text.language import URL, content_roots, coverage, links, plural, word_count
+from integrations.errors import InputError
+from memory.change_log import Change
+from memory.messages import Reply, button, yes_and_no
+from memory.records import State
+
+FEWEST_SAMPLE_WORDS = 100
+# The share of an earlier fact's words that a new one must have to be taken for its possible successor.
+ALIKE = 0.5
+
+
+class Remember(Action):
+    """Keep a standing rule for all future work, or a lasting fact about the owner. Not for feedback on one draft."""
+
+    name = tool = "remember"
+    effect, duties, slow = Effect.UNDOABLE, ("coordinate", "write", "edit", "publish", "research"), True
+    commands = (
+        Command("rule", "make a standing rule, as in /rule never say “delve”", ("[@{agent:word}] {quote}{kind=rule}",)),
+        Command("remember", "keep a fact about you", ("[that] {quote}{kind=fact}",)),
+    )
+    menu = "gives a standing rule, or a fact about themselves to remember"
+    asks = {"kind": "rule or fact", "quote": "the rule or fact, copied word for word"}
+
+    quote: str = Field(description="The rule or fact in the owner's exact words, without the lead-in.")
+    kind: Literal["rule", "fact"]
+    replaces: list[str] = Field([], description="Saved rules or facts that it contradicts, exactly as they stand.")
+    agent: str = Field("", description="Only for a rule that concerns one agent's own work, such as research.")
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        # Only what the owner typed or said just now: not a page, a note, a file or a forward.
+        if not (words := call.owners_own(self.quote)):
+            raise Misread("`quote` must be the owner's own words, copied from this message.")
+        line, corrections = short_line(words), desk.corrections
+        named = {old.rstrip(".") for old in self.replaces}
+        replaces = [known for known in corrections.known() if known.rstrip(".") in named]
+        if self.kind == "fact":
+            return [_noted(corrections.add_fact(line, replaces, call.message.id)), *self._rivals(line, desk, call)]
+        agent = self._agent(desk.roster.current(), call)
+        if call.job:
+            corrections.knowledge.readings.read_new([line], desk.staff, call.job)
+        noted = _noted(corrections.add_rule(line, agent, replaces, call.message.id))
+        count = min(MAX_REDRAFTS, desk.memory.pieces.count(State.WAITING, State.PUBLISHED))
+        if not count or not noted.buttons or (agent and agent.duties == ["research"]):
+            return [noted]
+        buttons = [button("Redraft", "redraft", "yes", "redraft", rule=line), button("No", "decline", "no")]
+        question = f"Redraft your latest {plural(count, 'piece')} under that rule, each for your approval?"
+        return [noted, Reply(question, "question", buttons=buttons)]
+
+    def _rivals(self, fact: str, desk: Desk, call: Call) -> list[Reply]:
+        """Unless a large model has judged which facts the new one contradicts, the owner is asked about the likest."""
+        if self.replaces or (call.job and desk.staff.profile(call.job).can_judge):
+            return []
+        alike = [old for old in desk.corrections.knowledge.facts() if old != fact and coverage(old, fact) >= ALIKE]
+        return [
+            Reply(
+                f"Does that replace “{old}”? Answer **yes** or **no**.",
+                "question",
+                buttons=yes_and_no("Replace it", self.order(replaces=[old]), "Keep both"),
+            )
+            for old in alike[-1:]
+        ]
+
+    def _agent(self, roster: Roster, call: Call) -> Agent | None:
+        """The one that the rule is for, or None if it is for all."""
+        if not (name := self.agent.lstrip("@")):
+            is_addressed = call.agent and call.addressed and not roster.holds(call.agent, "coordinate")
+            return call.agent if is_addressed else None
+        if agent := roster.find(name):
+            return agent
+        raise InputError(f"There is no agent {name}; {suggestion(name, [agent.name for agent in roster.agents])}")
+
+
+class ListKnowledge(Action):
+    """List the saved rules and facts."""
+
+    name, effect, duties = "list_knowledge", Effect.LOOKS, ANYONE
+    commands = (Command("me", "what the team knows about you"),)
+    menu = "asks what you know about them, or their rules"
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        knowledge = desk.corrections.knowledge
+        lists = {
+            f"**Your rules** ({PERSONA})": knowledge.rules(),
+            f"**For single agents** ({ROSTER})": desk.corrections.agents_rules(),
+            f"**Facts** ({FACTS})": knowledge.facts(),
+        }
+        parts = [f"{title}\n\n" + "\n".join(f"- {line}" for line in lines) for title, lines in lists.items() if lines]
+        call.seen.private += parts
+        return "\n\n".join(parts) or "Nothing yet. Say “remember that…”, or give a rule: “never use emoji”."
+
+
+class Forget(Action):
+    """Ask the owner to confirm erasing a saved fact or rule, or something they said, from memory and history. Not for
+    taking something out of a draft."""
+
+    name, effect, duties = "forget", Effect.IRREVERSIBLE, WRITERS
+    commands = (Command("forget", "erase a fact or rule, from the history too", ("[that|about] {about}",)),)
+    menu = "wants a saved fact or rule about themselves erased"
+    asks = {"about": "the two or three words that name it"}
+
+    about: str = Field(description="The saved line, or its key words.")
+    confirmed: Hidden[bool] = False
+    request: Hidden[str] = ""
+
+    def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
+        lines = desk.forgetting.lines_about(self.about)
+        found = (
+            "\n".join(f"- {line}" for line in lines)
+            or f"No rule or fact says “{self.about}”, but our conversation may."
+        )
+        order = self.order(confirmed=True, request=self.request or call.message.text)
+        question = f"{found}\n\nErase every sentence that says it? This cannot be undone. Answer **yes** or **no**."
+        return [Reply(question, "question", buttons=yes_and_no("Forget", order, "Keep"))]
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        lines = desk.forgetting.lines_about(self.about)
+        names_one = len(lines) == 1 and len(content_roots(self.about)) >= len(content_roots(lines[0])) / 2
+        if not (self.confirmed or names_one):
+            return self.confirmation(desk, call)
+        lines = desk.forgetting.erase(self.about, self.request or call.message.text)
+        return (
+            f"Forgotten: I erased {plural(len(lines), 'saved line') if lines else 'it'}, and the same from our "
+            "conversation and its search. Backups keep it until they rotate, and your notes, pieces and chat app "
+            "are untouched."
+        )
+
+
+class LearnStyle(Action):
+    """Learn how the owner writes from posts of theirs that are attached, linked or pasted in this message."""
+
+    name, effect, duties, slow = "learn_style", Effect.PROPOSES, WRITERS, True
+    commands = (Command("style", "learn your style from attached or linked posts", ("[{posts}]",)),)
+    menu = "gives old posts to show how they sound"
+
+    posts: Hidden[str] = ""
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        message, failures = call.message, list[str]()
+        pasted = message.text if word_count(URL.sub("", message.text)) >= FEWEST_SAMPLE_WORDS else ""
+        # A link within a pasted post leads to someone else's writing.
+        pages = side_by_side(desk.web.read, [] if pasted else links(message.text), failures)
+        posts = "\n\n".join([pasted, message.attached, *(page.text for page in pages.values())]).strip()
+        if word_count(posts) < FEWEST_SAMPLE_WORDS:
+            advice = f"Attach, paste or link posts of yours, with at least {FEWEST_SAMPLE_WORDS} words in all."
+            raise InputError(" ".join([*failures, advice]))
+        job = Job(desk.roster.current().holder("edit"), "style", tier="editor")
+        guide = style_guide(posts, desk.changes.files.read(STYLE), desk.staff, job)
+        return [
+            *map(Reply, failures),
+            desk.changes.propose("A style guide from those posts", {STYLE: guide}, message.id),
+        ]
+
+
+def _noted(change: Change | None) -> Reply:
+    if change is None:
+        return Reply("I have that already.")
+    return Reply(f"Noted.\n\n{diff(change.edits)}\n\n/undo takes it back.", buttons=[undo_button(change)])
+
+
+ACTIONS: list[type[Action]] = [Remember, ListKnowledge, Forget, LearnStyle]

@@ -1,0 +1,146 @@
+"""Feedback on a draft. It waits with the piece, and all that one message asks for makes one version."""
+
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import Field
+
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Result
+from crew.actions.desk import Desk
+from crew.actions.targets import CHANGEABLE, PieceAction, Target, editable, numbered_version
+from crew.actions.writing import AddMaterial
+from crew.editorial.parts import without_parts
+from crew.research.withheld import NOTES
+from crew.text.language import content_roots, coverage, plural, shorten
+from integrations.errors import InputError
+from memory.messages import ASSISTANT, Origin, Reply
+from memory.records import WRITING, Piece, State
+from memory.work import Feedback
+
+MAX_REDRAFTS = 10
+MOST_SOURCES = 4
+TURNS_LOOKED_BACK = 80
+
+
+class Revise(PieceAction):
+    """Have the writer change a draft or a published post: its wording, length, tone, title or facts."""
+
+    name, tool, effect, duties, states = "revise", "change_post", Effect.UNDOABLE, WRITERS, CHANGEABLE
+    commands = (Command("revise", "give feedback on a draft", ("[{feedback}]",)),)
+    menu = "wants the existing draft changed or corrected, or criticises it"
+
+    feedback: str = Field(
+        "",
+        description="The owner's words about this piece, quoted. If they agree to a suggestion of yours, spell it out.",
+    )
+    look_up: str = Field("", description="Words to search the owner's notes for, if the feedback points to them.")
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        target = self.target(desk.memory, call)
+        piece = editable(target.piece)
+        words = self.feedback.strip() or (call.message.text if call.agent else "")
+        if piece.state == State.CHOOSING:
+            raise InputError(f"{piece.label} has no draft yet; choose an angle first, as in “/angle 1”.")
+        if piece.state == State.ASKING and words:
+            return AddMaterial(piece=piece.id, words="" if call.agent else words).run(desk, call)
+        if not words:
+            version = target.version or piece.version or None
+            return [Reply(f"What should change in {piece.label}?", "question", piece=piece.id, version=version)]
+        # Only what the owner said can count as a source.
+        own = "" if call.message.chat == ASSISTANT else call.owners_own(words)
+        said = call.message.text if call.agent and not own else ""
+        if piece.version and call.agent:
+            self._add_sources(piece, "" if own else words, desk, call)
+        feedback = Feedback("words", own or words, by_assistant=call.message.chat == ASSISTANT, said=said)
+        return queue_feedback(feedback, target, f"Revising {piece.label}: “{shorten(feedback.text, 120)}”.", desk, call)
+
+    def _add_sources(self, piece: Piece, models_words: str, desk: Desk, call: Call) -> None:
+        """What a model brings in from notes or pages is cited to them, and so goes if a note is withheld later."""
+        pieces, library = desk.memory.pieces, desk.library
+        earlier = desk.memory.conversation.history(call.message, TURNS_LOOKED_BACK)
+        shown = {place for turn in earlier if isinstance(turn, Reply) for place in turn.notes}
+        hits = library.search(models_words, MOST_SOURCES, sources=NOTES) if models_words and shown else []
+        seen = [*call.seen.read, *(hit.excerpt() for hit in hits if f"{hit.source}/{hit.place}" in shown)]
+        new_words = content_roots(models_words) - content_roots(call.message.text)
+        found = [excerpt for excerpt in seen if new_words & content_roots(excerpt.text)]
+        if self.look_up and "search_notes" in desk.roster.current().holder("research").tools:
+            hits = library.search(self.look_up, MOST_SOURCES, sources=NOTES)
+            found += [hit.excerpt() for hit in hits if coverage(self.look_up, f"{hit.title} {hit.text}") >= 0.5]
+        known = {excerpt.text for excerpt in pieces.excerpts(piece)}
+        new = {excerpt.text: excerpt for excerpt in found if excerpt.text not in known}.values()
+        pieces.save_excerpts(
+            piece, [replace(e, number=n) for n, e in enumerate(new, pieces.next_excerpt_number(piece))]
+        )
+
+
+class DropPart(PieceAction):
+    """Take one whole section or paragraph out of a draft. `number` counts from 1, and -1 is the last."""
+
+    name, effect, duties, states = "drop_part", Effect.UNDOABLE, WRITERS, CHANGEABLE
+    menu = "wants one whole paragraph or section deleted"
+    asks = {"unit": "paragraph or section", "number": "1 for the first, 2 for the second, -1 for the last"}
+
+    unit: Literal["paragraph", "section"]
+    number: int
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        target, feedback = self.target(desk.memory, call), Feedback(self.unit, number=self.number)
+        if editable(target.piece).version:
+            # So that a part which is not there is refused now.
+            version = numbered_version(desk.memory, target.piece, target.version or target.piece.version)
+            without_parts(version.body, [feedback])
+        counted = f"{self.unit} {abs(self.number)}{' from the end' * (self.number < 0)}"
+        which = f"the last {self.unit}" if self.number == -1 else counted
+        return queue_feedback(feedback, target, f"Dropping {which} of {target.piece.label}.", desk, call)
+
+
+class SetTitle(PieceAction):
+    """Give a draft exactly this title."""
+
+    name, effect, duties, states = "set_title", Effect.UNDOABLE, WRITERS, CHANGEABLE
+    menu = "gives the exact new title of a draft"
+    asks = {"title": "the new title, copied"}
+
+    title: str = Field(min_length=1, max_length=300)
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        target = self.target(desk.memory, call)
+        feedback = Feedback("own title" if call.owners_own(self.title) else "title", " ".join(self.title.split()))
+        return queue_feedback(feedback, target, f"Retitling #{target.piece.id} “{feedback.text}”.", desk, call)
+
+
+class Redraft(Action):
+    name, effect = "redraft", Effect.UNDOABLE
+
+    rule: str
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        """Brings waiting and published pieces under a new rule. Each comes back for approval."""
+        pieces = desk.memory.pieces.in_state(State.WAITING, State.PUBLISHED)[-MAX_REDRAFTS:]
+        for piece in pieces:
+            desk.assignments.set_going(piece, State.REVISING, call.message, feedback=[Feedback("rule", self.rule)])
+        return [Reply(f"Redrafting {plural(len(pieces), 'piece')}.", "notice")]
+
+
+def queue_feedback(feedback: Feedback, target: Target, doing: str, desk: Desk, call: Call) -> list[Reply]:
+    piece = editable(target.piece)
+    if piece.state in (State.ASKING, State.CHOOSING):
+        raise InputError(f"{piece.label} has no draft yet.")
+    if target.version:
+        numbered_version(desk.memory, piece, target.version)
+    if piece.state in WRITING:
+        # It is made on the version that is being written, not on the one before it.
+        desk.memory.pieces.annotate(piece, feedback=[*piece.feedback, feedback])
+        later = "" if piece.cause == call.message.id else f" That follows as soon as draft #{piece.id} is written."
+        return [Reply(doing + later, "notice", piece.writer, piece.id)]
+    stage = State.REVISING if piece.version else State(piece.paused_in or State.BRIEFING)
+    # An earlier edit for the same message has made a newer version than the one replied to.
+    version = None if piece.cause == call.message.id else target.version
+    feedback = replace(feedback, version=version)
+    desk.assignments.set_going(piece, stage, call.message, feedback=[*piece.feedback, feedback])
+    if call.origin != Origin.READ:
+        return []
+    return [Reply(f"{doing} **Go back** undoes it.", "notice", piece.writer, piece.id)]
+
+
+ACTIONS: list[type[Action]] = [Revise, DropPart, SetTitle, Redraft]

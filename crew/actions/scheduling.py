@@ -1,0 +1,112 @@
+"""Moving or holding a post that waits for its time."""
+
+from datetime import datetime
+from typing import ClassVar
+
+from crew.actions.action import ANYONE, PUBLISHERS, Action, Call, Command, Effect, Hidden, Result
+from crew.actions.approving import When
+from crew.actions.desk import Desk
+from crew.actions.situation import Situation
+from crew.actions.targets import PieceAction
+from crew.publishing.approval import APPROVED, withdraw_approvals
+from crew.publishing.releaser import settle_piece
+from crew.publishing.reports import label
+from crew.text.times import read_moment, spoken
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Reply, yes_and_no
+from memory.releases import BLOG, Release
+
+
+class OnScheduled(PieceAction):
+    duties: ClassVar[tuple[str, ...]] = PUBLISHERS
+    states = APPROVED
+
+    with_languages: Hidden[bool] = False
+
+    @classmethod
+    def is_possible(cls, situation: Situation) -> bool:
+        return any(send.state == "approved" for send in situation.sends)
+
+    def scheduled(self, desk: Desk, call: Call) -> list[Release]:
+        """Unless the owner picks one piece by number, its other languages go with it."""
+        pieces, waiting = desk.memory.pieces, _waiting(desk.memory)
+        if not waiting:
+            raise InputError("Nothing is waiting for its time; /sends shows what is on its way.")
+        piece = pieces[waiting[0].piece or 0]
+        family = {member.id for member in pieces.family(piece)}
+        if self.piece or call.message.reply_to or any(release.piece not in family for release in waiting):
+            piece = self.target(desk.memory, call).piece
+        # A model gives a number however the owner named the post.
+        is_alone = self.piece and not (self.with_languages or call.agent)
+        meant = {piece.id} if is_alone else {member.id for member in pieces.family(piece)}
+        if scheduled := [release for release in waiting if release.piece in meant]:
+            return scheduled
+        raise InputError(f"{piece.label} is not waiting for its time; /sends shows what is.")
+
+
+class MoveSend(OnScheduled):
+    """Ask the owner to confirm a new time for a post that is scheduled already. Keep its time of day unless told."""
+
+    name, effect = "move_send", Effect.FINAL
+    commands = (Command("move", "move a scheduled post, as in /move Friday at 8", ("[{piece}] [to] {when}",)),)
+    menu = "wants a scheduled post moved to another time"
+    asks = {"when": "the new time"}
+
+    when: When
+
+    def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
+        scheduled = self.scheduled(desk, call)
+        moment = self._moment(scheduled, desk)
+        pieces = {release.piece for release in scheduled}
+        order = self.order(when=moment.isoformat(), piece=scheduled[0].piece, with_languages=len(pieces) > 1)
+        question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}? Answer **yes** or **no**."
+        return [Reply(question, "question", piece=scheduled[0].piece, buttons=yes_and_no("Move it", order, "Leave it"))]
+
+    def still_applies(self, memory: Memory) -> bool:
+        return any(self.piece in (None, release.piece) for release in _waiting(memory))
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        scheduled = self.scheduled(desk, call)
+        moment = self._moment(scheduled, desk)
+        for release in scheduled:
+            if release.destination == BLOG and release.piece:
+                # The post carries its date, so it is made anew, from the same approved version.
+                desk.memory.releases.move(release, "void")
+                piece = desk.memory.pieces[release.piece]
+                release = desk.offers.make(piece, BLOG, desk.offers.article(piece, moment))
+            desk.offers.approve(release, call.message.id, moment.timestamp())
+        return [
+            Reply(f"{_names(scheduled, desk.memory)} will now go out on {spoken(moment)}.", piece=scheduled[0].piece)
+        ]
+
+    def _moment(self, scheduled: list[Release], desk: Desk) -> datetime:
+        return read_moment(self.when, desk.now(), datetime.fromtimestamp(scheduled[0].due_at, desk.zone))
+
+
+class Unschedule(OnScheduled):
+    """Stop a scheduled post from going out. It becomes a waiting draft again, which can then be changed."""
+
+    name, effect, duties = "unschedule", Effect.STOPS, ANYONE
+    commands = (Command("unschedule", "cancel a scheduled post", ("[{piece}]",)),)
+    menu = "wants a scheduled post held back"
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        scheduled = self.scheduled(desk, call)
+        for release in scheduled:
+            withdraw_approvals(desk.memory, release.piece)
+            settle_piece(desk.memory, release)
+        names = _names(scheduled, desk.memory)
+        return [Reply(f"{names} will not go out until you approve it again.", piece=scheduled[0].piece)]
+
+
+def _waiting(memory: Memory) -> list[Release]:
+    return [release for release in memory.releases.in_state("approved") if release.piece and release.is_public]
+
+
+def _names(releases: list[Release], memory: Memory) -> str:
+    articles = [release for release in releases if release.destination == BLOG]
+    return " and ".join(label(memory, release) for release in articles or releases)
+
+
+ACTIONS: list[type[Action]] = [MoveSend, Unschedule]

@@ -1,0 +1,153 @@
+"""A finished article of the owner's, which goes to approval as it is, and only once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Result
+from crew.actions.desk import Desk
+from crew.actions.situation import Situation
+from crew.actions.targets import editable, numbered_piece
+from crew.checking.sentences import plain
+from crew.editorial.draft import Draft
+from crew.editorial.presentation import present
+from crew.text.language import words
+from integrations.documents import from_markdown
+from integrations.errors import InputError
+from memory import Memory
+from memory.messages import Message, Reply, button
+from memory.records import Excerpt, Piece, State, Version
+
+# The share of their runs of three words that two texts must have in common.
+SAME_ARTICLE = 0.6
+# Two short texts may be alike by chance.
+FEWEST_RUNS = 20
+SET_ASIDE = (State.REJECTED, State.CANCELLED)
+
+
+@dataclass(frozen=True)
+class Article:
+    version: Version
+    slug: str
+    tags: list[str]
+
+
+class Submit(Action):
+    """Send the attached, finished article to approval exactly as it is."""
+
+    name, effect, duties = "submit", Effect.UNDOABLE, WRITERS
+    commands = (Command("submit", "send an attached, finished article to approval as it is", ("[{file_name}]",)),)
+    menu = "attached a finished article to publish unchanged"
+
+    file_name: Hidden[str] = ""
+
+    @classmethod
+    def is_possible(cls, situation: Situation) -> bool:
+        return bool(situation.message.attached)
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        article = _read(call.message, self.file_name)
+        earlier = _earlier(article, desk.memory)
+        if earlier is None:
+            return _offer(article, None, desk, call.message)
+        if _is_unchanged(article, earlier, desk.memory):
+            return _again(earlier, desk.memory)
+        this: dict[str, Any] = {"message": call.message.id, "file_name": self.file_name}
+        buttons = [
+            button(f"Update #{earlier.id}", "resubmit", "update", "update it", "yes", piece=earlier.id, **this),
+            button("New piece", "resubmit", "new", "new piece", "a new piece", **this),
+        ]
+        question = f"That looks like {earlier.label} again, with changes. **Update** it, or make a **new** piece?"
+        return [Reply(question, "question", piece=earlier.id, buttons=buttons)]
+
+
+class Resubmit(Action):
+    name, effect = "resubmit", Effect.UNDOABLE
+
+    message: int
+    file_name: str = ""
+    piece: int | None = None
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        memory = desk.memory
+        article = _read(memory.conversation.message(self.message) or call.message, self.file_name)
+        # A button can be pressed twice.
+        if (same := _earlier(article, memory)) and _is_unchanged(article, same, memory):
+            return _again(same, memory)
+        piece = numbered_piece(memory, self.piece) if self.piece else None
+        if piece and piece.state not in SET_ASIDE:
+            editable(piece)
+        return _offer(article, piece, desk, call.message)
+
+
+def _read(message: Message, name: str) -> Article:
+    document = from_markdown(message.attached, name or "Untitled")
+    if not document.text.strip():
+        raise InputError("There is no article to submit; attach a Markdown file with some text in it.")
+    tags = document.meta.get("tags") or []
+    tags = [str(tag).strip() for tag in (tags if isinstance(tags, list) else str(tags).split(","))]
+    description = str(document.meta.get("description") or Draft(document.title, document.text).opening)
+    version = Version(document.title, document.text, description, origin="submitted")
+    return Article(version, str(document.meta.get("slug") or ""), tags)
+
+
+def _earlier(article: Article, memory: Memory) -> Piece | None:
+    """The piece with the same text, else the newest with the same title or slug, or mostly the same words."""
+    version, runs = article.version, _runs(article.version.body)
+    candidates = memory.pieces.resembling(version.title, article.slug, version.body)
+    for piece, _ in candidates:
+        if piece.title == version.title and _is_unchanged(article, piece, memory):
+            return piece
+    for piece, body in candidates:
+        same_name = piece.title.casefold() == version.title.casefold() or (piece.slug and piece.slug == article.slug)
+        theirs = _runs(body) if len(runs) >= FEWEST_RUNS else set()
+        same_words = body == version.body or len(runs & theirs) > SAME_ARTICLE * max(len(runs), len(theirs))
+        if (same_name or same_words) and (piece.state not in SET_ASIDE or memory.releases.on_the_blog(piece.id)):
+            return piece
+    return None
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    found = words(text.casefold())
+    return set(zip(found, found[1:], found[2:], strict=False))
+
+
+def _is_unchanged(article: Article, piece: Piece, memory: Memory) -> bool:
+    new, old = article.version, memory.pieces.version(piece)
+    same_details = article.tags in ([], piece.tags) and article.slug in ("", piece.slug)
+    return same_details and (new.title, new.body, new.description) == (old.title, plain(old.body), old.description)
+
+
+def _again(piece: Piece, memory: Memory) -> list[Reply]:
+    again = f"That is {piece.label} again"
+    if piece.state in (State.PUBLISHED, State.RELEASING):
+        where = "is published" if piece.state == State.PUBLISHED else "is approved and on its way"
+        how = "To update it, change the file and submit it again."
+        return [Reply(f"{again}, which {where}, so nothing more goes out. {how}", piece=piece.id)]
+    if piece.state in SET_ASIDE:
+        piece = memory.pieces.move(piece, State.WAITING)
+    return [Reply(f"{again}, unchanged.", "notice", piece=piece.id), present(memory, piece)]
+
+
+def _offer(article: Article, piece: Piece | None, desk: Desk, message: Message) -> list[Reply]:
+    pieces, version = desk.memory.pieces, article.version
+    since = pieces.version(piece) if piece else None
+    if piece:
+        # A post keeps its address.
+        slug = piece.slug if desk.memory.releases.on_the_blog(piece.id) else article.slug or piece.slug
+        piece = desk.assignments.set_going(
+            piece, State.WAITING, message, slug=slug, tags=article.tags or piece.tags, feedback=[]
+        )
+    else:
+        origin = {
+            "chat": message.chat,
+            "cause": message.id or None,
+            "writer": desk.roster.current().holder("write").name,
+        }
+        details = {"title": version.title, "slug": article.slug, "tags": article.tags}
+        piece = pieces.create(state=State.WAITING, said="", forwarded="", **origin, **details)
+    text = f"{version.title}\n\n{version.description}\n\n{version.body}"
+    desk.versions.offer(piece, version, since, [Excerpt("owner", text, number=pieces.next_excerpt_number(piece))])
+    return []
+
+
+ACTIONS: list[type[Action]] = [Submit, Resubmit]

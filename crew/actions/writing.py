@@ -1,0 +1,213 @@
+"""Starting a piece, choosing its angle, and stopping or resuming the work."""
+
+from dataclasses import replace
+
+from pydantic import Field
+
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Listed, Result
+from crew.actions.desk import Desk
+from crew.actions.targets import PieceAction, editable
+from crew.editorial.angles import sources_of
+from crew.editorial.assignments import Material
+from crew.editorial.own_draft import looks_written
+from crew.editorial.research import SUBJECT
+from crew.text.language import shorten
+from integrations.documents import from_markdown
+from integrations.errors import InputError
+from memory.messages import ASSISTANT, Reply, button
+from memory.records import OPEN, WRITING, Excerpt, State
+from memory.work import Brief
+
+MOST_EARLIER_MESSAGES = 30
+UNWRITTEN = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.ASKING, State.CHOOSING)
+STOPPABLE = (*WRITING, State.ASKING, State.CHOOSING, State.PAUSED)
+
+
+class StartPiece(Action):
+    """Start a new article. The owner's message, with any file, link or forward, is passed on whole as its material."""
+
+    name = tool = "start_piece"
+    effect, duties, in_recipes = Effect.UNDOABLE, ("coordinate", "write"), True
+    commands = (Command("write", "start a new piece from the text that follows", ("[{idea}]",)),)
+    menu = "wants a new article written, or tells a story for one"
+
+    idea: str | None = Field(None, description="The subject in a few words, only if the message does not name it.")
+    earlier_messages: int = Field(0, ge=0, description="How many of the owner's last messages are material too.")
+    edit_attached: bool | None = Field(None, description="The file is their own draft, to be edited and not rewritten.")
+    skip_angles: bool = Field(False, description="They said to just write it.")
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        message, agent = call.message, call.agent
+        text, brief = self._words(desk, call)
+        as_it_stands = looks_written(message.attached) if self.edit_attached is None else self.edit_attached
+        own_draft = message.attached if as_it_stands else ""
+        said = text if own_draft else f"{text}\n\n{_without_front_matter(message.attached)}".strip()
+        if not (said or own_draft or message.forwarded):
+            raise InputError("Say what to write after /write.")
+        notes = call.seen.notes if call.recipe else []
+        material = Material(said, message.forwarded, own_draft, brief, call.recipe, notes)
+        writer = agent.name if agent and "write" in agent.duties and not call.recipe else ""
+        return desk.assignments.start(material, message, writer)
+
+    def _words(self, desk: Desk, call: Call) -> tuple[str, Brief]:
+        """In chat the owner's own words are the material, whatever a model makes of them."""
+        message, brief = call.message, Brief(skip_angles=self.skip_angles)
+        if message.chat == ASSISTANT:
+            return self.idea or "", replace(brief, subject=self.idea or "")
+        if call.recipe or call.agent is None:
+            return self.idea or (message.text if call.recipe else ""), brief
+        earlier = desk.memory.conversation.said_before(message, min(self.earlier_messages, MOST_EARLIER_MESSAGES))
+        texts = [turn.said for turn in earlier if not turn.order and not turn.text.startswith("/")]
+        return "\n\n".join([*texts, message.text]).strip(), replace(brief, subject=shorten(self.idea or "", 200))
+
+
+class AddMaterial(PieceAction):
+    """Add this message to a piece that has no draft yet: an afterthought, or the more that was asked for."""
+
+    name, effect, duties, states = "add_material", Effect.UNDOABLE, WRITERS, UNWRITTEN
+    menu = "tells more for the post that is still being written"
+
+    words: Hidden[str] = ""
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, message = self.target(desk.memory, call).piece, call.message
+        if piece.version or piece.state not in OPEN:
+            raise InputError(
+                f"{piece.label} has been written meanwhile; send that as feedback on it, or as a new piece."
+            )
+        if piece.passed_by and message.chat != ASSISTANT:
+            # The owner's words must not be mixed up with what a recipe or an assistant passed on.
+            piece = replace(piece, said="", forwarded=f"{piece.said}\n\n{piece.forwarded}", passed_by="")
+        said = f"{piece.said}\n\n{self.words or message.said}".strip()
+        forwarded = f"{piece.forwarded}\n\n{message.forwarded}".strip()
+        desk.assignments.set_going(
+            piece, State.BRIEFING, message, said=said, forwarded=forwarded, passed_by=piece.passed_by
+        )
+        added = Reply(f"Added that to draft #{piece.id}.", "notice", piece.writer, piece.id)
+        if piece.state not in WRITING:
+            return [added]
+        apart = button("Make it a piece of its own", "separate", "separate", piece=piece.id, message=message.id)
+        return [replace(added, text=f"{added.text} Say **separate** if it is another piece.", buttons=[apart])]
+
+
+class Separate(PieceAction):
+    name, effect, states = "separate", Effect.UNDOABLE, OPEN
+
+    message: int
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece = editable(self.target(desk.memory, call).piece)
+        added = desk.memory.conversation.message(self.message)
+        if not added or added.said not in piece.said or added.forwarded not in piece.forwarded:
+            raise InputError(f"That is not part of {piece.label} any more.")
+        desk.memory.pieces.move(piece, State.CANCELLED)
+        rest = Material(
+            piece.said.replace(added.said, "").strip(), piece.forwarded.replace(added.forwarded, "").strip()
+        )
+        materials = rest, Material(added.said, added.forwarded)
+        return [reply for material in materials for reply in desk.assignments.start(material, call.message)]
+
+
+class ChooseAngle(PieceAction):
+    """Choose one of the offered angles by its number, or give 0 and the owner's own. `words` are the owner's own angle
+    or anything that they add, quoted."""
+
+    name, effect, duties, states = "choose_angle", Effect.UNDOABLE, WRITERS, (State.CHOOSING,)
+    commands = (
+        Command(
+            "angle",
+            "choose one of the offered angles",
+            ("[{number}] [,] [drop (source|sources) {drop_sources}]", "{words}{number=0}"),
+        ),
+    )
+    menu = "chooses one of the offered angles, or gives their own"
+    asks = {"number": "the angle's number, or 0 for their own"}
+
+    number: int = 1
+    words: str = ""
+    drop_sources: Listed[int] = []
+    add_sources: Listed[int] = []
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece, pieces = self.target(desk.memory, call).piece, desk.memory.pieces
+        if piece.state != State.CHOOSING:
+            raise InputError(f"{piece.label} is past choosing an angle; give feedback on its draft instead.")
+        brief, excerpts = piece.brief, pieces.excerpts(piece)
+        sources = sources_of(excerpts)
+        words = call.owners_own(self.words) or (call.message.text if self.words or not self.number else "")
+        if self.number == 0:
+            brief, used = replace(brief, outline=[words]), set(range(1, len(sources) + 1))
+        elif 1 <= self.number <= len(brief.angles):
+            angle = brief.angles[self.number - 1]
+            instructions = [*brief.instructions, words] if words else brief.instructions
+            brief = replace(brief, title=angle.headline, outline=angle.outline, instructions=instructions)
+            used = set(angle.sources)
+        else:
+            raise InputError(f"Choose an angle from 1 to {len(brief.angles)}, or describe your own.")
+        used = used.union(self.add_sources).difference(self.drop_sources)
+        kept = [excerpt for excerpt in excerpts if excerpt.is_owners]
+        kept += [excerpt for number, source in enumerate(sources, 1) if number in used for excerpt in source]
+        if all(excerpt.title == SUBJECT for excerpt in kept):
+            raise InputError("That would leave nothing to write from; keep at least one source.")
+        kept += [Excerpt("owner", words, SUBJECT)] if words else []
+        pieces.forget_excerpts(piece)
+        pieces.save_excerpts(piece, [replace(excerpt, number=number) for number, excerpt in enumerate(kept, 1)])
+        desk.assignments.set_going(piece, State.DRAFTING, call.message, brief=brief)
+        which = f"angle {self.number}, “{brief.title}”" if self.number else "your own angle"
+        return [Reply(f"Writing draft #{piece.id} from {which}. /cancel stops it.", "notice", piece.writer, piece.id)]
+
+
+class Retry(PieceAction):
+    """Go on with a piece that stopped, or bring back one that was rejected or cancelled."""
+
+    name, effect, duties = "retry", Effect.UNDOABLE, WRITERS
+    states = (State.PAUSED, State.REJECTED, State.CANCELLED)
+    commands = (Command("retry", "go on with a piece that stopped", ("[{piece}]",)),)
+    menu = "wants a stopped or rejected draft brought back"
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        return desk.assignments.go_on(self.target(desk.memory, call, State.PAUSED).piece, call.message)
+
+
+class SpendMore(PieceAction):
+    name, effect, states = "spend_more", Effect.FINAL, (State.PAUSED,)
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        piece = self.target(desk.memory, call).piece
+        if piece.state == State.PAUSED:
+            desk.budget.allow_more(piece.id)
+        return desk.assignments.go_on(piece, call.message)
+
+
+class Cancel(PieceAction):
+    """Stop the writing or revising that is in progress."""
+
+    name, effect, duties, states = "cancel", Effect.STOPS, WRITERS, STOPPABLE
+    commands = (Command("cancel", "stop the answer or the writing in progress", ("[{piece}]",)),)
+    menu = "wants the writing in progress stopped"
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        conversation, pieces = desk.memory.conversation, desk.memory.pieces
+        ahead = [message for message in conversation.unanswered(call.message.chat) if message.id < call.message.id]
+        if ahead and self.piece is None:
+            for message in ahead:
+                conversation.mark_answered(message)
+            left = ", ".join(f"“{shorten(message.text, 60) or 'a file'}”" for message in ahead)
+            return f"Stopped. I will do nothing more for {left}."
+        if not pieces.count(*STOPPABLE):
+            return "Nothing is being written. To give up a waiting draft, say **reject**."
+        piece = editable(self.target(desk.memory, call).piece)
+        if piece.state == State.PUBLISHED:
+            raise InputError(f"{piece.label} is published; /unpublish takes it down.")
+        if piece.version:
+            pieces.move(piece, State.WAITING, feedback=[], wish=None, paused_in="")
+            return [Reply(f"Stopped. {piece.label} stays at version {piece.version}.", piece=piece.id)]
+        pieces.move(piece, State.CANCELLED, wish=None)
+        return [Reply(f"Cancelled {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]
+
+
+def _without_front_matter(text: str) -> str:
+    return from_markdown(text, "the attached file").text if text.startswith("---") else text
+
+
+ACTIONS: list[type[Action]] = [StartPiece, AddMaterial, Separate, ChooseAngle, Retry, SpendMore, Cancel]

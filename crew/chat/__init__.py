@@ -1,0 +1,1 @@
+"""A message's way from the inbox to its actions and replies."""

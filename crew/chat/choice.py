@@ -1,0 +1,219 @@
+"""An agent's turn on a small model, in two steps: a constrained choice from a shortlist, then its arguments.
+
+Such a model reads about fifty tokens a second, so all that never changes comes first, where it stays cached.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, Field, create_model
+
+from crew.actions.action import Action, Call, Misread
+from crew.actions.conversation import AnswerQuestion
+from crew.actions.executor import Executor
+from crew.actions.registry import description
+from crew.actions.revising import Revise, SetTitle
+from crew.actions.situation import Situation
+from crew.chat.answers import NOT_FOUND, NOTHING_CHANGED, checked_answer, without_made_up_links
+from crew.chat.context import Context
+from crew.chat.shortlist import Request, Shortlister
+from crew.chat.turn import NOT_DONE
+from crew.checking.checker import Checker
+from crew.checking.sentences import plain
+from crew.team.prompting import Prompt
+from crew.team.roster import Agent, RosterFile
+from crew.team.staff import Job, Staff
+from crew.text.language import content_roots, quote_from, shorten
+from crew.text.times import small_models_forms
+from integrations.errors import MastheadError
+from memory.messages import Message, Order, Reply
+from memory.records import Piece, State
+
+OPENING_WORDS, CLOSING_WORDS = 45, 15
+LETTERS = "ABCDEF"
+T = TypeVar("T")
+ANSWER_TOKENS = 400
+# The same for every agent, so that they share what is cached.
+SYSTEM = "You are a blogger's editor."
+GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
+NOT_POSSIBLE = "I found nothing to do that to, so nothing was changed. /drafts and /sends show how things stand."
+# Choices that are no action.
+TALK = {
+    "yes": "says yes",
+    "no": "says no",
+    "greet": "only says hello, thanks or goodbye",
+    "talk": "only chats, hesitates or asks your opinion",
+}
+
+
+@dataclass(frozen=True)
+class SmallTurns:
+    executor: Executor
+    roster: RosterFile
+    staff: Staff
+    checker: Checker
+    context: Context
+    shortlister: Shortlister
+
+    def take(self, situation: Situation, call: Call, job: Job, colleagues: Sequence[Agent]) -> None:
+        """Whichever agent may use the chosen action does so, which makes handing over cost no call."""
+        offered, replies = self._offered([job.agent, *colleagues]), []
+        menu = {name: _line(action) for name, action in self.executor.registry.actions.items()} | TALK
+        menu = {name: line for name, line in menu.items() if line}
+        possible = [name for name, (action, _) in offered.items() if name in menu and action.is_possible(situation)]
+        possible += [name for name in TALK if name not in ("yes", "no") or _asked(situation, name)]
+        for request in self._requests(situation.message, menu, possible):
+            try:
+                name = self._choose({name: menu[name] for name in request.names}, request.text, situation, job)
+                if name in TALK:
+                    replies += self._talk(name, situation, call, job)
+                    continue
+                if name not in possible:
+                    replies.append(Reply(self._why_not(name)))
+                    continue
+                action, agent = offered[name]
+                own_call = replace(call, job=replace(job, agent=agent))
+                replies += self._act(self._with_arguments(action, request.text, situation, job), own_call, job)
+            except Misread:
+                replies.append(Reply(NOT_DONE))
+            except MastheadError as error:
+                replies.append(Reply(str(error), "error"))
+        for reply in [*replies, *map(Reply, dict.fromkeys(call.seen.warnings))]:
+            self.executor.post(reply, call)
+
+    def _offered(self, agents: Sequence[Agent]) -> dict[str, tuple[type[Action], Agent]]:
+        """Each action, with the first of the agents that may use it."""
+        registry, roster = self.executor.registry, self.roster.current()
+        return {action.name: (action, agent) for agent in agents[::-1] for action in registry.offered(agent, roster)}
+
+    def _why_not(self, name: str) -> str:
+        registry = self.executor.registry
+        lacks = registry.lacks(registry.actions[name].tool)
+        return f"{name} needs {lacks}." if lacks else NOT_POSSIBLE
+
+    def _requests(self, message: Message, menu: dict[str, str], possible: list[str]) -> list[Request]:
+        if not message.text and "start_piece" in possible:
+            return [Request("", ["start_piece"], 1)]
+        return self.shortlister.requests(message.text, menu, possible)
+
+    def _choose(self, lines: dict[T, str], text: str, situation: Situation, job: Job) -> T:
+        """`lines` begin with the likeliest. Such a model favours some places in a list, so another must win twice."""
+        likeliest, *others = lines
+        rival = self._pick(lines, text, situation, job) if others else likeliest
+        if rival == likeliest:
+            return likeliest
+        return self._pick({key: lines[key] for key in (rival, likeliest)}, text, situation, job)
+
+    def _pick(self, lines: dict[T, str], text: str, situation: Situation, job: Job) -> T:
+        keys = dict(zip(LETTERS, lines, strict=False))
+        last, said = situation.last, ""
+        if last and last.kind == "draft":
+            said = "Here is your draft."
+        elif last and last.kind == "question":
+            said = shorten(self.context.text_of(last).partition("````")[0].replace("*", ""), 80)
+        lettered = {letter: lines[key] for letter, key in keys.items()}
+        task = self.staff.prompts("choose", last=said, message=situation.message, text=_clipped(text), lines=lettered)
+        letter: Any = Literal[tuple(keys)]
+        return keys[self._ask(job, task, self.staff.prompts.examples("choose"), {"line": (letter, ...)})["line"]]
+
+    def _with_arguments(self, action: type[Action], text: str, situation: Situation, job: Job) -> Action:
+        required = {name: name for name, field in action.model_fields.items() if field.is_required()}
+        # A second request in the message is no part of this one's feedback.
+        given: dict[str, Any] = {"feedback": text} if "feedback" in action.model_fields else {}
+        if "piece" in action.model_fields:
+            given["piece"] = self._piece(action, text, situation, job)
+        if asks := action.asks if action.menu else required:
+            prompts, agents = self.staff.prompts, list(self.roster.current().everyone)
+            examples = prompts.examples("arguments", action=action.name, line=_line(action), asks=asks, agents=agents)
+            fields = {name: _field(action, name, text) for name in asks}
+            given |= self._ask(job, prompts("arguments", text=_clipped(text)), examples, fields)
+        if action is SetTitle and not quote_from(text, given["title"]):
+            # They gave no title, so they want the writer to find one.
+            return Revise(piece=given["piece"], feedback=text)
+        arguments = {name: value for name, value in given.items() if value not in ("", [])}
+        return self.executor.registry.build(Order(action.name, arguments))
+
+    def _piece(self, action: type[Action], text: str, situation: Situation, job: Job) -> int | None:
+        """With nothing to go by, it is left to the action, which asks the owner."""
+        fitting = [piece for piece in situation.pieces if piece.state in action.states]
+        if action.name in ("move_send", "unschedule"):
+            fitting = [piece for piece in fitting if any(send.piece == piece.id for send in situation.sends)]
+        named = self.shortlister.named(text, fitting) if len(fitting) > 1 else fitting
+        in_focus = [piece for piece in fitting if piece == situation.focus]
+        likely = [
+            piece for piece in in_focus if all(self._speaks_of(piece, text, other.title) for other in named)
+        ] or named
+        lines = {piece.id: f"means the post “{shorten(piece.title, 60)}”" for piece in likely}
+        return self._choose(lines, text, situation, job) if lines else None
+
+    def _speaks_of(self, piece: Piece, text: str, title: str) -> bool:
+        """Whether the piece itself has the words by which the text seemed to name another title."""
+        body = self.context.memory.pieces.version(piece).body if piece.version else ""
+        shared = content_roots(text) & content_roots(title)
+        return bool(shared) and shared <= content_roots(body)
+
+    def _ask(self, job: Job, task: Prompt, examples: list[tuple[str, str]], fields: dict[str, Any]) -> dict[str, Any]:
+        schema: type[BaseModel] = create_model("Answer", **fields)
+        return self.staff.ask_for(schema, job, task, 300, examples, SYSTEM).model_dump(mode="json")
+
+    def _act(self, action: Action, call: Call, job: Job) -> list[Reply]:
+        outcome = self.executor.execute(action, call)
+        if not outcome.is_material:
+            return []
+        speaker = call.agent.name if call.agent else ""
+        if not outcome.text or not action.reads:
+            return [Reply(outcome.text or NOT_FOUND, agent=speaker)]
+        task = self.staff.prompts("answer", message=call.message, known=[outcome.text])
+        answer = without_made_up_links(self.staff.ask(call.job or job, task, ANSWER_TOKENS), task.text)
+        return [
+            Reply(
+                checked_answer(self.checker, answer, call.seen.read, [call.message.said], may_advise=False),
+                agent=speaker,
+            )
+        ]
+
+    def _talk(self, name: str, situation: Situation, call: Call, job: Job) -> list[Reply]:
+        if name == "greet":
+            return [Reply(GREETING)]
+        if question := _asked(situation, name):
+            self.executor.execute(AnswerQuestion(question=question.id, answer=name), call)
+            return []
+        focus, draft = situation.focus, ""
+        if focus and focus.version and focus.state != State.PUBLISHED:
+            version = self.context.screening.cleaned(focus, self.context.memory.pieces.version(focus))
+            draft = shorten(f"{version.title}. {plain(version.body)}", self.staff.profile(job).source_characters)
+            call.seen.notes_behind += self.context.memory.pieces.notes_of(focus)
+        task = self.staff.prompts(
+            "talk", message=call.message, known=[], draft=draft, now=f"{situation.now:%A %d %B %Y}"
+        )
+        answer = without_made_up_links(self.staff.ask(job, task, ANSWER_TOKENS), task.text)
+        return [Reply(f"{answer}\n\n{NOTHING_CHANGED}")]
+
+
+def _asked(situation: Situation, answer: str) -> Reply | None:
+    """The question just put, if it takes this answer."""
+    question = situation.last
+    takes_it = question in situation.questions and any(answer in button.answers for button in question.buttons)
+    return question if takes_it else None
+
+
+def _line(action: type[Action]) -> str:
+    """A service's own tools have no line written for them, and are listed by their description."""
+    is_a_services = action.tool == action.name and not action.duties and action.in_chat and action.name != "recall"
+    return action.menu or (f"wants this done: {description(action)}" if is_a_services else "")
+
+
+def _clipped(text: str) -> str:
+    words = text.split()
+    is_long = len(words) > OPENING_WORDS + CLOSING_WORDS
+    return " ".join([*words[:OPENING_WORDS], "…", *words[-CLOSING_WORDS:]] if is_long else words)
+
+
+def _field(action: type[Action], name: str, text: str) -> tuple[Any, Any]:
+    """Times are held to the exact grammar, in which code does the arithmetic."""
+    if pattern := small_models_forms(text).get(name):
+        is_optional = not action.model_fields[name].is_required()
+        return str, Field(json_schema_extra={"pattern": f"^({'now|' * is_optional}{pattern})$"})
+    field = action.model_fields[name]
+    return field.annotation, Field(json_schema_extra=field.json_schema_extra)

@@ -1,0 +1,212 @@
+"""Every message's one path: stored, read, understood, carried out and answered."""
+
+import contextlib
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass, replace
+from functools import partial
+
+from crew.actions.action import Call, Effect, Seen
+from crew.actions.executor import Cancelled, Executor
+from crew.actions.situation import Situation
+from crew.chat.answers import NOT_FOUND
+from crew.chat.attachments import HELD_A_SECRET, Attachments
+from crew.chat.choice import SmallTurns
+from crew.chat.router import MENTION, Router, who_has_the_floor, without_mention
+from crew.chat.surveying import Surveyor
+from crew.chat.turn import LargeTurns
+from crew.chat.understanding import Meaning, Understanding
+from crew.editorial.screening import LIVE, Screening
+from crew.team.failures import NoRoom, explain, is_out_of_room
+from crew.team.progress import Progress
+from crew.team.roster import Agent, RosterFile
+from crew.team.staff import Job, Staff
+from integrations.errors import InputError, MastheadError
+from memory import Memory
+from memory.leases import lease
+from memory.messages import Message, Origin, Reply
+from memory.records import State
+
+MAX_MESSAGE_CHARACTERS = 200_000
+MAX_HANDOVERS = 2
+# After this long, an answer counts as slow, and commands no longer wait behind it.
+SLOW_SECONDS = 1.5
+LOOK_FOR_CANCEL_SECONDS = 0.1
+# How many of the owner's last messages may supply the words of a web search.
+SEARCHABLE_MESSAGES = 3
+WAITS_FOR_ROOM = "The disk is full. Your message is kept, and will be carried out once you have freed some space."
+WAITS_ITS_TURN = "That waits until your earlier message has been answered; /cancel gives that one up."
+
+
+@dataclass(frozen=True)
+class Coordinator:
+    memory: Memory
+    roster: RosterFile
+    staff: Staff
+    attachments: Attachments
+    screening: Screening
+    surveyor: Surveyor
+    understanding: Understanding
+    router: Router
+    executor: Executor
+    large_turns: LargeTurns
+    small_turns: SmallTurns
+    # What has newly gone wrong with the roster or the recipes, by hand or by this very message.
+    news: Callable[[], list[Reply]]
+    progress: Progress
+
+    def accept(self, message: Message) -> int:
+        """Once this returns, the message will be answered, whatever happens to this process."""
+        conversation, text = self.memory.conversation, self.executor.redact(message.text)
+        try:
+            with self.memory.store.transaction():
+                message_id = conversation.accept(replace(message, text=text))
+                if "[secret]" in text:
+                    conversation.post(message.chat, Reply(HELD_A_SECRET, "notice", cause=message_id))
+        except sqlite3.OperationalError as error:
+            if is_out_of_room(error):
+                raise NoRoom("The disk is full, so that was not stored; free some space, and send it again.") from error
+            raise
+        return message_id
+
+    def answer_next(self, chat: str) -> bool:
+        """Answers the chat's oldest waiting message, or a command behind a slow one. False if it answered none."""
+        if self.memory.conversation.next_unanswered(chat) is None:
+            return False
+        with lease(self.memory.folder, f"chat-{chat}") as granted:
+            if not granted:
+                return self._answer_out_of_turn(chat)
+            # Read again, since another process may have answered it meanwhile.
+            if message := self.memory.conversation.next_unanswered(chat):
+                self._answer(message, self._understand_and_act)
+                self.progress(chat, "")
+            return message is not None
+
+    def _understand_and_act(self, call: Call) -> None:
+        message = call.message
+        heard, echoes = self.attachments.read(message)
+        heard, notices = self.attachments.visible(heard)
+        if message.attachments or notices:
+            # Stored, so that the transcript is shown at once and a crash does not repeat the work.
+            with self.memory.store.transaction():
+                self._post([*echoes, *notices], call)
+                self.memory.conversation.rewrite(heard)
+            return
+        size = len(message.said) + len(message.forwarded) + bool(message.photo or message.order)
+        if not 0 < size <= MAX_MESSAGE_CHARACTERS:
+            raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
+        # The desk lists pieces that were set aside too.
+        self.screening.sweep([*LIVE, State.REJECTED, State.CANCELLED])
+        situation = self.surveyor.survey(message)
+        # News of a hand edit comes first, or a yes to the answer would go to its repair.
+        with self.memory.store.transaction():
+            self._post(self.news(), call)
+        if meaning := self.understanding.understand(situation):
+            self._carry_out(meaning, call)
+        else:
+            self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
+            self._finish(call)
+
+    def _carry_out(self, meaning: Meaning, call: Call) -> None:
+        """Unless it is slow, the action, its replies and the mark "answered" are one transaction."""
+        call = replace(call, origin=meaning.origin)
+        with contextlib.nullcontext() if meaning.action.slow else self.memory.store.transaction():
+            if meaning.question:
+                outcome = self.executor.answer(meaning.question, meaning.action, call)
+            else:
+                outcome = self.executor.execute(meaning.action, call)
+            self._finish(call, [Reply(outcome.text or NOT_FOUND)] if outcome.is_material else [])
+
+    def _ask_an_agent(self, situation: Situation, call: Call) -> None:
+        conversation, roster, message = self.memory.conversation, self.roster.current(), call.message
+        agent: Agent | None = self.router.route(message.text, roster, who_has_the_floor(conversation, message)).agent
+        unaddressed = replace(message, text=without_mention(message.text) or message.text)
+        call = replace(call, message=unaddressed, origin=Origin.READ, addressed=bool(MENTION.match(message.text)))
+        situation = replace(situation, message=unaddressed)
+        earlier = conversation.said_before(message, SEARCHABLE_MESSAGES)
+        call.seen.owners_words = " ".join([message.said, *(turn.text for turn in earlier if not turn.done)])
+
+        def stop_if_cancelled(_: str) -> None:
+            if not conversation.is_waiting(message.id):
+                raise Cancelled
+
+        tried: list[str] = []
+        while agent:
+            tried.append(agent.name)
+            self.progress(message.chat, f"Asking {agent.name}")
+            job = Job(agent, "chat", on_text=stop_if_cancelled)
+            colleagues = [other for other in roster.agents if other.name not in tried and len(tried) <= MAX_HANDOVERS]
+            if not self.staff.profile(job).calls_tools:
+                return self.small_turns.take(situation, replace(call, job=job), job, colleagues)
+            agent = self.large_turns.take(situation, replace(call, job=job), job, colleagues)
+            call = replace(call, addressed=False)
+        return None
+
+    def _until_done_or_cancelled(self, work: Callable[[], None], message: Message) -> None:
+        """A model that hangs cannot be interrupted, so it is waited for in another thread, and left behind."""
+        ended: Future[None] = Future()
+
+        def run() -> None:
+            try:
+                work()
+                ended.set_result(None)
+            except BaseException as error:
+                ended.set_exception(error)
+
+        threading.Thread(target=run, daemon=True).start()
+        while not wait([ended], LOOK_FOR_CANCEL_SECONDS).done:
+            if not self.memory.conversation.is_waiting(message.id):
+                raise Cancelled
+        ended.result()
+
+    def _answer_out_of_turn(self, chat: str) -> bool:
+        """Another worker is busy with the oldest message. It may change a draft, so nothing final overtakes it."""
+        first, *others = self.memory.conversation.unanswered(chat) or [Message(chat)]
+        if time.time() - first.sent_at < SLOW_SECONDS:
+            return False
+        for message in (message for message in others if not message.attachments):
+            try:
+                meaning = self.understanding.understand(self.surveyor.survey(message))
+            except MastheadError:
+                continue
+            if meaning is None or self.attachments.visible(message)[1]:
+                continue
+            if meaning.action.slow or meaning.question or meaning.action.effect in (Effect.FINAL, Effect.IRREVERSIBLE):
+                self._say_once(WAITS_ITS_TURN, message)
+                continue
+            self._answer(message, partial(self._carry_out, meaning))
+            return True
+        return False
+
+    def _answer(self, message: Message, work: Callable[[Call], None]) -> None:
+        call = Call(message, Origin.EXACT, seen=Seen(message.said), done=list(message.done))
+        try:
+            work(call)
+        except Cancelled:
+            return
+        except Exception as error:
+            if is_out_of_room(error):
+                self._say_once(WAITS_FOR_ROOM, message)
+                raise NoRoom(WAITS_FOR_ROOM) from error
+            self._finish(call, [Reply(explain(error), "error")])
+
+    def _finish(self, call: Call, replies: list[Reply] | None = None) -> None:
+        with self.memory.store.transaction():
+            if self.memory.conversation.mark_answered(call.message):
+                self._post(replies or [], call)
+                self.executor.post_questions(call)
+                self._post(self.news(), call)
+
+    def _post(self, replies: list[Reply], call: Call) -> None:
+        for reply in replies:
+            self.executor.post(reply, call)
+
+    def _say_once(self, text: str, message: Message) -> None:
+        """If there is room for that much."""
+        conversation = self.memory.conversation
+        with contextlib.suppress(sqlite3.Error), self.memory.store.transaction():
+            if all(reply.text != text for reply in conversation.replies_to(message.id)):
+                conversation.post(message.chat, Reply(text, "notice", "masthead", cause=message.id))

@@ -1,0 +1,105 @@
+"""Whose examples a message is most like."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+
+from crew.text.language import URL, content_words, root, words
+from integrations.errors import ServiceError
+
+SMOOTHING = 0.1
+# How quickly likeness falls with distance, so that one close example outweighs many that are faintly alike.
+SHARPNESS = 1.2
+# A request is in the first few words. What follows is its topic, which says little about what is wanted.
+OPENING_WORDS = 4
+STORY_WORDS = 30
+# How much each kind of likeness counts.
+TERMS, FORM, MEANING, OPENING = 0.9, 0.3, 0.7, 0.4
+
+
+class Embeds(Hashable, Protocol):
+    def embed(self, texts: Sequence[str], *, keep: bool = False) -> Any: ...
+
+
+class Likeness(NamedTuple):
+    name: str
+    # About 1 for a sure match.
+    score: float
+    nearest_example: str
+
+
+class Similarity:
+    """Kernel ridge regression on the examples, which learns what sets each name's apart from the others'."""
+
+    def __init__(self, examples: Mapping[str, Sequence[str]], embedder: Embeds | None, *, keep: bool = False) -> None:
+        """With `keep`, the examples' vectors are kept for the next process."""
+        self._names, self._embedder = list(examples), embedder
+        self._examples = [(name, text) for name, texts in examples.items() for text in texts]
+        texts = [URL.sub("this link", text) for _, text in self._examples]
+        # Why only words are compared, if the embedder failed.
+        self.failure = ""
+        try:
+            self._vectors = self._describe(texts, keep=keep)
+        except ServiceError as error:
+            self._embedder, self.failure = None, str(error)
+            self._vectors = self._describe(texts, keep=keep)
+        self._squares = (self._vectors**2).sum(axis=1)
+        terms, rows = [_terms(text) for text in texts], defaultdict(list)
+        for row, own in enumerate(terms):
+            for term in own:
+                rows[term].append(row)
+        self._rows = {term: np.array(found) for term, found in rows.items()}
+        self._rarity = {term: math.log(1 + len(texts) / len(found)) for term, found in rows.items()}
+        self._lengths = np.array([self._length(own) for own in terms])
+        kernel = np.array([self._likeness(vector, own) for vector, own in zip(self._vectors, terms, strict=True)])
+        targets = np.array([[owner == name for name in self._names] for owner, _ in self._examples], dtype=float)
+        # A name with two examples must be able to win against one with thirty.
+        sizes = targets @ targets.sum(axis=0)
+        self._weights = np.linalg.solve(kernel + np.diag(SMOOTHING * sizes / sizes.max()), targets)
+
+    def rank(self, text: str) -> list[Likeness]:
+        """Best first."""
+        text = URL.sub("this link", text)
+        likeness = self._likeness(self._describe([text])[0], _terms(text))
+        nearest = dict(self._examples[row] for row in np.argsort(likeness))
+        scores = zip(self._names, likeness @ self._weights, strict=True)
+        return sorted((Likeness(name, float(score), nearest[name]) for name, score in scores), key=lambda r: -r.score)
+
+    def _likeness(self, vector: Any, terms: set[str]) -> Any:
+        """To each example, from 0 to 1. A term counts by its rarity."""
+        shared = np.zeros(len(self._examples))
+        for term in terms & self._rows.keys():
+            shared[self._rows[term]] += self._rarity[term] ** 2
+        cosines = shared / (self._lengths * self._length(terms))
+        products = self._vectors @ vector + TERMS**2 * cosines
+        squares = (self._squares + vector @ vector) / 2 + TERMS**2
+        # A Gaussian kernel without its constant term, which would favour the name with the most examples.
+        return np.expm1(SHARPNESS * products) * np.exp(-SHARPNESS * squares)
+
+    def _length(self, terms: set[str]) -> float:
+        return math.hypot(*(self._rarity.get(term, 1.0) for term in terms)) or 1.0
+
+    def _describe(self, texts: Sequence[str], *, keep: bool = False) -> Any:
+        forms = FORM * np.array([_form(text) for text in texts], dtype=float)
+        if self._embedder is None:
+            return forms
+        openings = [" ".join(text.split()[:OPENING_WORDS]) for text in texts]
+        whole, opening = np.split(self._embedder.embed([*texts, *openings], keep=keep), 2)
+        return np.hstack([forms, MEANING * whole, OPENING * opening])
+
+
+def _terms(text: str) -> set[str]:
+    """Words, pairs of words, and runs of letters, which survive a typo and are shared by related languages."""
+    roots = [root(word) for word in words(text)]
+    runs = (f"<{word}>"[start : start + 4] for word in words(text.lower()) for start in range(len(word) - 1))
+    return {*roots, *(f"{a} {b}" for a, b in itertools.pairwise(["^", *roots])), *runs}
+
+
+def _form(text: str) -> list[int]:
+    """Its shape, which carries over to topics that no example has."""
+    is_short = len(content_words(text)) < 3
+    return [text.rstrip().endswith("?"), is_short, not is_short, 2 * (len(text.split()) > STORY_WORDS)]

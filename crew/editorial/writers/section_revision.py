@@ -1,0 +1,81 @@
+"""Feedback for a small model: a section at a time, and by code wherever code can do it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from crew.checking.citing import cite
+from crew.checking.sentences import is_prose, plain, sections, split_heading
+from crew.editorial.draft import Draft
+from crew.editorial.feedback import Request
+from crew.editorial.own_draft import lost, protected
+from crew.editorial.shortening import cut_to, prose_words
+from crew.editorial.tidying import tidy_section, without_empty_sections, without_repeats
+from crew.learning.lines import as_line
+from crew.team.staff import Job, Staff, tokens_for
+from crew.text.language import content_roots, coverage, word_count
+from memory.records import Excerpt
+
+FEWEST_WORDS_OF_A_SENTENCE = 3
+
+
+class Title(BaseModel):
+    title: str
+
+
+def revise_by_section(draft: Draft, request: Request, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Draft:
+    changes = set(request.changes)
+    if "new title" in changes:
+        task = staff.prompts("revise_title", draft=draft, feedback=request.text)
+        draft = replace(draft, title=staff.ask_for(Title, job, task, 80).title.strip(' "“”.') or draft.title)
+    body = draft.body
+    chosen = [request.part] if request.part and request.part in body else sections(body)
+    before = max(1, sum(map(prose_words, chosen)))
+    growth = (request.length(before) or before) / before
+    facts = [fact for fact in request.facts if word_count(fact) >= FEWEST_WORDS_OF_A_SENTENCE]
+    by_code = {"new title", "shorten", "halve", *(["add my fact"] if facts else [])}
+    if changes - by_code or growth > 1:
+        body = _reworded(body, chosen, request.text, growth, staff, job)
+    elif growth < 1:
+        body = _shortened(body, chosen, growth, excerpts)
+    # In the owner's own words: a small model would write a whole scene around them.
+    for fact in facts if "add my fact" in changes and changes <= by_code else ():
+        parts = [request.part] if request.part and request.part in body else sections(body)
+        part = max(reversed(parts), key=lambda part: coverage(fact, part))
+        body = body.replace(part, _with_sentence(part, as_line(fact)), 1)
+    return replace(draft, body=cite(body, excerpts))
+
+
+def _reworded(body: str, parts: list[str], feedback: str, growth: float, staff: Staff, job: Job) -> str:
+    original = body
+    for part in parts:
+        old = split_heading(part)[1]
+        has_code_or_a_table = "```" in old or ("|" in old and "--" in old)
+        if (words := int(word_count(plain(old)) * growth)) and not has_code_or_a_table:
+            task = staff.prompts("revise_section", text=plain(old), feedback=feedback, words=words)
+            new = tidy_section(staff.ask(job, task, tokens_for(words)), f"{old} {feedback}", words, headed=False)
+            # A passage stays as it was, rather than lose a quotation or a link.
+            body = body.replace(old, old if lost(plain(old), new) else new, 1)
+    return without_repeats(body, f"{original} {feedback}", original)
+
+
+def _with_sentence(part: str, text: str) -> str:
+    """At the end of the paragraph that is nearest to it."""
+    paragraphs = [block for block in split_heading(part)[1].split("\n\n") if block and is_prose(block)]
+    if not paragraphs or "```" in part or "~~~" in part:
+        return f"{part}\n\n{text}"
+    nearest = max(paragraphs, key=lambda block: coverage(text, block))
+    return part.replace(nearest, f"{nearest} {text}", 1)
+
+
+def _shortened(body: str, parts: list[str], share: float, excerpts: Sequence[Excerpt]) -> str:
+    """The writer's padding goes first, then what the notes add, and the owner's own words last."""
+    worth = {
+        root: 3 if excerpt.is_owners else 1
+        for excerpt in sorted(excerpts, key=lambda excerpt: excerpt.is_owners)
+        for root in content_roots(excerpt.text)
+    }
+    for part in [body] if parts == sections(body) else parts:
+        body = body.replace(part, cut_to(part, share * prose_words(part), worth, protected(plain(part))), 1)
+    return without_empty_sections(body)

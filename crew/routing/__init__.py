@@ -1,1 +1,0 @@
-"""Who gets a message, decided without a language model."""

@@ -1,0 +1,1 @@
+"""The agents, and what it takes to put one to work: a model, prompts and a budget."""

@@ -1,0 +1,1 @@
+"""Words, times and exact forms, with no knowledge of anything else in Masthead."""

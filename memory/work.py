@@ -1,0 +1,90 @@
+"""What a piece holds while it is being made: its brief, the owner's feedback, and the draft so far."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Angle:
+    headline: str
+    outline: Sequence[str]
+    sources: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Brief:
+    title: str = ""
+    # What the owner said that it should be about, if they did.
+    subject: str = ""
+    # The owner's own sentences, in order.
+    points: Sequence[str] = ()
+    instructions: Sequence[str] = ()
+    asides: Sequence[str] = ()
+    # The length, the tone and the languages that were asked for, and the names to be left out.
+    words: int | None = None
+    manner: str = ""
+    languages: Sequence[str] = ()
+    unmentionable: Sequence[str] = ()
+    queries: Sequence[str] = ()
+    web_queries: Sequence[str] = ()
+    # Each a name with its intended sense, as in "Mercury planet".
+    entities: Sequence[str] = ()
+    skip_angles: bool = False
+    angles: Sequence[Angle] = ()
+    outline: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Feedback:
+    # "words" and "rule" are for the writer. Code does the others.
+    kind: Literal["words", "rule", "title", "own title", "section", "paragraph", "replace"]
+    text: str = ""
+    # The version that the owner was looking at, if that is known.
+    version: int | None = None
+    # Of the section or paragraph to drop, from 1. From the end if it is negative.
+    number: int = 0
+    by_assistant: bool = False
+    # The sender's own words, if a model has added to them in `text`. Only these can be a source.
+    said: str = ""
+    # The words that `text` replaces.
+    old: str = ""
+
+    @property
+    def is_for_the_writer(self) -> bool:
+        return self.kind in ("words", "rule")
+
+
+@dataclass(frozen=True)
+class Wish:
+    """An approval that has been asked for, and not yet given."""
+
+    # ISO 8601, or empty for at once.
+    when: str = ""
+    channels: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Prose:
+    title: str
+    body: str
+    # The writer's own description, if it gave one.
+    summary: str = ""
+    other_titles: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Issue:
+    kind: Literal["voice", "structure", "clarity", "depth"]
+    severity: Literal["major", "minor"]
+    place: str
+    fix: str
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.place}): {self.fix.rstrip('.')}"
+
+
+@dataclass(frozen=True)
+class Assessment:
+    issues: Sequence[Issue]
+    grade: Literal["A", "B", "C", "D"]
