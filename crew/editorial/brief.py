@@ -55,7 +55,7 @@ class Sorting:
 
 
 class SecondLook(BaseModel):
-    sentence_is: Literal["story", "request"]
+    sentence_is: Literal["story", "request", "errand"]
 
 
 class Wishes(BaseModel):
@@ -162,12 +162,22 @@ def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorti
         next((kind for name, kind in names.items() if sentence in getattr(reading, name)), "content")
         for sentence in spoken
     ]
-    # Asked for instructions, it finds some even where there are none. It judges one sentence alone better.
-    for number in (number for number, kind in enumerate(kinds) if kind == "instruction"):
+
+    def second_look(number: int) -> str:
         alone = staff.prompts("instruction", sentence=spoken[number])
-        if staff.ask_for(SecondLook, job, alone, 150, staff.prompts.examples("instruction")).sentence_is == "story":
-            kinds[number] = "content"
+        return staff.ask_for(SecondLook, job, alone, 150, staff.prompts.examples("instruction")).sentence_is
+
+    # It fills those lists even where nothing fits, and overlooks errands. It judges one sentence alone better.
+    unmarked = [number for number, kind in enumerate(kinds) if kind == "content" and _stands_apart(number, spoken)]
+    for marked in ("instruction", "aside"):
+        kinds = ["content" if kind == marked and second_look(n) == "story" else kind for n, kind in enumerate(kinds)]
+    for number in sorted(unmarked, key=lambda number: word_count(spoken[number]))[:MOST_QUOTED]:
+        kinds[number] = "aside" if second_look(number) == "errand" else "content"
     return Sorting(reading, _with_believable_asides(kinds, spoken, reading.title), [])
+
+
+def _stands_apart(number: int, spoken: list[str]) -> bool:
+    return coverage(spoken[number], " ".join([*spoken[:number], *spoken[number + 1 :]])) == 0
 
 
 def _with_believable_asides(kinds: list[Kind], spoken: list[str], title: str) -> list[Kind]:

@@ -84,3 +84,11 @@ def test_a_sentence_that_a_small_model_takes_for_an_instruction_gets_a_second_lo
     brief = small_model_owner.piece().brief
     assert "Fern Hill" in brief.points[-1]
     assert (brief.instructions, brief.asides) == ([], ["Oh, remind me to buy milk."])
+
+
+def test_a_second_look_keeps_the_story_and_finds_the_errand(small_model_owner, models):
+    sorted_badly = reading(kinds=["content", "aside", "content", "content"])
+    models.will(sorted_badly, {"sentence_is": "story"}, {"sentence_is": "errand"})
+    models.otherwise = "For two years I only baked on Sundays."
+    small_model_owner.say(f"/write {NOTE}")
+    assert small_model_owner.piece().brief.asides == ["Oh, remind me to buy milk."]
