@@ -117,8 +117,8 @@ class Settings(BaseModel):
         0, ge=0, description="The model's context in tokens, if it is not Claude; 0 picks a default."
     )
     embedded_model: str = Field(
-        "ibm-granite/granite-3.3-2b-instruct",
-        description="A GGUF file, `owner/repository/file.gguf` on the hub, or a hub repository of Granite weights.",
+        "HuggingFaceTB/SmolLM3-3B",
+        description="A GGUF file, `owner/repository/file.gguf` on the hub, or a hub repository of SmolLM3 or Granite.",
     )
     speech_model: Annotated[str, Lower] = Field(
         "base", description="Whisper's size: `tiny`, `base`, `small` or `medium`."

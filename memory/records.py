@@ -46,6 +46,7 @@ WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, St
 CORRECTION = "Your correction"
 # The place of an excerpt that a recipe passed on from the piece's `notes`.
 PASSED_ON = "Your notes, through a recipe"
+SET_ASIDE = (State.REJECTED, State.CANCELLED)
 OPEN = (*WRITING, State.ASKING, State.CHOOSING, State.WAITING, State.PAUSED)
 
 

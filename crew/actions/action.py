@@ -14,7 +14,7 @@ from crew.text.language import quote_from
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Message, Order, Origin, Reply
-from memory.records import Excerpt, State
+from memory.records import Excerpt, Piece, State
 
 WHOLE_CHARACTERS = 12_000
 # The duties with which the desk's own actions come.
@@ -153,7 +153,8 @@ class Action(BaseModel):
     # The states of the pieces that it can be about.
     states: ClassVar[tuple[State, ...]] = ()
     # For a small model: its line on the menu, the arguments that it is asked for, and in what words.
-    menu: ClassVar[str] = ""
+    # Without a line, a service's tool is listed by its description. An empty one keeps it off the menu.
+    menu: ClassVar[str | None] = None
     asks: ClassVar[dict[str, str]] = {}
 
     def run(self, services: Any, call: Call) -> Result:
@@ -168,8 +169,17 @@ class Action(BaseModel):
         return True
 
     @classmethod
+    def candidates(cls, situation: Situation) -> list[Piece]:
+        """The pieces that it could be about now."""
+        return [piece for piece in situation.pieces if piece.state in cls.states]
+
+    @classmethod
     def is_possible(cls, situation: Situation) -> bool:
-        return not cls.states or any(piece.state in cls.states for piece in situation.pieces)
+        return not cls.states or bool(cls.candidates(situation))
+
+    def put_right(self, said: str) -> "Action":
+        """What the owner's words ask for, if a small model has chosen this action and they do not bear it out."""
+        return self
 
     def order(self, **changes: Any) -> Order:
         return Order(self.name, self.model_dump(mode="json", exclude_defaults=True) | changes)

@@ -17,7 +17,7 @@ from crew.text.times import read_moment, spoken
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Button, Reply
-from memory.records import OPEN, WRITING, State
+from memory.records import OPEN, SET_ASIDE, WRITING, State
 from memory.work import Wish
 
 # A draft that is being revised counts, or its "approve" would fall on another one.
@@ -129,7 +129,7 @@ class Reject(PieceAction):
 
     def run(self, desk: Desk, call: Call) -> Result:
         memory, piece = desk.memory, self.target(desk.memory, call).piece
-        if piece.state in (State.REJECTED, State.CANCELLED):
+        if piece.state in SET_ASIDE:
             return [Reply(f"{piece.label} was {piece.state} already.", piece=piece.id)]
         if editable(piece).state == State.PUBLISHED:
             raise InputError(f"{piece.label} is published; /unpublish takes it down.")

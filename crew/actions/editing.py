@@ -196,7 +196,8 @@ class GoBack(HandEdit):
             piece, State.WAITING, call.message, version=earlier.number, title=earlier.title, feedback=[]
         )
         desk.channels.offer(piece, None)
-        return [present(desk.memory, piece)]
+        back = Reply(f"{piece.label} is back at version {earlier.number}.", "notice", piece.writer, piece.id)
+        return [back, present(desk.memory, piece)]
 
 
 class CorrectTranscript(HandEdit):

@@ -125,8 +125,8 @@ class Executor:
             if call.recipe:
                 raise NotGranted(f"{name} may not use {action.name} in a recipe.")
             raise Misread(f"{name} may not use {action.name} here.")
-        if lacks := self.registry.lacks(action.tool):
-            raise InputError(f"{action.name} needs {lacks}.")
+        if reason := self.registry.why_not(type(action)):
+            raise InputError(reason)
         self.memory.trace.add(
             Entry(None, call.job.stage, name, self.redact(f"{action.name}: {action.order().arguments}"))
         )

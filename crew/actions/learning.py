@@ -12,17 +12,18 @@ from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.config.yaml_files import suggestion
 from crew.learning.corrections import short_line
 from crew.learning.knowledge import STYLE
+from crew.learning.lines import as_line
 from crew.learning.style_samples import style_guide
 from crew.research.web import side_by_side
 from crew.team.roster import Agent, Roster
 from crew.team.staff import Job
-from crew.text.language import URL, content_roots, coverage, links, plural, word_count
+from crew.text.language import URL, content_roots, coverage, links, plural, quote_from, word_count
 from integrations.errors import InputError
 from memory.change_log import Change
 from memory.messages import Reply, button, yes_and_no
 from memory.records import State
 
-FEWEST_SAMPLE_WORDS = 100
+FEWEST_SAMPLE_WORDS = 60
 # The share of an earlier fact's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
 
@@ -42,6 +43,7 @@ class Remember(Action):
     quote: str = Field(description="The rule or fact in the owner's exact words, without the lead-in.")
     kind: Literal["rule", "fact"]
     replaces: list[str] = Field([], description="Saved rules or facts that it contradicts, exactly as they stand.")
+    still_true: list[str] = Field([], description="Any part of a replaced fact that still holds, quoted from it.")
     agent: str = Field("", description="Only for a rule that concerns one agent's own work, such as research.")
 
     def run(self, desk: Desk, call: Call) -> Result:
@@ -52,7 +54,10 @@ class Remember(Action):
         named = {old.rstrip(".") for old in self.replaces}
         replaces = [known for known in corrections.known() if known.rstrip(".") in named]
         if self.kind == "fact":
-            return [_noted(corrections.add_fact(line, replaces, call.message.id)), *self._rivals(line, desk, call)]
+            parts = (quote_from(old, part) for old in replaces for part in self.still_true)
+            kept = [as_line(part) for part in parts if part]
+            change = corrections.add_fact(line, replaces, call.message.id, kept)
+            return [_noted(change), *self._rivals(line, desk, call)]
         agent = self._agent(desk.roster.current(), call)
         if call.job:
             corrections.knowledge.readings.read_new([line], desk.staff, call.job)
@@ -136,10 +141,12 @@ class Forget(Action):
         if not (self.confirmed or names_one):
             return self.confirmation(desk, call)
         lines = desk.forgetting.erase(self.about, self.request or call.message.text)
+        # A reply may have retold it in other words, or in another language.
+        desk.memory.conversation.start_afresh(call.message)
         return (
-            f"Forgotten: I erased {plural(len(lines), 'saved line') if lines else 'it'}, and the same from our "
-            "conversation and its search. Backups keep it until they rotate, and your notes, pieces and chat app "
-            "are untouched."
+            f"Forgotten: I erased {plural(len(lines), 'saved line') if lines else 'it'}, and the sentences of our "
+            "conversation that have its words. We start afresh, so that no retelling of it is read again. Backups "
+            "keep it until they rotate, and your notes, pieces and chat app are untouched."
         )
 
 

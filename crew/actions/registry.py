@@ -30,6 +30,11 @@ class Registry:
     def lacks(self, tool: str) -> str:
         return self._lacks.get(tool, "")
 
+    def why_not(self, action: type[Action]) -> str:
+        """Empty if nothing has to be set up for it."""
+        lacks = self.lacks(action.tool)
+        return lacks and f"{action.name} needs {lacks}."
+
     def build(self, order: Order) -> Action:
         if order.name not in self.actions:
             raise Misread(f"There is no action {order.name}.")

@@ -43,6 +43,7 @@ class Recall(Lookup):
     """Search what the owner said in earlier chats."""
 
     name = tool = "recall"
+    menu = ""
 
     query: str
 

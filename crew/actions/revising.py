@@ -11,7 +11,7 @@ from crew.actions.targets import CHANGEABLE, PieceAction, Target, editable, numb
 from crew.actions.writing import AddMaterial
 from crew.editorial.parts import without_parts
 from crew.research.withheld import NOTES
-from crew.text.language import content_roots, coverage, plural, shorten
+from crew.text.language import content_roots, coverage, plural, quote_from, shorten
 from integrations.errors import InputError
 from memory.messages import ASSISTANT, Origin, Reply
 from memory.records import WRITING, Piece, State
@@ -102,6 +102,10 @@ class SetTitle(PieceAction):
     asks = {"title": "the new title, copied"}
 
     title: str = Field(min_length=1, max_length=300)
+
+    def put_right(self, said: str) -> Action:
+        """If they gave no title, they want the writer to find one."""
+        return self if quote_from(said, self.title) else Revise(piece=self.piece, feedback=said)
 
     def run(self, desk: Desk, call: Call) -> Result:
         target = self.target(desk.memory, call)

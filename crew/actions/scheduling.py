@@ -15,6 +15,7 @@ from crew.text.times import read_moment, spoken
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Reply, yes_and_no
+from memory.records import Piece
 from memory.releases import BLOG, Release
 
 
@@ -25,8 +26,9 @@ class OnScheduled(PieceAction):
     with_languages: Hidden[bool] = False
 
     @classmethod
-    def is_possible(cls, situation: Situation) -> bool:
-        return any(send.state == "approved" for send in situation.sends)
+    def candidates(cls, situation: Situation) -> list[Piece]:
+        scheduled = {send.piece for send in situation.sends if send.state == "approved"}
+        return [piece for piece in situation.pieces if piece.id in scheduled]
 
     def scheduled(self, desk: Desk, call: Call) -> list[Release]:
         """Unless the owner picks one piece by number, its other languages go with it."""

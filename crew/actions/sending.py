@@ -22,6 +22,8 @@ from memory.records import State
 from memory.releases import BLOG, UNDER_WAY, Release, ReleaseState
 
 UNSETTLED: tuple[ReleaseState, ...] = ("uncertain", "handed", "reserved", "approved")
+HOW_TO_SETTLE = "`/arrived N`, `/resend N` or `/skip N` settles one."
+HOW_TO_MOVE = "“Move it to …” or “unschedule” changes a time."
 
 
 class SetPostDetails(PieceAction):
@@ -88,12 +90,12 @@ class ListSends(Action):
     menu = "asks what is scheduled to go out"
 
     def run(self, desk: Desk, call: Call) -> Result:
-        lines = []
+        lines, hints = [], set()
         for release in sorted(desk.memory.releases.in_state(*UNSETTLED), key=lambda r: r.state != "uncertain"):
             line = f"- {release.id}: {label(desk.memory, release)} is {release.state}"
             lines.append(f"{line}, for {_due(release, desk)}" if release.due_at > time.time() else line)
-        how = "`/arrived N`, `/resend N` or `/skip N` settles one. “Move it to …” or “unschedule” changes a time."
-        return "\n".join([*lines, "", how]) if lines else "Nothing is waiting to go out."
+            hints.add(HOW_TO_MOVE if release.state == "approved" else HOW_TO_SETTLE)
+        return "\n".join([*lines, "", " ".join(sorted(hints))]) if lines else "Nothing is waiting to go out."
 
 
 class Unpublish(PieceAction):
@@ -111,7 +113,11 @@ class Unpublish(PieceAction):
         if held.place != desk.offers.place_of(BLOG):
             raise InputError(f"{piece.label} is at {held.address}, which is not your blog now; take it down there.")
         release = desk.offers.make(piece, BLOG, replace(Post(**held.post), public=False))
-        return [ask_about(release, f"Take {piece.label} off the blog?")]
+        pieces = desk.memory.pieces
+        others = pieces.in_state(*CHANGEABLE, State.RELEASING) if held.address.startswith("http") else []
+        linking = [other.label for other in others if other.version and held.address in pieces.version(other).body]
+        dead_links = f" The link to it in {' and '.join(linking)} would then lead nowhere." if linking else ""
+        return [ask_about(release, f"Take {piece.label} off the blog?{dead_links}")]
 
 
 class SaveAsBlogDraft(PieceAction):

@@ -15,13 +15,12 @@ from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Message, Reply, button
-from memory.records import Excerpt, Piece, State, Version
+from memory.records import SET_ASIDE, Excerpt, Piece, State, Version
 
 # The share of their runs of three words that two texts must have in common.
 SAME_ARTICLE = 0.6
 # Two short texts may be alike by chance.
 FEWEST_RUNS = 20
-SET_ASIDE = (State.REJECTED, State.CANCELLED)
 
 
 @dataclass(frozen=True)

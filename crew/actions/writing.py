@@ -15,7 +15,7 @@ from crew.text.language import shorten
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory.messages import ASSISTANT, Reply, button
-from memory.records import OPEN, WRITING, Excerpt, State
+from memory.records import OPEN, SET_ASIDE, WRITING, Excerpt, State
 from memory.work import Brief
 
 MOST_EARLIER_MESSAGES = 30
@@ -161,7 +161,7 @@ class Retry(PieceAction):
     """Go on with a piece that stopped, or bring back one that was rejected or cancelled."""
 
     name, effect, duties = "retry", Effect.UNDOABLE, WRITERS
-    states = (State.PAUSED, State.REJECTED, State.CANCELLED)
+    states = (State.PAUSED, *SET_ASIDE)
     commands = (Command("retry", "go on with a piece that stopped", ("[{piece}]",)),)
     menu = "wants a stopped or rejected draft brought back"
 

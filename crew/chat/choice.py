@@ -5,6 +5,7 @@ Such a model reads about fifty tokens a second, so all that never changes comes 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, Field, create_model
@@ -13,11 +14,10 @@ from crew.actions.action import Action, Call, Misread
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.executor import Executor
 from crew.actions.registry import description
-from crew.actions.revising import Revise, SetTitle
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, NOTHING_CHANGED, checked_answer, without_made_up_links
 from crew.chat.context import Context
-from crew.chat.shortlist import Request, Shortlister
+from crew.chat.shortlist import TALK, Request, Shortlister, cuts, differ, may_be_two
 from crew.chat.turn import NOT_DONE
 from crew.checking.checker import Checker
 from crew.checking.sentences import plain
@@ -27,7 +27,7 @@ from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, quote_from, shorten
 from crew.text.times import small_models_forms
 from integrations.errors import MastheadError
-from memory.messages import Message, Order, Reply
+from memory.messages import Order, Reply
 from memory.records import Piece, State
 
 OPENING_WORDS, CLOSING_WORDS = 45, 15
@@ -38,13 +38,6 @@ ANSWER_TOKENS = 400
 SYSTEM = "You are a blogger's editor."
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
 NOT_POSSIBLE = "I found nothing to do that to, so nothing was changed. /drafts and /sends show how things stand."
-# Choices that are no action.
-TALK = {
-    "yes": "says yes",
-    "no": "says no",
-    "greet": "only says hello, thanks or goodbye",
-    "talk": "only chats, hesitates or asks your opinion",
-}
 
 
 @dataclass(frozen=True)
@@ -58,19 +51,19 @@ class SmallTurns:
 
     def take(self, situation: Situation, call: Call, job: Job, colleagues: Sequence[Agent]) -> None:
         """Whichever agent may use the chosen action does so, which makes handing over cost no call."""
-        offered, replies = self._offered([job.agent, *colleagues]), []
-        menu = {name: _line(action) for name, action in self.executor.registry.actions.items()} | TALK
+        registry, offered, replies = self.executor.registry, self._offered([job.agent, *colleagues]), []
+        menu = {name: _line(action) for name, action in registry.actions.items()} | TALK
         menu = {name: line for name, line in menu.items() if line}
         possible = [name for name, (action, _) in offered.items() if name in menu and action.is_possible(situation)]
         possible += [name for name in TALK if name not in ("yes", "no") or _asked(situation, name)]
-        for request in self._requests(situation.message, menu, possible):
+        for request in self._requests(situation, menu, possible, job):
             try:
                 name = self._choose({name: menu[name] for name in request.names}, request.text, situation, job)
                 if name in TALK:
                     replies += self._talk(name, situation, call, job)
                     continue
                 if name not in possible:
-                    replies.append(Reply(self._why_not(name)))
+                    replies.append(Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE))
                     continue
                 action, agent = offered[name]
                 own_call = replace(call, job=replace(job, agent=agent))
@@ -87,15 +80,21 @@ class SmallTurns:
         registry, roster = self.executor.registry, self.roster.current()
         return {action.name: (action, agent) for agent in agents[::-1] for action in registry.offered(agent, roster)}
 
-    def _why_not(self, name: str) -> str:
-        registry = self.executor.registry
-        lacks = registry.lacks(registry.actions[name].tool)
-        return f"{name} needs {lacks}." if lacks else NOT_POSSIBLE
-
-    def _requests(self, message: Message, menu: dict[str, str], possible: list[str]) -> list[Request]:
-        if not message.text and "start_piece" in possible:
+    def _requests(self, situation: Situation, menu: dict[str, str], possible: list[str], job: Job) -> list[Request]:
+        text = situation.message.text
+        if not text and "start_piece" in possible:
             return [Request("", ["start_piece"], 1)]
-        return self.shortlister.requests(message.text, menu, possible)
+        request = partial(self.shortlister.request, menu=menu, possible=possible)
+        whole = request(text)
+        if not any(may_be_two(request(first), request(second), whole) for first, second in cuts(text)):
+            return [whole]
+        task, examples = self.staff.prompts("arguments", text=text), self.staff.prompts.examples("splitting")
+        one_or_two = (list[str], Field(json_schema_extra={"minItems": 1, "maxItems": 2}))
+        parts = self._ask(job, task, examples, {"requests": one_or_two})["requests"]
+        # The message itself is cut, so that no word of it is lost or changed.
+        start = text.rfind(quote_from(text, parts[-1]))
+        pair = [request(text[:start].strip()), request(text[start:])] if parts[1:] and 0 < start < len(text) else []
+        return pair if pair and differ(*pair) else [whole]
 
     def _choose(self, lines: dict[T, str], text: str, situation: Situation, job: Job) -> T:
         """`lines` begin with the likeliest. Such a model favours some places in a list, so another must win twice."""
@@ -111,7 +110,7 @@ class SmallTurns:
         if last and last.kind == "draft":
             said = "Here is your draft."
         elif last and last.kind == "question":
-            said = shorten(self.context.text_of(last).partition("````")[0].replace("*", ""), 80)
+            said = shorten(self.context.wording_of(last).replace("*", ""), 80)
         lettered = {letter: lines[key] for letter, key in keys.items()}
         task = self.staff.prompts("choose", last=said, message=situation.message, text=_clipped(text), lines=lettered)
         letter: Any = Literal[tuple(keys)]
@@ -128,17 +127,12 @@ class SmallTurns:
             examples = prompts.examples("arguments", action=action.name, line=_line(action), asks=asks, agents=agents)
             fields = {name: _field(action, name, text) for name in asks}
             given |= self._ask(job, prompts("arguments", text=_clipped(text)), examples, fields)
-        if action is SetTitle and not quote_from(text, given["title"]):
-            # They gave no title, so they want the writer to find one.
-            return Revise(piece=given["piece"], feedback=text)
         arguments = {name: value for name, value in given.items() if value not in ("", [])}
-        return self.executor.registry.build(Order(action.name, arguments))
+        return self.executor.registry.build(Order(action.name, arguments)).put_right(text)
 
     def _piece(self, action: type[Action], text: str, situation: Situation, job: Job) -> int | None:
         """With nothing to go by, it is left to the action, which asks the owner."""
-        fitting = [piece for piece in situation.pieces if piece.state in action.states]
-        if action.name in ("move_send", "unschedule"):
-            fitting = [piece for piece in fitting if any(send.piece == piece.id for send in situation.sends)]
+        fitting = action.candidates(situation)
         named = self.shortlister.named(text, fitting) if len(fitting) > 1 else fitting
         in_focus = [piece for piece in fitting if piece == situation.focus]
         likely = [
@@ -179,11 +173,9 @@ class SmallTurns:
         if question := _asked(situation, name):
             self.executor.execute(AnswerQuestion(question=question.id, answer=name), call)
             return []
-        focus, draft = situation.focus, ""
-        if focus and focus.version and focus.state != State.PUBLISHED:
-            version = self.context.screening.cleaned(focus, self.context.memory.pieces.version(focus))
+        version, draft = self.context.version_in_focus(situation, call), ""
+        if version and situation.focus and situation.focus.state != State.PUBLISHED:
             draft = shorten(f"{version.title}. {plain(version.body)}", self.staff.profile(job).source_characters)
-            call.seen.notes_behind += self.context.memory.pieces.notes_of(focus)
         task = self.staff.prompts(
             "talk", message=call.message, known=[], draft=draft, now=f"{situation.now:%A %d %B %Y}"
         )
@@ -199,9 +191,10 @@ def _asked(situation: Situation, answer: str) -> Reply | None:
 
 
 def _line(action: type[Action]) -> str:
-    """A service's own tools have no line written for them, and are listed by their description."""
-    is_a_services = action.tool == action.name and not action.duties and action.in_chat and action.name != "recall"
-    return action.menu or (f"wants this done: {description(action)}" if is_a_services else "")
+    if action.menu is not None:
+        return action.menu
+    is_a_services = action.tool == action.name and not action.duties and action.in_chat
+    return f"wants this done: {description(action)}" if is_a_services else ""
 
 
 def _clipped(text: str) -> str:

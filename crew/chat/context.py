@@ -18,7 +18,7 @@ from integrations.comments import without_comments
 from integrations.models.interface import Turn
 from memory import Memory
 from memory.messages import Message, Reply
-from memory.records import OPEN, Piece, State
+from memory.records import OPEN, Piece, State, Version
 from memory.releases import BLOG
 
 HISTORY_TURNS = 80
@@ -136,21 +136,29 @@ class Context:
             version += f"; version {live.version} is live"
         return f"{piece.label}: {state.get(piece.state, piece.state)}{version}"
 
-    def _focus(self, situation: Situation, call: Call) -> str:
+    def version_in_focus(self, situation: Situation, call: Call) -> Version | None:
+        """As a model may see it."""
         if not situation.focus or not situation.focus.version:
-            return ""
+            return None
         self.screening.screen(situation.focus)
         piece = self.memory.pieces[situation.focus.id]
-        version = self.screening.cleaned(piece, self.memory.pieces.version(piece))
         call.seen.notes_behind += self.memory.pieces.notes_of(piece)
+        return self.screening.cleaned(piece, self.memory.pieces.version(piece))
+
+    def wording_of(self, question: Reply) -> str:
+        """A proposal's first line says what it is, and its diff may name withheld notes."""
+        return (self.text_of(question) if question.piece else question.text).partition("````")[0]
+
+    def _focus(self, situation: Situation, call: Call) -> str:
+        if not situation.focus or not (version := self.version_in_focus(situation, call)):
+            return ""
+        piece = self.memory.pieces[situation.focus.id]
         text = for_a_model(self.memory, piece, version, with_sources=False)
         return text if len(text) <= LONGEST_DRAFT else f"{text[:LONGEST_DRAFT]}… (read_piece has the rest)"
 
     def _question(self, question: Reply) -> str:
-        # A proposal's first line says what it is, and its diff may name withheld notes.
-        text = question.text.partition("````")[0] if question.piece is None else self.text_of(question)
         answers = " | ".join(button.label for button in question.buttons)
-        return f"{question.id}: {shorten(text, 700)} Its answers: {answers}"
+        return f"{question.id}: {shorten(self.wording_of(question), 700)} Its answers: {answers}"
 
     def _is_withheld(self, reply: Reply) -> bool:
         """Whether it drew on a note that has been withheld since."""

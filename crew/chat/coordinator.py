@@ -28,7 +28,7 @@ from integrations.errors import InputError, MastheadError
 from memory import Memory
 from memory.leases import lease
 from memory.messages import Message, Origin, Reply
-from memory.records import State
+from memory.records import SET_ASIDE
 
 MAX_MESSAGE_CHARACTERS = 200_000
 MAX_HANDOVERS = 2
@@ -99,7 +99,7 @@ class Coordinator:
         if not 0 < size <= MAX_MESSAGE_CHARACTERS:
             raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
         # The desk lists pieces that were set aside too.
-        self.screening.sweep([*LIVE, State.REJECTED, State.CANCELLED])
+        self.screening.sweep([*LIVE, *SET_ASIDE])
         situation = self.surveyor.survey(message)
         # News of a hand edit comes first, or a yes to the answer would go to its repair.
         with self.memory.store.transaction():

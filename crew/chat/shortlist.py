@@ -4,7 +4,6 @@ Shown all that is possible, a model of two billion parameters picks badly. Among
 """
 
 import contextlib
-import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -24,18 +23,22 @@ EXAMPLES = SHIPPED / "requests.yaml"
 MOST_NAMES = 4
 # How far behind the likeliest a name may be.
 MARGIN = 0.06
-# Where a second request could begin. Whether one does is for the examples to say.
-JOINT = re.compile(r"(?i)[,.;!?]? (?:(?:and|then|also|und|dann|y|luego|et|puis|e|depois) )+|[,.;!?] ")
 LONGEST_TO_SPLIT = 35
 # Each half of a message must be this like its examples to count as a request of its own.
-SURE, SURE_OF_ONE_WORD = 0.3, 0.8
+SURE, SURE_OF_ONE_WORD = 0.25, 0.8
 # And it may be this much less sure than the whole.
-SLACK = 0.1
+SLACK = 0.2
 # How close in meaning a request must be to a title to be naming it.
 NEAR_A_TITLE = 0.25
 # With this lead, a name that is not possible now is what was meant, and the next best is no substitute.
 CLEAR_LEAD = 0.15
-NO_REQUESTS = ("talk", "greet", "yes", "no")
+# Choices that are no action.
+TALK = {
+    "yes": "says yes",
+    "no": "says no",
+    "greet": "only says hello, thanks or goodbye",
+    "talk": "only chats, hesitates or asks your opinion",
+}
 
 
 @dataclass(frozen=True)
@@ -50,23 +53,14 @@ class Request:
 class Shortlister:
     embedder: "Embeds | None"
 
-    def requests(self, text: str, menu: Mapping[str, str], possible: Collection[str]) -> list[Request]:
-        """One, or two if the message plainly holds two. `menu` has a line on each name, which is an example too."""
-        similarity = _fitted(tuple(sorted(menu.items())), self.embedder)
-
-        def request(words: str) -> Request:
-            every = similarity.rank(words)
-            ranked = [likeness for likeness in every if likeness.name in possible]
-            if every[0].score - ranked[0].score > CLEAR_LEAD:
-                ranked = every[:1]
-            close = [likeness.name for likeness in ranked if likeness.score >= ranked[0].score - MARGIN]
-            return Request(words, close[:MOST_NAMES], ranked[0].score)
-
-        joints = JOINT.finditer(text) if word_count(text) <= LONGEST_TO_SPLIT else ()
-        pairs = ([request(text[: joint.start()]), request(text[joint.end() :])] for joint in joints)
-        whole = request(text)
-        separate = (pair for pair in pairs if _are_separate(pair, whole))
-        return max(separate, key=lambda pair: min(half.score for half in pair), default=[whole])
+    def request(self, text: str, menu: Mapping[str, str], possible: Collection[str]) -> Request:
+        """`menu` has a line on each name, which is an example too."""
+        every = _fitted(tuple(sorted(menu.items())), self.embedder).rank(text)
+        ranked = [likeness for likeness in every if likeness.name in possible]
+        if every[0].score - ranked[0].score > CLEAR_LEAD:
+            ranked = every[:1]
+        close = [likeness.name for likeness in ranked if likeness.score >= ranked[0].score - MARGIN]
+        return Request(text, close[:MOST_NAMES], ranked[0].score)
 
     def named(self, text: str, pieces: Sequence[Piece]) -> list[Piece]:
         """Those that the text could be naming: by number, by a word of the title, or else by its subject."""
@@ -81,12 +75,24 @@ class Shortlister:
         return []
 
 
-def _are_separate(pair: list[Request], whole: Request) -> bool:
+def cuts(text: str) -> list[tuple[str, str]]:
+    """Every way of cutting a short message in two."""
+    words = text.split()
+    gaps = range(1, len(words)) if len(words) <= LONGEST_TO_SPLIT else ()
+    return [(" ".join(words[:gap]), " ".join(words[gap:])) for gap in gaps]
+
+
+def may_be_two(first: Request, second: Request, whole: Request) -> bool:
     def is_a_request(half: Request) -> bool:
         sure = max(SURE if word_count(half.text) > 1 else SURE_OF_ONE_WORD, whole.score - SLACK)
-        return half.score >= sure and half.names[0] not in NO_REQUESTS
+        return half.score >= sure
 
-    return all(map(is_a_request, pair)) and pair[0].names[0] != pair[1].names[0]
+    return is_a_request(first) and is_a_request(second) and differ(first, second)
+
+
+def differ(first: Request, second: Request) -> bool:
+    """Whether they ask for two different actions."""
+    return first.names[0] != second.names[0] and not TALK.keys() & {first.names[0], second.names[0]}
 
 
 @lru_cache(maxsize=2)

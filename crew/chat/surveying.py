@@ -10,7 +10,7 @@ from crew.actions.situation import Situation
 from crew.actions.targets import replied_to
 from memory import Memory
 from memory.messages import Message, Reply
-from memory.records import OPEN, State
+from memory.records import OPEN, SET_ASIDE, State
 
 MOST_OPEN = 60
 MOST_PUBLISHED = 10
@@ -32,7 +32,7 @@ class Surveyor:
         pieces = [
             *memory.pieces.latest([*OPEN, State.RELEASING], MOST_OPEN),
             *memory.pieces.latest([State.PUBLISHED], MOST_PUBLISHED),
-            *memory.pieces.latest([State.REJECTED, State.CANCELLED], MOST_SET_ASIDE),
+            *memory.pieces.latest(SET_ASIDE, MOST_SET_ASIDE),
         ]
         return Situation(
             message,

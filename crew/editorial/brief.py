@@ -28,6 +28,7 @@ LONGEST_SENTENCE = 60
 RUN_WORDS = 25
 SHORTEST_STORY = 40
 LENGTHS = {"short": 200, "long": 900}
+FEWEST_WORDS, MOST_WORDS = 30, 5000
 MOST_QUERIES = 3
 MOST_QUOTED = 4
 # An aside has few words in common with the rest.
@@ -193,9 +194,13 @@ def _with_believable_asides(kinds: list[Kind], spoken: list[str], title: str) ->
     return kinds
 
 
+def within_limits(words: int) -> int:
+    return min(MOST_WORDS, max(FEWEST_WORDS, words))
+
+
 def _length(wishes: Wishes, told: int, *, has_a_number: bool) -> int | None:
     """A ceiling is no reason to pad a story that has been told in fewer words."""
-    length = min(5000, max(30, wishes.words)) if wishes.words and has_a_number else LENGTHS.get(wishes.length)
+    length = within_limits(wishes.words) if wishes.words and has_a_number else LENGTHS.get(wishes.length)
     is_a_ceiling = wishes.length in ("short", "at most so many words")
     return min(length, round(told * 1.2)) if length and is_a_ceiling and told > SHORTEST_STORY else length
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from crew.checking.figures import figures
 from crew.checking.sentences import plain, sections
+from crew.editorial.brief import within_limits
 from crew.editorial.parts import parts_of
 from crew.team.staff import Job, Staff
 from crew.text.language import quote_from, shorten
@@ -56,6 +57,6 @@ def read_feedback(text: str, body: str, staff: Staff, job: Job) -> Request:
         text,
         tuple(reading.changes) or ("reword",),
         parts[reading.part - 1] if 1 <= reading.part <= len(parts) else "",
-        min(5000, max(30, reading.words)) if has_a_length else None,
+        within_limits(reading.words) if has_a_length else None,
         tuple(dict.fromkeys(filter(None, (quote_from(text, fact) for fact in reading.facts)))),
     )

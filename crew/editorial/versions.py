@@ -7,6 +7,7 @@ from functools import partial
 from crew.checking.checker import Checker
 from crew.checking.citing import cite
 from crew.checking.sentences import plain, sentences
+from crew.checking.specifics import specifics
 from crew.editorial.draft import Draft
 from crew.editorial.own_draft import losses
 from crew.editorial.presentation import present
@@ -75,14 +76,17 @@ class Versions:
         # Later versions are as long as the owner's feedback makes them.
         asked, words = None if piece.version else brief.words, word_count(plain(draft.body))
         if asked and not 0.6 * asked <= words <= 1.4 * asked:
-            findings.append(
-                Finding("doubt", "", f"you asked for about {asked} words, and it has {words}", kind="length")
-            )
-        # What fails its checks here is simply not offered.
-        titles = [title for title in draft.other_titles if title != draft.title and not review(title, "").findings]
+            findings.append(Finding("doubt", "", f"the aim was about {asked} words, and it has {words}", kind="length"))
+        # What fails its checks here, or has a figure that the article no longer has, is simply not offered.
+        titles = [
+            title
+            for title in draft.other_titles
+            if title != draft.title and _has_its_figures(draft, title) and not review(title, "").findings
+        ]
         fits = (
             draft.summary
             and coverage(draft.summary, draft.body) >= 0.5
+            and _has_its_figures(draft, draft.summary)
             and not review("", cite(draft.summary, excerpts)).findings
         )
         report = [f"{result.traced} of {plural(result.facts, 'factual sentence')} traced to a source."]
@@ -144,6 +148,11 @@ class Versions:
                 pieces.annotate(piece, wish=None)
             if number == 1:
                 self.on_first_version(piece)
+
+
+def _has_its_figures(draft: Draft, text: str) -> bool:
+    article = f"{draft.title}\n{plain(draft.body)}"
+    return all(found.occurs_in(article) for found in specifics(text) if found.kind == "figure")
 
 
 def _leading_sentences(summary: str) -> str:

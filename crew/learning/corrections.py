@@ -32,9 +32,12 @@ class Corrections:
         replaced = [old for old in (*replaces, *clashing) if old != rule]
         return self._apply("rule", rule, self._placed(rule, agent, replaced), message)
 
-    def add_fact(self, fact: str, replaces: Sequence[str], message: int) -> Change | None:
+    def add_fact(self, fact: str, replaces: Sequence[str], message: int, kept: Sequence[str] = ()) -> Change | None:
+        """`kept` are the parts of the replaced facts that still hold."""
         text = without_lines(self.changes.files.read(FACTS), [old for old in replaces if old != fact])
-        return self._apply("fact", fact, {FACTS: text if fact in read_lines(text) else with_line(text, fact)}, message)
+        for line in (*kept, fact):
+            text = text if line in read_lines(text) else with_line(text, line)
+        return self._apply("fact", fact, {FACTS: text}, message)
 
     def known(self) -> list[str]:
         return [*self.knowledge.rules(), *self.knowledge.facts(), *self.agents_rules()]

@@ -23,7 +23,7 @@ def is_downloaded(name: str) -> bool:
 
 
 class Embedded:
-    """`name` is a GGUF file, owner/repository/file.gguf on the hub, or a hub repository of Granite weights."""
+    """`name` is a GGUF file, owner/repository/file.gguf on the hub, or a hub repository of weights to convert."""
 
     thinking_tokens = 0
 
@@ -99,6 +99,6 @@ class Embedded:
 
 
 def _convert(source: Path, target: Path) -> None:
-    from integrations.models import granite_conversion
+    from integrations.models import gguf_conversion
 
-    granite_conversion.convert(source, target)
+    gguf_conversion.convert(source, target)

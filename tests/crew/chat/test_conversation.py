@@ -5,8 +5,8 @@ import pytest
 import yaml
 
 from crew.chat.answers import NOTHING_CHANGED
-from crew.chat.choice import NOT_POSSIBLE, TALK
-from crew.chat.shortlist import EXAMPLES
+from crew.chat.choice import NOT_POSSIBLE
+from crew.chat.shortlist import EXAMPLES, TALK
 from memory.messages import Reply
 from memory.records import State
 from tests.fakes.models import Answer, calls, calls_all, chooses, reading
@@ -132,8 +132,9 @@ def test_every_line_of_the_menu_has_examples_and_every_example_a_line(owner):
 def test_a_small_model_does_two_things_and_code_asks_before_publishing(owner, models):
     owner.draft()
     owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
-    models.will({"when": "now"}, {"when": "tomorrow at 08:30", "text": "tell the club"})
-    reminder, question = owner.replies("publish it now, and remind me tomorrow at half eight to tell the club")
+    requests = ["publish it now", "remind me tomorrow at half eight to tell the club"]
+    models.will({"requests": requests}, {"when": "now"}, {"when": "tomorrow at 08:30", "text": "tell the club"})
+    reminder, question = owner.replies(" och ".join(requests))
     assert "08:30" in reminder.text
     assert question.kind == "question"
     assert not owner.posts

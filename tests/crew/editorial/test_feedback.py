@@ -354,3 +354,12 @@ def test_a_repeat_is_not_cut_out_of_a_list():
 def test_a_small_models_remarks_on_its_task_are_no_part_of_a_section():
     answer = "## Corrected dictation\n\nShe sleeps upstairs now.\n\nThis article is intended for dog owners."
     assert tidy_section(answer, "She sleeps upstairs now.", 50, headed=True) == "She sleeps upstairs now."
+
+
+def test_a_figure_changed_by_hand_leaves_the_description_and_the_other_titles(owner):
+    extras = "Other titles: Bread in 15 minutes | Fridge bread\nDescription: It takes 15 minutes of work at Fern Hill."
+    owner.draft(f"{ARTICLE}\n\n{extras}")
+    assert "15" in owner.version().description and len(owner.version().other_titles) == 2
+    owner.say('replace "15 minutes" with "25 minutes"')
+    assert "15" not in owner.version().description
+    assert owner.version().other_titles == ["Fridge bread"]

@@ -53,7 +53,7 @@ def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_own
         "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3] Be patient.\n\n"
         "## Try it\n\nPut your dough in the fridge at night. [e1]"
     )
-    assert "you asked for about 200 words" in small_model_owner.version().findings[0].reason
+    assert "the aim was about 200 words" in small_model_owner.version().findings[0].reason
 
 
 def test_a_problem_is_revised_before_the_owner_sees_it(owner, models):

@@ -304,3 +304,21 @@ def test_the_owner_is_asked_whether_a_fact_replaces_one_much_like_it(owner):
     assert "replace “I live in Leeds.”?" in owner.say("/remember I live in York").text
     owner.say("yes")
     assert owner.read("data/facts.md") == "- I keep bees.\n- I live in York.\n"
+
+
+def test_correcting_half_of_a_fact_keeps_the_other_half(owner):
+    old = "I live in Leeds and I keep bees"
+    owner.say(f"/remember {old}")
+    parts = ["I keep bees", "I own a yacht"]
+    owner.ask("I live in York now", "remember", quote="I live in York", kind="fact", replaces=[old], still_true=parts)
+    assert owner.read(FACTS) == "- I keep bees.\n- I live in York.\n"
+
+
+def test_a_retelling_of_what_was_forgotten_reaches_no_model(owner, models):
+    owner.say("/remember I keep bees")
+    models.will("Du hältst Bienen.")
+    owner.say("Was weißt du über mich?")
+    owner.say("/forget I keep bees")
+    models.will("Nichts.")
+    owner.say("Und jetzt?")
+    assert "Bienen" not in models.prompt()

@@ -293,3 +293,11 @@ def test_a_blog_whose_address_ends_in_a_slash_is_published_to(owner):
         owner.add_secrets(GHOST_URL=f"{ghost.url}/")
         owner.say("/submit", attached=MINE)
         assert "Published" in owner.say("approve").text and ghost.posts
+
+
+def test_unpublishing_names_the_pieces_that_link_to_the_post(owner):
+    owner.configure(blog_url="https://blog.example/posts")
+    owner.say("/submit", attached=MINE)
+    owner.say("approve")
+    owner.say("/submit", attached="# Later\n\nAs [I said](https://blog.example/posts/mine/), it works.")
+    assert "The link to it in #2 “Later” would then lead nowhere" in owner.say("unpublish 1").text

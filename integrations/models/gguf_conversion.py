@@ -1,4 +1,4 @@
-"""Turns IBM Granite's published safetensors into a 4-bit GGUF file, without torch."""
+"""Turns the published safetensors of SmolLM3 or Granite into a 4-bit GGUF file, without torch."""
 
 import json
 from pathlib import Path
@@ -14,19 +14,23 @@ from tqdm import tqdm
 from integrations.errors import InputError
 
 Quantisation = gguf.GGMLQuantizationType
+# For each kind of model, llama.cpp's names for its architecture and for its way of splitting text.
+KINDS = {"smollm3": (gguf.MODEL_ARCH.SMOLLM3, "smaug-bpe"), "granite": (gguf.MODEL_ARCH.GRANITE, "refact")}
 
 
 def convert(source: Path, target: Path) -> None:
     config = json.loads((source / "config.json").read_text())
-    if config["model_type"] != "granite":
+    if config["model_type"] not in KINDS:
         raise InputError(
-            f"Only Granite weights can be converted, and these are {config['model_type']}; "
+            f"Only SmolLM3 and Granite weights can be converted, and these are {config['model_type']}; "
             "set embedded_model to a GGUF file, or to owner/repository/file.gguf on the hub."
         )
-    writer = gguf.GGUFWriter(target / "model.gguf", "granite")
+    architecture, splitting = KINDS[config["model_type"]]
+    writer = gguf.GGUFWriter(target / "model.gguf", config["model_type"])
+    writer.add_tokenizer_pre(splitting)
     _describe(writer, config)
     _add_vocabulary(writer, json.loads((source / "tokenizer.json").read_bytes()), config)
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.GRANITE, config["num_hidden_layers"])
+    names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
     for shard in sorted(source.glob("*.safetensors")):
         with safe_open(shard, framework="numpy") as tensors:
             for key in tqdm(tensors.keys(), desc=f"Converting {shard.name}", unit="tensor", delay=1):
@@ -49,12 +53,13 @@ def _describe(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_rope_dimension_count(config["hidden_size"] // config["num_attention_heads"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-    writer.add_attention_scale(config["attention_multiplier"])
-    writer.add_embedding_scale(config["embedding_multiplier"])
-    writer.add_residual_scale(config["residual_multiplier"])
-    writer.add_logit_scale(config["logits_scaling"])
-    # The stock template cannot render past tool calls, and then new ones come back as plain text.
-    writer.add_chat_template(Path(__file__).with_name("granite_chat.jinja").read_text())
+    if config["model_type"] == "granite":
+        writer.add_attention_scale(config["attention_multiplier"])
+        writer.add_embedding_scale(config["embedding_multiplier"])
+        writer.add_residual_scale(config["residual_multiplier"])
+        writer.add_logit_scale(config["logits_scaling"])
+    # The stock templates cannot render past tool calls, and their date would spoil the cache of prompts.
+    writer.add_chat_template(Path(__file__).with_name(f"{config['model_type']}_chat.jinja").read_text())
 
 
 def _add_vocabulary(writer: gguf.GGUFWriter, tokenizer: dict[str, Any], config: dict[str, Any]) -> None:
@@ -62,7 +67,6 @@ def _add_vocabulary(writer: gguf.GGUFWriter, tokenizer: dict[str, Any], config: 
     tokens |= {token["id"]: (token["content"], gguf.TokenType.CONTROL) for token in tokenizer["added_tokens"]}
     table = [tokens.get(n, (f"[PAD{n}]", gguf.TokenType.UNUSED)) for n in range(config["vocab_size"])]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("refact")
     writer.add_token_list([text for text, _ in table])
     writer.add_token_types([kind for _, kind in table])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
