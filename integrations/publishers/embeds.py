@@ -4,27 +4,36 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from integrations.markdown import replace_outside_code
+
 SITES = {
     "youtube": r"(?:(?:www\.|m\.)?youtube\.com/(?:watch\?(?:\S*&)?v=|shorts/|live/)|youtu\.be/)([\w-]{11})",
     "vimeo": r"(?:www\.)?vimeo\.com/(\d+)",
 }
 PLAYERS = {"youtube": "https://www.youtube-nocookie.com/embed/", "vimeo": "https://player.vimeo.com/video/"}
+START = re.compile(r"[?&#](?:t|start)=(?:(\d{1,4})h)?(?:(\d{1,4})m)?(?:(\d{1,6})s?)?")
+LONE_ADDRESS = re.compile(r"(?m)^https?://\S+ *$")
 
 
 @dataclass(frozen=True)
 class Video:
     site: str
     id: str
+    # In seconds.
+    start: int = 0
 
     def iframe(self, width: str) -> str:
         style = f"width:{width};max-width:100%;aspect-ratio:16/9;border:0"
-        return f'<iframe src="{PLAYERS[self.site]}{self.id}" style="{style}" title="Video" allowfullscreen></iframe>'
+        start = (f"?start={self.start}" if self.site == "youtube" else f"#t={self.start}s") if self.start else ""
+        address = f"{PLAYERS[self.site]}{self.id}{start}"
+        return f'<iframe src="{address}" style="{style}" title="Video" allowfullscreen></iframe>'
 
 
 def video_of(url: str) -> Video | None:
     for site, pattern in SITES.items():
         if match := re.fullmatch(rf"https?://{pattern}(?:[?&#]\S*)?", url, re.ASCII):
-            return Video(site, match[1])
+            hours, minutes, seconds = map(int, start.groups(0)) if (start := START.search(url)) else (0, 0, 0)
+            return Video(site, match[1], 3600 * hours + 60 * minutes + seconds)
     return None
 
 
@@ -33,4 +42,4 @@ def with_players(markdown: str, player: Callable[[Video], str]) -> str:
         video = video_of(match[0].strip())
         return player(video) if video else match[0]
 
-    return re.sub(r"(?ms)^```.*?^```|^https?://\S+ *$", embed, markdown)
+    return replace_outside_code(LONE_ADDRESS, embed, markdown)

@@ -8,7 +8,7 @@ from html import unescape
 from integrations.publishers.embeds import video_of
 from integrations.publishers.interface import Attempt, Post, Refused
 
-PHOTO = re.compile(r"(?<=\]\()image:([\w-]+\.(?:jpg|png))(?=\))")
+PHOTO = re.compile(r"(?<=\]\()image:([\w-]+\.(?:jpg|png|gif|webp|svg|avif))(?=\))")
 
 
 def as_html(post: Post, address_of: Callable[[str], str], *, players: bool = True) -> str:

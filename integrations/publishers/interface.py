@@ -26,6 +26,34 @@ class Post:
     embed_width: str = "100%"
     # The article's address, which code adds to what a channel gets.
     link: str = ""
+    # What the owner's own file began with, fences included. `title`, `description`, `slug` and `tags` outrank it.
+    front_matter: str = ""
+    # The whole body is the owner's own text. If not, these are the shortcodes and Liquid tags in it that they wrote.
+    is_owners: bool = False
+    owners_tags: Sequence[str] = ()
+    # It was on the blog before Masthead, so an update changes only what the owner changed.
+    is_old: bool = False
+
+    def may_run(self, tag: str) -> bool:
+        """Whether a shortcode or a Liquid tag is left for the blog to carry out."""
+        return self.is_owners or tag in self.owners_tags
+
+
+@dataclass(frozen=True)
+class OldPost:
+    """A post that readers can see on the blog."""
+
+    title: str
+    body: str  # Markdown
+    # Only a path if the site's own address is not known, and empty if even that is not.
+    address: str
+    date: str  # ISO 8601
+    tags: Sequence[str] = ()
+    description: str = ""
+    slug: str = ""
+    front_matter: str = ""
+    # As in a Receipt. Empty if it cannot be updated from here.
+    fingerprint: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,6 +89,24 @@ class Destination(Protocol):
         """For how long a send with no clear outcome can be made again without a second post. 0 if never."""
 
     def send(self, post: Post, attempt: Attempt) -> Receipt: ...
+
+
+class Archive(Protocol):
+    """The posts that are on a blog."""
+
+    def listing(self) -> dict[str, str]:
+        """Each post's id, as a Receipt has it, with a stamp that changes when the post or its address does."""
+
+    def read(self, post_id: str) -> OldPost | None:
+        """None if readers cannot see it, as with a draft."""
+
+
+class Blog(Destination, Archive, Protocol):
+    def findings(self) -> list[str]:
+        """What it has found out about the site, in sentences for the owner."""
+
+    def cautions(self, post: Post) -> list[str]:
+        """What it would change in a text of the owner's, or has no place for. It asks no server."""
 
 
 class Refused(ServiceError):

@@ -1,0 +1,87 @@
+"""The one reading of Markdown that sentences, citations, previews and every destination go by."""
+
+import bisect
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+Kind = Literal["paragraph", "heading", "row", "code"]
+KINDS: dict[str, Kind] = {
+    "paragraph_open": "paragraph",
+    "heading_open": "heading",
+    "tr_open": "row",
+    "fence": "code",
+    "code_block": "code",
+}
+# markdown-it gives the lines of a block, and no positions within them.
+CODE_SPAN = re.compile(r"(?<![`\\])(`++)(?s:.){1,2000}?(?<!`)\1(?!`)")
+LINE_END = re.compile(r"\r\n?|\n")
+
+
+class Block(NamedTuple):
+    """Whole lines of the text, with the marks of any list or quotation that they are in."""
+
+    kind: Kind
+    start: int
+    end: int
+
+
+def parser() -> "MarkdownIt":
+    """A new one, for a caller to give its own way of rendering. HTML in the text stays text."""
+    from markdown_it import MarkdownIt
+    from mdit_py_plugins.footnote import footnote_plugin
+
+    return MarkdownIt("js-default").use(footnote_plugin, inline=False)
+
+
+@lru_cache(maxsize=256)
+def blocks(markdown: str) -> tuple[Block, ...]:
+    lines = [0, *(newline.end() for newline in LINE_END.finditer(markdown)), len(markdown)]
+    found = [token for token in _block_parser().parse(markdown) if token.type in KINDS]
+    return tuple(Block(KINDS[token.type], lines[token.map[0]], lines[token.map[1]]) for token in found if token.map)
+
+
+def code_stretches(markdown: str) -> list[tuple[int, int]]:
+    """Where each block or span of code starts and ends, in order."""
+    stretches = []
+    for kind, start, end in blocks(markdown):
+        spans = (found.span() for found in CODE_SPAN.finditer(markdown, start, end))
+        stretches += [(start, end)] if kind == "code" else spans
+    return stretches
+
+
+def outside_code(pattern: re.Pattern[str], markdown: str) -> list[re.Match[str]]:
+    """The matches that do not begin in code."""
+    matches = list(pattern.finditer(markdown))
+    edges = [edge for stretch in code_stretches(markdown) for edge in stretch] if matches else []
+    return [match for match in matches if not bisect.bisect(edges, match.start()) % 2]
+
+
+def replace_outside_code(pattern: re.Pattern[str], new: Callable[[re.Match[str]], str], markdown: str) -> str:
+    parts, position = [], 0
+    for match in outside_code(pattern, markdown):
+        parts += [markdown[position : match.start()], new(match)]
+        position = match.end()
+    return "".join([*parts, markdown[position:]])
+
+
+def as_words(markdown: str) -> str:
+    """A line or a paragraph as a reader would say it: without emphasis, images and the addresses of links."""
+    [line] = _inline_parser().parseInline(markdown)
+    said = {"text": None, "code_inline": None, "softbreak": " ", "hardbreak": " "}
+    return "".join(said[token.type] or token.content for token in line.children or () if token.type in said).strip()
+
+
+@cache
+def _block_parser() -> "MarkdownIt":
+    # The second would move footnotes to the end, and drop those that nothing refers to.
+    return parser().disable(["inline", "footnote_tail"])
+
+
+@cache
+def _inline_parser() -> "MarkdownIt":
+    return parser()
