@@ -5,6 +5,7 @@ import time
 from types import SimpleNamespace
 
 from benchmarks.search import home_with
+from crew.checking.sentences import with_marks
 from masthead.app import App
 from memory.messages import Reply
 from memory.records import Excerpt, State, Version
@@ -18,7 +19,9 @@ PAGES = ("/", "/?shelf=Published&before=5000", f"/pieces/{PIECES}", "/chat", "/t
 
 def fill(app: App) -> None:
     memory = app.memory
-    body = "\n\n".join(f"Loaf {n} was proved in the fridge for a whole night at home. [e1]" for n in range(70))
+    body = "\n\n".join(
+        with_marks(f"Loaf {n} was proved in the fridge for a whole night at home.", [1]) for n in range(70)
+    )
     with memory.store.transaction():
         for n in range(1, PIECES + 1):
             state = State.WAITING if n % 100 == 0 else State.PUBLISHED

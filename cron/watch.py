@@ -8,11 +8,13 @@ from crew.config.changes import Changes
 from crew.config.home_files import SETTINGS
 from crew.config.yaml_editing import edit_yaml, key_of
 from crew.research.library import Library
+from crew.research.posts import Posts
 from crew.team.reorganising import SUCCESSORS
 from crew.team.roster import Roster
 from crew.text.language import plural
 from cron.integrity import Integrity, Issue, Report
 from cron.recipes import Step, recipe_name
+from integrations.publishers.interface import Blog
 from memory.messages import UNKNOWN_NOTES, Reply
 
 
@@ -21,18 +23,20 @@ class Watch:
     integrity: Integrity
     changes: Changes
     library: Library
+    blog: Blog
 
     def check(self) -> Report:
         return self.integrity.check(self.changes.files)
 
     def check_in_full(self) -> Report:
-        """With a count of the withheld notes, which takes a look at every note."""
+        """With what is known of the blog and how many notes are withheld, which takes a look at them all."""
         report = self.check()
-        failures = self.library.sync(["notes"])
+        failures = self.library.sync(["notes"]) + self.library.sync_posts()
         standing = self.library.withheld.standing()
         total = len(standing.withheld) + len(standing.open)
         count = f"withheld from the team: {len(standing.withheld):,} of {plural(total, 'note')}."
-        report.issues += [Issue("note", SETTINGS, 1, message) for message in (*failures, count)]
+        blog = [*self.blog.findings(), f"I know {plural(len(Posts(self.library).everything()), 'post')} of yours."]
+        report.issues += [Issue("note", SETTINGS, 1, message) for message in (*failures, " ".join(blog), count)]
         return report
 
     def news(self) -> list[Reply]:

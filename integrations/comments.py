@@ -4,8 +4,9 @@ import bisect
 import re
 from dataclasses import dataclass
 
+from integrations.markdown import code_stretches
+
 OPENER = re.compile(r"(?<!\\)(?:<!--(?! ?more ?-->)|%%|\{%-? *comment *-?%\}|^\[(?://|comment)\]: *(?:#|<>))", re.M)
-CODE_SPAN = re.compile(r"(?<![`\\])(`++)(?s:.){1,2000}?(?<!`)\1(?!`)")
 OTHER_CODE = re.compile(
     r"(?is)<(pre|code)\b.{0,20000}?</\1>|\{(?:%|\{[<%])-? *highlight\b.{0,20000}?(?:end|/ ?)highlight"
 )
@@ -67,16 +68,7 @@ def _comment_spans(markdown: str) -> list[tuple[int, int, bool]]:
 
 def _code(markdown: str) -> list[int]:
     """The start and the end of each stretch of code, in order."""
-    from markdown_it import MarkdownIt
-
-    lines = [0, *(newline.end() for newline in re.finditer(r"\r\n?|\n", markdown)), len(markdown)]
-    stretches = [found.span() for found in OTHER_CODE.finditer(markdown)]
-    for token in MarkdownIt().enable("table").disable("inline").parse(markdown):
-        start, end = (lines[token.map[0]], lines[token.map[1]]) if token.map else (0, 0)
-        if token.type in ("fence", "code_block"):
-            stretches.append((start, end))
-        elif token.type in ("inline", "tr_open"):
-            stretches += [found.span() for found in CODE_SPAN.finditer(markdown, start, end)]
+    stretches = [*code_stretches(markdown), *(found.span() for found in OTHER_CODE.finditer(markdown))]
     edges: list[int] = []
     for start, end in sorted(stretches):
         if edges and start <= edges[-1]:

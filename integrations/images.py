@@ -1,5 +1,6 @@
 """Title cards drawn on this machine, and the owner's photos. A file is named after its content."""
 
+import contextlib
 import hashlib
 import io
 import re
@@ -11,10 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from integrations.errors import InputError
+from integrations.files import read_bytes
 
 # The size that link previews use, so that one image is both the hero and the social card.
 WIDTH, HEIGHT, MARGIN = 1200, 630, 90
 LONGEST_SIDE = 2000
+MAX_BYTES = 50_000_000
 # A line may break at a space, or after any Chinese or Japanese character, but not before its punctuation.
 PIECES = re.compile(r"[\u3040-\u9fff][、。，！？」]*\s*|[^\s\u3040-\u9fff]{1,48}\s*")
 # Text fonts have none.
@@ -43,6 +46,23 @@ class Images:
         return self._save(
             Image.alpha_composite(Image.new("RGBA", photo.size, "white"), photo).convert("RGB"), "photo", "jpg"
         )
+
+    def keep_as_it_is(self, path: Path) -> str:
+        """For a picture in an article. Only one that has metadata is saved anew, without it."""
+        from PIL import Image, ImageOps
+
+        data, ending = read_bytes(path, MAX_BYTES), path.suffix.lower().replace("jpeg", "jpg")[1:]
+        try:
+            with contextlib.nullcontext() if ending == "svg" else Image.open(path) as picture:
+                if picture and (picture.getexif() or "xmp" in picture.info):
+                    kind = "JPEG" if picture.format == "MPO" else picture.format
+                    upright, colours = ImageOps.exif_transpose(picture), picture.info.get("icc_profile")
+                    upright.info = {name: value for name, value in upright.info.items() if name == "transparency"}
+                    upright.save(anew := io.BytesIO(), kind, quality=95, icc_profile=colours)
+                    data = anew.getvalue()
+        except (OSError, Image.DecompressionBombError) as error:
+            raise InputError(f"{path.name} is damaged or far too large; save it again as a JPEG.") from error
+        return self._keep(data, "photo", ending)
 
     def draw_card(self, title: str) -> str:
         from PIL import Image, ImageDraw
@@ -93,9 +113,12 @@ class Images:
 
     def _save(self, image: Any, kind: str, ending: str) -> str:
         image.save(data := io.BytesIO(), "PNG" if ending == "png" else "JPEG", quality=85)
-        name = f"{kind}-{hashlib.sha256(data.getvalue()).hexdigest()[:16]}.{ending}"
+        return self._keep(data.getvalue(), kind, ending)
+
+    def _keep(self, data: bytes, kind: str, ending: str) -> str:
+        name = f"{kind}-{hashlib.sha256(data).hexdigest()[:16]}.{ending}"
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / name).write_bytes(data.getvalue())
+        (self.folder / name).write_bytes(data)
         return name
 
 

@@ -47,7 +47,7 @@ def blocks(markdown: str) -> tuple[Block, ...]:
 
 def code_stretches(markdown: str) -> list[tuple[int, int]]:
     """Where each block or span of code starts and ends, in order."""
-    stretches = []
+    stretches: list[tuple[int, int]] = []
     for kind, start, end in blocks(markdown):
         spans = (found.span() for found in CODE_SPAN.finditer(markdown, start, end))
         stretches += [(start, end)] if kind == "code" else spans

@@ -15,7 +15,7 @@ from typing import NoReturn
 from masthead.home import Home
 from masthead.output import Output
 
-SOURCES = ("notes", "notion", "nextcloud", "conversation", "published")
+SOURCES = ("notes", "notion", "nextcloud", "conversation", "published", "archive", "feed")
 # Each is the function of that name in a module of masthead.commands.
 SUBCOMMANDS = {
     "init": ("setup", "create the home folder"),

@@ -6,6 +6,7 @@ import sys
 from dataclasses import asdict
 from typing import Any
 
+from integrations.markdown import parser
 from memory.messages import Reply
 
 # Text from a page or a model must not be able to drive the terminal.
@@ -21,13 +22,12 @@ class Output:
         if self.as_json:
             print(json.dumps(fields, ensure_ascii=False, default=asdict), flush=True)
         elif markdown and sys.stdout.isatty():
-            from markdown_it import MarkdownIt
             from rich.console import Console
             from rich.markdown import Markdown
 
             console, page = Console(), Markdown("", hyperlinks=False)
             # Left to itself, rich hides HTML and link definitions, and the owner must see all that would go out.
-            page.parsed = MarkdownIt("js-default").disable(["reference", "image"]).parse(CONTROL.sub("", text))
+            page.parsed = parser().disable(["reference", "image", "footnote_def"]).parse(CONTROL.sub("", text))
             console.print(page, "", width=min(console.width, 100))
         else:
             print(CONTROL.sub("", text) + ("\n" if markdown else ""), flush=True)

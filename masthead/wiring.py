@@ -4,6 +4,8 @@ import time
 from collections.abc import Mapping
 from datetime import datetime
 from functools import partial
+from typing import cast
+from urllib.parse import urlsplit
 
 from crew.actions import nextcloud, notion
 from crew.actions.catalogue import DESK_ACTIONS
@@ -17,6 +19,7 @@ from crew.chat.attachments import Attachments
 from crew.chat.choice import SmallTurns
 from crew.chat.context import Context
 from crew.chat.coordinator import Coordinator
+from crew.chat.local_images import LocalImages
 from crew.chat.router import Router
 from crew.chat.shortlist import Shortlister
 from crew.chat.surveying import Surveyor
@@ -49,7 +52,8 @@ from crew.publishing.plugins import load_plugins
 from crew.publishing.releaser import Releaser
 from crew.research.indexing import Source
 from crew.research.library import Library
-from crew.research.own_sources import ConversationSource, PublishedSource
+from crew.research.own_sources import ArchiveSource, ConversationSource, PublishedSource
+from crew.research.posts import Posts
 from crew.research.web import Web
 from crew.research.withheld import Withheld
 from crew.team.budget import Budget
@@ -72,7 +76,11 @@ from integrations.models.embeddings import Embedder
 from integrations.models.entailment import Entailment
 from integrations.models.hub import Notify
 from integrations.notes_folder import NotesFolder
+from integrations.publishers.feed_archive import FeedArchive
+from integrations.publishers.interface import Blog
+from integrations.publishers.markdown_folder import MarkdownFolder
 from integrations.speech.transcriber import Transcriber
+from integrations.web.pages import Pages
 from masthead import actions as household_actions
 from masthead import services
 from masthead.destinations import answers, outlets
@@ -85,6 +93,8 @@ from masthead.web.logins import Logins
 from memory import Memory
 from memory.index import Index
 from memory.releases import ARCHIVE, BLOG
+
+ARCHIVE_REST_SECONDS = 600
 
 
 class Team:
@@ -111,6 +121,13 @@ class Team:
         """What is searched. A new source is one more entry here."""
         notes = NotesFolder(self.home.resolve(self.settings.notes_folder))
         sources: list[Source] = [notes, ConversationSource(self.memory), PublishedSource(self.memory)]
+        blog = self.outlets[BLOG]
+        rest = 0 if isinstance(blog.destination, MarkdownFolder) else ARCHIVE_REST_SECONDS
+        sources.append(ArchiveSource("archive", cast(Blog, blog.destination), self.memory, blog.place, rest))
+        if url := self.settings.blog_feed:
+            # The address is the owner's own, so it may be a private one.
+            feed = FeedArchive(url, Pages([urlsplit(url).hostname or ""]))
+            sources.append(ArchiveSource("feed", feed, self.memory, url, ARCHIVE_REST_SECONDS))
         if "NOTION_TOKEN" in self.environment:
             sources.append(self.notion)
         if self.cloud.url:
@@ -151,13 +168,14 @@ class Team:
         withheld = Withheld(settings.never_publish, self.home.resolve(settings.notes_folder), self.index, self.redact)
         indexing = partial(self.progress, "terminal", piece=0)
         self.library = Library(self.index, self._sources(), self.embedder, withheld, self.redact, indexing)
+        self.posts = Posts(self.library)
         self.roster = RosterFile(partial(self.files.path, ROSTER), self.registry.tools, memory.store, has_channels)
         # A home whose first roster is broken cannot start.
         self.roster.current()
         paths = partial(wrong_paths, self.home, settings)
         integrity = Integrity(self.registry, self.roster.current, self.models.problem_with, has_channels, paths)
         self.changes = Changes(memory, self.files, integrity.would_break)
-        self.watch = Watch(integrity, self.changes, self.library)
+        self.watch = Watch(integrity, self.changes, self.library, cast(Blog, self.outlets[BLOG].destination))
         self.knowledge = Knowledge(self.files, memory.store)
         self.budget = Budget(memory, settings.piece_budget, settings.daily_budget, self.zone)
         prompts = Prompts(self.home.path / "prompts")
@@ -189,7 +207,7 @@ class Team:
             memory,
             roster,
             staff,
-            Researcher(self.library, self.web, memory.trace),
+            Researcher(self.library, self.posts, self.web, memory.trace),
             versions,
             Polisher(staff, versions),
             Reviser(memory, staff, versions),
@@ -215,6 +233,7 @@ class Team:
             budget=self.budget,
             changes=self.changes,
             library=self.library,
+            posts=self.posts,
             web=self.web,
             notion=self.notion,
             notion_parent=settings.notion_parent,
@@ -248,8 +267,17 @@ class Team:
     def _set_up_chat(self) -> None:
         memory, roster, staff, executor = self.memory, self.roster, self.staff, self.executor
         names = self.settings.known_names
+        local_images = LocalImages(self.images, self.home.resolve(self.settings.notes_folder), self.library.holds_back)
         self.attachments = Attachments(
-            memory, self.transcriber, self.images, names, self.progress, self.library, self.redact
+            memory,
+            self.transcriber,
+            self.images,
+            names,
+            self.progress,
+            self.library,
+            self.posts,
+            local_images,
+            self.redact,
         )
         context = Context(memory, self.library, self.screening, self.knowledge, staff.prompts)
         large_turns = LargeTurns(executor, roster, staff, self.checker, context)

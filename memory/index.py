@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from datetime import date
 from typing import Any
 
 from memory.store import Store, marks
@@ -34,6 +35,15 @@ class Entry:
     aliases: Sequence[str] = ()
     moved_from: str = ""
     has_comments: bool = False
+    tags: Sequence[str] = ()
+    # Where readers find it, if it is a post.
+    address: str = ""
+    # The day on which it was added or last changed.
+    changed: str = ""
+
+    @property
+    def full_place(self) -> str:
+        return f"{self.source}/{self.place}"
 
 
 class Index:
@@ -78,9 +88,11 @@ class Index:
             self.store.insert("documents", **vars(entry), first=first, count=len(passages))
             numbered = list(enumerate(passages, first))
             self.store.each("INSERT INTO passages VALUES (?, ?, ?)", ((n, p.heading, p.text) for n, p in numbered))
+            # These find the document as a whole, so its first passage stands for it.
+            labels = {first: " ".join([*entry.aliases, *entry.tags, *_spelt_dates(entry.date)])}
             self.store.each(
                 "INSERT INTO passage_words (rowid, context, text) VALUES (?, ?, ?)",
-                ((n, _spaced(f"{entry.title} {p.heading}"), _spaced(p.text)) for n, p in numbered),
+                ((n, _spaced(f"{entry.title} {p.heading} {labels.get(n, '')}"), _spaced(p.text)) for n, p in numbered),
             )
 
     def drop(self, source: str, place: str) -> None:
@@ -149,3 +161,10 @@ class Index:
 
 def _spaced(text: str) -> str:
     return UNSPACED.sub(lambda run: f" {' '.join(run[0][n : n + 2] for n in range(len(run[0])))} ", text)
+
+
+def _spelt_dates(day: str) -> list[str]:
+    try:
+        return [day, f"{date.fromisoformat(day):%B}"]
+    except ValueError:
+        return []

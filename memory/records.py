@@ -9,6 +9,10 @@ from typing import Literal
 
 from memory.work import Assessment, Brief, Feedback, Prose, Wish
 
+# A citation in a version's text is a mark such as e3 between these two. Unicode keeps them out of all real text.
+MARK_OPENS, MARK_CLOSES = "\ufdd0", "\ufdd1"
+MARKS_AS_BRACKETS = str.maketrans(MARK_OPENS + MARK_CLOSES, "[]")
+
 FindingKind = Literal[
     "figure",
     "name",
@@ -42,6 +46,8 @@ class State(StrEnum):
 
 
 WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.REVISING)
+# The origins of a version that no model has had a hand in.
+BY_HAND = ("submitted", "edited by hand")
 # The title of an excerpt that the owner added later. It outranks what they said first.
 CORRECTION = "Your correction"
 # The place of an excerpt that a recipe passed on from the piece's `notes`.
@@ -52,8 +58,8 @@ OPEN = (*WRITING, State.ASKING, State.CHOOSING, State.WAITING, State.PAUSED)
 
 @dataclass(frozen=True)
 class Excerpt:
-    # "confirmed" is a sentence that the owner vouched for. Only "web" is ever named in public.
-    kind: Literal["owner", "confirmed", "note", "forward", "web"]
+    # "confirmed" is a sentence that the owner vouched for, and "post" is from their own blog.
+    kind: Literal["owner", "confirmed", "note", "forward", "web", "post"]
     text: str
     title: str = ""
     place: str = ""
@@ -66,6 +72,11 @@ class Excerpt:
     @property
     def is_owners(self) -> bool:
         return self.kind in ("owner", "confirmed")
+
+    @property
+    def is_public(self) -> bool:
+        """Only then is its source ever named to readers, and its place an address."""
+        return self.kind in ("web", "post")
 
 
 @dataclass(frozen=True)
@@ -92,12 +103,15 @@ class Version:
     other_titles: Sequence[str] = ()
     image_alt: str = ""
     meaning_checked: bool = False
+    # What the owner's own file began with, fences included.
+    front_matter: str = ""
     number: int = 0
 
     @property
     def digest(self) -> str:
-        """What an approval is bound to."""
-        content = json.dumps([self.title, self.body, self.description, self.image, self.image_alt])
+        """What an approval is bound to. Approvals given in the first release were for marks in square brackets."""
+        parts = [self.title, self.body.translate(MARKS_AS_BRACKETS), self.description, self.image, self.image_alt]
+        content = json.dumps([*parts, self.front_matter] if self.front_matter else parts)
         return hashlib.sha256(content.encode()).hexdigest()
 
     @property

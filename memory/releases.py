@@ -95,5 +95,11 @@ class Releases:
                  WHERE destination = ? AND state = 'sent' GROUP BY piece"""
         return {row["piece"]: row["id"] for row in self._store.rows(sql, BLOG) if row["public"]}
 
+    def holders(self, place: str) -> dict[str, int]:
+        """For each post on that blog that is a piece's, by the blog's own id, that piece."""
+        sql = """SELECT json_extract(receipt, '$.id') AS post, piece FROM releases
+                 WHERE destination = ? AND place = ? AND state = 'sent' ORDER BY id"""
+        return {row["post"]: row["piece"] for row in self._store.rows(sql, BLOG, place)}
+
     def _releases(self, where: str, *values: Any) -> list[Release]:
         return [Release(**row) for row in self._store.rows(f"SELECT * FROM releases WHERE {where}", *values)]

@@ -30,6 +30,8 @@ class Brief:
     web_queries: Sequence[str] = ()
     # Each a name with its intended sense, as in "Mercury planet".
     entities: Sequence[str] = ()
+    # The places of the earlier posts that it is to draw on, as a round-up does.
+    posts: Sequence[str] = ()
     skip_angles: bool = False
     angles: Sequence[Angle] = ()
     outline: Sequence[str] = ()

@@ -86,7 +86,7 @@ class Seen:
         self.read += [replace(excerpt, number=n) for n, excerpt in enumerate(excerpts, len(self.read) + 1)]
         if whole and len(whole) <= WHOLE_CHARACTERS:
             return f"# {excerpts[0].title}\n\n{whole}" if excerpts else whole
-        lines = [f"{e.title} ({e.place}): {e.text}" if e.kind == "web" else f"{e.title}: {e.text}" for e in excerpts]
+        lines = [f"{e.title} ({e.place}): {e.text}" if e.is_public else f"{e.title}: {e.text}" for e in excerpts]
         return "\n".join(lines + (["(These are the parts nearest the question.)"] if whole else []))
 
 

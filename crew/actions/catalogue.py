@@ -10,6 +10,7 @@ from crew.actions import (
     nextcloud,
     notion,
     overview,
+    posts,
     research,
     revising,
     scheduling,
@@ -19,7 +20,7 @@ from crew.actions import (
 )
 
 SUBJECTS = (
-    overview, writing, revising, editing, submitting, approving, scheduling, sending, learning, changes, newsroom,
-    research, notion, nextcloud, conversation,
+    overview, posts, writing, revising, editing, submitting, approving, scheduling, sending, learning, changes,
+    newsroom, research, notion, nextcloud, conversation,
 )  # fmt: skip
 DESK_ACTIONS = [action for subject in SUBJECTS for action in subject.ACTIONS]

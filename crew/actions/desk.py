@@ -14,6 +14,7 @@ from crew.publishing.approval import Approvals
 from crew.publishing.channels import Channels
 from crew.publishing.offers import Offers
 from crew.research.library import Library
+from crew.research.posts import Posts
 from crew.research.web import Web
 from crew.team.budget import Budget
 from crew.team.roster import RosterFile
@@ -32,6 +33,7 @@ class Desk:
     budget: Budget
     changes: Changes
     library: Library
+    posts: Posts
     web: Web
     notion: Notion
     # The page that new notes go under.

@@ -6,10 +6,12 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from crew.actions.action import WRITERS, Action, Call, Command, Effect, Listed, Misread, Result
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Listed, Misread, Result
 from crew.actions.desk import Desk
+from crew.actions.posts import post_meant
 from crew.actions.revising import queue_feedback
 from crew.actions.situation import Situation
+from crew.actions.submitting import resubmitted
 from crew.actions.targets import PieceAction, PieceNumber, editable, numbered_version
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
@@ -64,6 +66,8 @@ class UseEditedFile(HandEdit):
             raise InputError(
                 "Attach the edited text as a Markdown file; in the terminal chat, /edit opens your editor."
             )
+        if article.meta and version.origin == "submitted":
+            return resubmitted(piece, desk, call.message)
         return _save(Draft(article.title or version.title, article.text), piece, version, desk, call)
 
 
@@ -159,19 +163,24 @@ class SetDescription(HandEdit):
 
 
 class LinkToPost(HandEdit):
-    """End a draft with a link to one of the owner's published pieces."""
+    """End a draft with a link to one of the owner's posts."""
 
-    name = "link_to_post"
+    name, slow = "link_to_post", True
+    menu = "wants the draft to link to an earlier post of theirs"
+    asks = {"post": "the few words that name the earlier post"}
 
-    linked: PieceNumber
+    post: str = Field("", description="Its address, its title, or else its subject.")
+    # A published piece, by its number.
+    linked: Hidden[PieceNumber | None] = None
 
     def run(self, desk: Desk, call: Call) -> Result:
         piece, version = self.draft(desk, call)
-        earlier = desk.memory.pieces.find(self.linked)
-        release = desk.memory.releases.on_the_blog(earlier.id) if earlier else None
-        if not earlier or not release or not release.is_public or not release.address.startswith("http"):
+        again = self.model_copy(update={"piece": piece.id})
+        desk.library.sync_posts()
+        posts = desk.posts.named(f"published/{self.linked}") if self.linked else [post_meant(again, self.post, desk)]
+        if not posts or not posts[0].address:
             raise InputError("That piece has no web address to link to; publish it with blog_url set.")
-        body = f"{plain(version.body)}\n\nSee also: [{earlier.title}]({release.address})"
+        body = f"{plain(version.body)}\n\nSee also: [{posts[0].title}]({posts[0].address})"
         return _save(Draft(version.title, body), piece, version, desk, call)
 
 

@@ -18,7 +18,6 @@ from integrations.errors import InputError
 from memory.records import OPEN, State
 
 DEAREST_PIECES = 10
-MAX_POSTS = 20
 
 
 class ListDrafts(Action):
@@ -39,22 +38,6 @@ class ListDrafts(Action):
                 state += f", with {plural(len(problems), 'problem')}" if problems else ""
             lines.append(f"- {piece.label}: {state}")
         return "\n".join(lines) or "There are no open drafts."
-
-
-class ListPosts(Action):
-    """List the published posts, with their addresses."""
-
-    name = tool = "list_posts"
-    effect, duties, in_recipes = Effect.LOOKS, PUBLISHERS, True
-    menu = "asks what has been published"
-
-    def run(self, desk: Desk, call: Call) -> Result:
-        pieces = desk.memory.pieces.in_state(State.PUBLISHED)
-        releases = ((piece, desk.memory.releases.on_the_blog(piece.id)) for piece in reversed(pieces[-MAX_POSTS:]))
-        lines = [
-            f"- {piece.label}, {release.post['date'][:10]}: {release.address}" for piece, release in releases if release
-        ]
-        return "\n".join([f"{len(pieces)} published, newest first:", *lines])
 
 
 class ShowDraft(PieceAction):
@@ -134,4 +117,4 @@ class ShowCost(Action):
         return "\n\n".join(parts)
 
 
-ACTIONS: list[type[Action]] = [ListDrafts, ListPosts, ShowDraft, ReadPiece, ListAgents, ShowCost]
+ACTIONS: list[type[Action]] = [ListDrafts, ShowDraft, ReadPiece, ListAgents, ShowCost]

@@ -1,17 +1,22 @@
 """Reading the owner's material and the web."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal
+
+from pydantic import Field
 
 from crew.actions.action import Action, Call, Effect, Result
 from crew.actions.desk import Desk
 from crew.actions.situation import Situation
+from crew.research.own_sources import POSTS
 from crew.research.web import page_excerpts
-from crew.text.language import content_roots, links, root, words
+from crew.research.withheld import NOTES
+from crew.text.language import content_roots, links, plural, quote_from, root, words
 from integrations.errors import InputError, ServiceError
 from memory.records import Excerpt
 
 MAX_HITS = 8
+MOST_LISTED = 40
 PAGE_CHARACTERS = 4000
 
 
@@ -34,9 +39,40 @@ class SearchNotes(Lookup):
 
     def run(self, desk: Desk, call: Call) -> Result:
         call.seen.warnings += desk.library.refresh()
-        sources, since = [self.source] if self.source else [], str(self.since or "")
-        hits = desk.library.search(self.query, MAX_HITS, sources=sources, since=since)
+        sources = POSTS if self.source == "published" else [self.source] if self.source else []
+        hits = desk.library.search(self.query, MAX_HITS, sources=sources, since=str(self.since or ""))
         return call.seen.add([hit.excerpt() for hit in hits])
+
+
+class ListNotes(Action):
+    """List the owner's notes, newest first: those added or changed in the last `days`, or those with a tag."""
+
+    name, tool, effect, slow = "list_notes", "search_notes", Effect.LOOKS, True
+    menu = "asks which notes they added lately, or which have a tag"
+    asks = {"days": "how many days back, or 0", "tag": "the tag if they name one, or empty"}
+
+    days: int = Field(0, ge=0, le=100_000)
+    tag: str = ""
+
+    def put_right(self, said: str) -> Action:
+        return ListNotes(days=self.days, tag=quote_from(said, self.tag))
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        call.seen.warnings += desk.library.refresh()
+        since = f"{desk.now() - timedelta(days=self.days):%Y-%m-%d}" if self.days else ""
+        tag = self.tag.lstrip("#").casefold()
+        notes = [note for note in desk.library.entries(NOTES) if note.changed >= since]
+        notes = [
+            note
+            for note in notes
+            if not tag or any(tag in own.casefold().split("/") or tag == own.casefold() for own in note.tags)
+        ]
+        shown = sorted(notes, key=lambda note: note.changed, reverse=True)[:MOST_LISTED]
+        lines = [f"- {note.changed}: {desk.library.withheld.visible(note.title)} ({note.full_place})" for note in shown]
+        call.seen.private += lines
+        call.seen.notes_behind += [note.full_place for note in shown]
+        count = plural(len(notes), "note") + (f" added or changed since {since}" if since else "")
+        return "\n".join([f"{count}{', the latest first:' if notes else '.'}", *lines])
 
 
 class Recall(Lookup):
@@ -67,8 +103,8 @@ class SearchWeb(Lookup):
             raise InputError("search_web needs web_search turned on.")
         seen = call.seen
         # A query leaves the machine, so a word that only private text has supplied is taken out of it.
-        public = " ".join([seen.owners_words, *(f"{e.title} {e.text}" for e in seen.read if e.kind == "web")])
-        private = " ".join([*seen.private, *(f"{e.title} {e.text}" for e in seen.read if e.kind != "web")])
+        public = " ".join([seen.owners_words, *(f"{e.title} {e.text}" for e in seen.read if e.is_public)])
+        private = " ".join([*seen.private, *(f"{e.title} {e.text}" for e in seen.read if not e.is_public)])
         secret = content_roots(private) - content_roots(public)
         query = " ".join(part for part in self.query.split() if not secret & set(map(root, words(part))))
         if not content_roots(query):
@@ -97,7 +133,7 @@ class ReadPage(Lookup):
 
     def run(self, desk: Desk, call: Call) -> Result:
         # An address of the model's own making could carry private text out in its query.
-        pages = " ".join(f"{excerpt.place} {excerpt.text}" for excerpt in call.seen.read if excerpt.kind == "web")
+        pages = " ".join(f"{excerpt.place} {excerpt.text}" for excerpt in call.seen.read if excerpt.is_public)
         if self.url not in links(f"{call.seen.owners_words} {call.message.forwarded} {pages}"):
             raise InputError(
                 "I read only links that you sent or that a search found; send the link with your question."
@@ -106,4 +142,4 @@ class ReadPage(Lookup):
         return call.seen.add(page_excerpts(url, desk.web.read(url), call.message.text, PAGE_CHARACTERS))
 
 
-ACTIONS: list[type[Action]] = [SearchNotes, Recall, SearchWeb, ReadPage]
+ACTIONS: list[type[Action]] = [SearchNotes, ListNotes, Recall, SearchWeb, ReadPage]

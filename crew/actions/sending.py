@@ -11,7 +11,7 @@ from crew.actions.targets import CHANGEABLE, PieceAction, editable
 from crew.publishing.approval import withdraw_approvals
 from crew.publishing.offers import ask_about
 from crew.publishing.releaser import settle_piece
-from crew.publishing.rendering import slug_of
+from crew.publishing.rendering import as_slug, slug_of
 from crew.publishing.reports import label
 from crew.text.times import spoken
 from integrations.errors import InputError
@@ -43,8 +43,8 @@ class SetPostDetails(PieceAction):
 
     def run(self, desk: Desk, call: Call) -> Result:
         piece = editable(self.target(desk.memory, call).piece)
-        slug = (self.slug or piece.slug).strip(" .\"'“”‘’")
-        tags = piece.tags if self.tags is None else self.tags
+        slug = as_slug(self.slug or "") or piece.slug
+        tags = piece.tags if self.tags is None else desk.posts.as_the_site_has_them(self.tags)
         if slug != piece.slug and desk.memory.releases.on_the_blog(piece.id):
             raise InputError(
                 f"{piece.label} keeps its address, since links to it would break; only your blog itself can move it."
@@ -52,6 +52,8 @@ class SetPostDetails(PieceAction):
         desk.memory.pieces.annotate(piece, slug=slug, tags=tags)
         shown = slug_of(replace(piece, slug=slug), piece.title)
         done = f"{piece.label} has the slug `{shown}` and the tags: {', '.join(tags) or 'none'}."
+        if (known := desk.posts.tags()) and (new := [tag for tag in tags if tag not in (*known, *piece.tags)]):
+            done += f" New to your blog: {', '.join(new)}."
         if piece.tags and tags != piece.tags:
             done += f" It had: {', '.join(piece.tags)}."
         if piece.state == State.PUBLISHED:

@@ -1,5 +1,6 @@
 """A finished article of the owner's, which goes to approval as it is, and only once."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,18 +10,23 @@ from crew.actions.situation import Situation
 from crew.actions.targets import editable, numbered_piece
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
+from crew.editorial.own_draft import own_words
 from crew.editorial.presentation import present
-from crew.text.language import words
+from crew.publishing.rendering import slug_of
+from crew.text.language import listed, words
+from integrations import front_matter
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Message, Reply, button
-from memory.records import SET_ASIDE, Excerpt, Piece, State, Version
+from memory.records import SET_ASIDE, Finding, Piece, State, Version
 
 # The share of their runs of three words that two texts must have in common.
 SAME_ARTICLE = 0.6
 # Two short texts may be alike by chance.
 FEWEST_RUNS = 20
+COVER = re.compile(r"image:(photo-\w+\.(?:jpg|png|webp|gif))")
+MARKED_AS_A_DRAFT = "its front matter marks it as a draft"
 
 
 @dataclass(frozen=True)
@@ -78,15 +84,30 @@ class Resubmit(Action):
         return _offer(article, piece, desk, call.message)
 
 
+def resubmitted(piece: Piece, desk: Desk, message: Message) -> list[Reply]:
+    """The attached file is the piece's new text, with its front matter."""
+    return _offer(_read(message, f"{piece.title}.md"), piece, desk, message)
+
+
 def _read(message: Message, name: str) -> Article:
     document = from_markdown(message.attached, name or "Untitled")
     if not document.text.strip():
         raise InputError("There is no article to submit; attach a Markdown file with some text in it.")
-    tags = document.meta.get("tags") or []
-    tags = [str(tag).strip() for tag in (tags if isinstance(tags, list) else str(tags).split(","))]
-    description = str(document.meta.get("description") or Draft(document.title, document.text).opening)
-    version = Version(document.title, document.text, description, origin="submitted")
-    return Article(version, str(document.meta.get("slug") or ""), tags)
+    meta, header = document.meta, front_matter.split(message.attached)[0] if document.meta else ""
+    description = str(meta.get("description") or meta.get("summary") or Draft(document.title, document.text).opening)
+    cover = next(iter(COVER.findall(header)), "")
+    is_a_draft = str(meta.get("draft")).lower() == "true" or str(meta.get("published")).lower() == "false"
+    version = Version(
+        document.title,
+        document.text,
+        description,
+        image=cover,
+        image_alt=document.title if cover else "",
+        findings=[Finding("problem", "", MARKED_AS_A_DRAFT)] if is_a_draft else [],
+        origin="submitted",
+        front_matter=header,
+    )
+    return Article(version, str(meta.get("slug") or ""), listed(meta.get("tags")))
 
 
 def _earlier(article: Article, memory: Memory) -> Piece | None:
@@ -113,6 +134,8 @@ def _runs(text: str) -> set[tuple[str, ...]]:
 def _is_unchanged(article: Article, piece: Piece, memory: Memory) -> bool:
     new, old = article.version, memory.pieces.version(piece)
     same_details = article.tags in ([], piece.tags) and article.slug in ("", piece.slug)
+    # A version of the first release has no front matter, whatever its file had.
+    same_details &= old.front_matter in ("", new.front_matter)
     return same_details and (new.title, new.body, new.description) == (old.title, plain(old.body), old.description)
 
 
@@ -144,9 +167,26 @@ def _offer(article: Article, piece: Piece | None, desk: Desk, message: Message) 
         }
         details = {"title": version.title, "slug": article.slug, "tags": article.tags}
         piece = pieces.create(state=State.WAITING, said="", forwarded="", **origin, **details)
-    text = f"{version.title}\n\n{version.description}\n\n{version.body}"
-    desk.versions.offer(piece, version, since, [Excerpt("owner", text, number=pieces.next_excerpt_number(piece))])
-    return []
+    desk.versions.offer(piece, version, since, own_words(version, pieces.next_excerpt_number(piece)))
+    piece = pieces[piece.id]
+    cautions = desk.offers.blog.cautions(desk.offers.article(piece, desk.now()))
+    if article.slug not in ("", slug := slug_of(piece, version.title)):
+        cautions.append(f"Its slug will be `{slug}`.")
+    pieces.annotate(piece, remarks=cautions)
+    return [_is_it_ready(piece)] if version.problems else []
+
+
+def _is_it_ready(piece: Piece) -> Reply:
+    this: dict[str, Any] = {"piece": piece.id, "version": piece.version}
+    buttons = [
+        button("Publish it", "approve", "approve anyway", anyway=True, **this),
+        button("Keep it hidden", "save_as_blog_draft", "hidden", "keep it hidden", **this),
+    ]
+    question = (
+        f"The front matter of {piece.label} marks it as a draft. **Approve anyway** publishes it without that mark, "
+        "and **hidden** puts it on the blog as a draft."
+    )
+    return Reply(question, "question", piece=piece.id, version=piece.version, buttons=buttons)
 
 
 ACTIONS: list[type[Action]] = [Submit, Resubmit]

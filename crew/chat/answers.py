@@ -48,7 +48,7 @@ def checked_answer(
     places = list(dict.fromkeys(excerpt.place for excerpt in used))
     labels = {excerpt.number: f"[{places.index(excerpt.place) + 1}]" for excerpt in used}
     sources = dict.fromkeys(
-        f"- {labels[e.number]} " + (f"{e.title}: <{e.place}>" if e.kind == "web" else e.place) for e in used
+        f"- {labels[e.number]} " + (f"{e.title}: <{e.place}>" if e.is_public else e.place) for e in used
     )
     notes = [f"Doubt: {finding.reason}. “{finding.sentence}”" for finding in findings if finding.severity == "doubt"]
     notes += [f"Not from what I read: “{finding.sentence}”" for finding in own if finding.severity == "problem"]

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from crew.chat.local_images import LocalImages
 from crew.editorial.hand_edits import KNOWN_NAMES
 from crew.research.library import Library
 from crew.research.marks import is_marked_beyond_doubt
+from crew.research.posts import Posts
 from crew.team.progress import Progress
 from crew.text.language import plural
+from integrations import front_matter
 from integrations.comments import Comment, split_comments
 from integrations.documents import CONVERTED, read_document
 from integrations.errors import InputError
@@ -35,6 +38,8 @@ class Attachments:
     known_names: Sequence[str]
     progress: Progress
     library: Library
+    posts: Posts
+    local_images: LocalImages
     redact: Callable[[str], str]
 
     def read(self, message: Message) -> tuple[Message, list[Reply]]:
@@ -59,6 +64,10 @@ class Attachments:
                         "That file is withheld, by a mark such as `private: true` or by never_publish, so I have not "
                         "used it; remove the mark if it may be published."
                     )
+                if path.suffix.lower() not in CONVERTED and not message.files_forwarded:
+                    folders = [path.parent, *(Path(other).parent for other in message.attachments)]
+                    text, told = self.local_images.kept(text, folders)
+                    echoes += [Reply(line, "notice") for line in told]
                 message = _adding(message, "attached", text)
         return replace(message, attachments=()), echoes
 
@@ -76,6 +85,11 @@ class Attachments:
                 told.append("That linked to a withheld note, whose name I have replaced with “(private)”.")
             if texts[field] != unnamed:
                 told.append(HELD_A_SECRET)
+        header, body = front_matter.split(texts["attached"])
+        linked, changes = self.posts.without_wikilinks(body)
+        if changes:
+            texts["attached"] = f"{header}\n{linked}" if header else linked
+            told.append("\n".join(["Readers cannot follow a wikilink, so:", "", *(f"- {line}" for line in changes)]))
         return replace(message, **texts), [Reply(text, "notice") for text in dict.fromkeys(told)]
 
     def transcribe(self, path: Path) -> str:
@@ -92,5 +106,5 @@ def _about(comments: list[Comment]) -> str:
 
 def _adding(message: Message, field: str, text: str) -> Message:
     field = "forwarded" if message.files_forwarded else field
-    changes: dict[str, Any] = {field: f"{getattr(message, field)}\n\n{text}".strip()}
+    changes: dict[str, Any] = {field: f"{getattr(message, field)}\n\n{text}".strip("\n")}
     return replace(message, **changes)

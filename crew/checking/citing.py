@@ -13,7 +13,7 @@ MIN_SHARED_WORDS = 2
 
 def evidence_of(excerpt: Excerpt, *, with_address: bool = True) -> str:
     """A page's title and address back up "according to…". A private note's name backs up nothing."""
-    about = [f"{excerpt.title}.", excerpt.place if with_address else ""] if excerpt.kind == "web" else []
+    about = [f"{excerpt.title}.", excerpt.place if with_address else ""] if excerpt.is_public else []
     return "\n".join(filter(None, [*about, excerpt.text, excerpt.original if with_address else ""]))
 
 

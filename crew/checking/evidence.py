@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from crew.checking.sentences import sentences
+from crew.checking.sentences import sentences_by_line
 from crew.text.language import content_roots, word_count
 
 MOST_WORDS = 130
@@ -13,7 +13,7 @@ LONGEST_SENTENCE = 60
 
 
 def evidence_sentences(texts: Sequence[str]) -> list[str]:
-    found = dict.fromkeys(sentence.text for text in texts for sentence in sentences(text))
+    found = dict.fromkeys(sentence for text in texts for sentence in sentences_by_line(text))
     return [part.strip() for text in found for part in re.findall(rf"(?:\S+\s*){{1,{LONGEST_SENTENCE}}}", text)]
 
 

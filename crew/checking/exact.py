@@ -61,7 +61,7 @@ def faults(sentence: Sentence, excerpts: Sequence[Excerpt], banned: Sequence[str
     if any(name in sentence.text for name in private_names(sentence.text, excerpts)):
         yield Fault("name", "it names a private note, and the name would be left out of the post")
     if language == "en" and not sentence.is_heading and is_an_experience(sentence.text):
-        told = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners or excerpt.kind == "note")
+        told = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners or excerpt.kind in ("note", "post"))
         if coverage(sentence.text, told) < MIN_TOLD:
             yield Fault("experience", "it tells of an experience that you did not mention")
 
@@ -71,7 +71,7 @@ def foreign_addresses(markdown: str, excerpts: Sequence[Excerpt]) -> list[str]:
     if not (found := addresses(markdown)):
         return []
     owners = _owners_words(excerpts)
-    mentioned = " ".join([owners, *(evidence_of(excerpt) for excerpt in excerpts if excerpt.kind == "web")]).lower()
+    mentioned = " ".join([owners, *(evidence_of(excerpt) for excerpt in excerpts if excerpt.is_public)]).lower()
     given = set(addresses(owners))
     return [a for a in found if a not in given and not (re.fullmatch(r"[\w.-]+", a) and a.lower() in mentioned)]
 

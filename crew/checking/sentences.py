@@ -1,14 +1,18 @@
-"""An article as sentences. A citation is a mark such as [e3], which names excerpt 3."""
+"""An article as sentences, each with the excerpts that its marks cite."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-MARKS = r" ?\[[eE]\d+(?:\s*[,;]\s*[eE]?\d+)*\]"
-CODE = r"^ {0,3}(?P<fence>```|~~~).*?(?:^ {0,3}(?P=fence)[^\n]*$|\Z)|`[^`\n]+`"
-CODE_OR_MARKS = re.compile(rf"{CODE}|(?P<marks>(?:{MARKS})+)", re.M | re.S)
-LINE_PREFIX = re.compile(r"\s*(?:(?:[-*+>]|\d+[.)])\s+)*(#{1,6}\s+)?")
-END = re.compile(rf"(?:(?<![.!?…])[.!?…]++[\"”’')*_]*(?:{MARKS})*+(?=\s+[^\sa-z])|[。！？](?:{MARKS})*)")
+from integrations.markdown import blocks
+from memory.records import MARK_CLOSES, MARK_OPENS
+
+MARK = f" ?{MARK_OPENS}[^{MARK_OPENS}{MARK_CLOSES}]*{MARK_CLOSES}"
+MARKS = re.compile(f"(?:{MARK})+")
+LINE_PREFIX = re.compile(r"\s*(?:(?:[-*+]|\d+[.)])\s+|>\s*)*(#{1,6}\s+)?")
+# A paragraph may be wrapped over several lines. One that is quoted is taken a line at a time, without its marks.
+RUN_OF_LINES = re.compile(r".+(?:\n(?!\s*>).+)*")
+END = re.compile(rf"(?:(?<![.!?…])[.!?…]++[\"”’')*_]*(?:{MARK})*+(?=\s+[^\sa-z])|[。！？](?:{MARK})*)")
 ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|e\.g|i\.e)|(?<![\w'’°])[A-HJ-Z])$")
 
 
@@ -23,19 +27,22 @@ class Sentence:
 
 def sentences(markdown: str) -> list[Sentence]:
     found = []
-    offset, fence = 0, ""
-    for line in markdown.splitlines(keepends=True):
-        opener = line.lstrip()[:3]
-        if opener in ("```", "~~~") and fence in ("", opener):
-            fence = "" if fence else opener
-        elif not fence and (prefix := LINE_PREFIX.match(line)):
-            spans = [(prefix.end(), len(line))] if prefix[1] else _spans(line, prefix.end())
-            for start, end in spans:
-                if re.search(r"\w", plain(raw := line[start:end].rstrip())):
-                    where = offset + start, offset + start + len(raw)
-                    found.append(Sentence(*where, plain(raw), tuple(cited(raw)), bool(prefix[1])))
-        offset += len(line)
+    for block in (block for block in blocks(markdown) if block.kind != "code"):
+        is_heading = block.kind == "heading"
+        for run in RUN_OF_LINES.finditer(markdown, block.start, block.end):
+            text = run[0].partition("\n")[0] if is_heading else run[0]
+            first = prefix.end() if (prefix := LINE_PREFIX.match(text)) else 0
+            for start, end in [(first, len(text))] if is_heading else _spans(text, first):
+                raw = text[start:end].rstrip()
+                if re.search(r"\w", plain(raw)):
+                    where = run.start() + start, run.start() + start + len(raw)
+                    found.append(Sentence(*where, plain(raw), tuple(cited(raw)), is_heading))
     return found
+
+
+def sentences_by_line(text: str) -> list[str]:
+    """For text that is not Markdown: a line's end is a sentence's end, and indentation means nothing."""
+    return [sentence.text for sentence in sentences("\n\n".join(line.strip() for line in text.splitlines()))]
 
 
 def _spans(line: str, start: int) -> Iterator[tuple[int, int]]:
@@ -61,7 +68,7 @@ def prose_sentences(markdown: str) -> list[Sentence]:
 
 
 def cited(markdown: str) -> list[int]:
-    marks = "".join(match["marks"] or "" for match in CODE_OR_MARKS.finditer(markdown))
+    marks = "".join(MARKS.findall(markdown))
     return list(dict.fromkeys(map(int, re.findall(r"\d+", marks))))
 
 
@@ -69,12 +76,10 @@ def relabel(markdown: str, labels: Mapping[int, str]) -> str:
     """Each run of marks becomes its excerpts' labels. Marks without a label vanish."""
 
     def label(match: re.Match[str]) -> str:
-        if not match["marks"]:
-            return match[0]
         shown = "".join(dict.fromkeys(labels.get(number, "") for number in cited(match[0])))
         return shown and f" {shown}"
 
-    return CODE_OR_MARKS.sub(label, markdown)
+    return MARKS.sub(label, markdown)
 
 
 def plain(markdown: str) -> str:
@@ -82,7 +87,7 @@ def plain(markdown: str) -> str:
 
 
 def with_marks(text: str, cites: Iterable[int]) -> str:
-    marks = "".join(f"[e{number}]" for number in dict.fromkeys(cites))
+    marks = "".join(f"{MARK_OPENS}e{number}{MARK_CLOSES}" for number in dict.fromkeys(cites))
     return f"{text} {marks}" if marks else text
 
 

@@ -73,6 +73,4 @@ def _option(angle: Angle) -> str:
 
 
 def _source(excerpt: Excerpt) -> str:
-    return (
-        f"{excerpt.title} <{excerpt.place}>" if excerpt.kind == "web" else f"{excerpt.place or excerpt.title} (private)"
-    )
+    return f"{excerpt.title} <{excerpt.place}>" if excerpt.is_public else f"{excerpt.place or excerpt.title} (private)"

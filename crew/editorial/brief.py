@@ -11,7 +11,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, create_model
 
 from crew.checking.figures import figures
-from crew.checking.sentences import sentences
+from crew.checking.sentences import sentences_by_line
 from crew.checking.specifics import specifics
 from crew.team.prompting import Prompt
 from crew.team.staff import Job, Staff
@@ -71,7 +71,7 @@ class Wishes(BaseModel):
 def make_brief(said: str, given: Brief, usual_languages: Sequence[str], staff: Staff, job: Job) -> Brief:
     """`given` holds what was known when the piece was started."""
     spoken = [] if said == given.subject else spoken_sentences(said)
-    brief = Brief(subject=given.subject, skip_angles=given.skip_angles)
+    brief = Brief(subject=given.subject, posts=given.posts, skip_angles=given.skip_angles)
     if spoken or brief.subject:
         brief = _sorted(spoken, brief, staff, job)
     return with_wishes(brief, said, usual_languages, staff, job)
@@ -108,8 +108,8 @@ def with_wishes(brief: Brief, text: str, usual_languages: Sequence[str], staff: 
 
 def spoken_sentences(said: str) -> list[str]:
     found = []
-    for sentence in sentences(WRAPPED_LINE.sub(" ", TRANSCRIPT_MARKS.sub("", said))):
-        words = sentence.text.split()
+    for sentence in sentences_by_line(WRAPPED_LINE.sub(" ", TRANSCRIPT_MARKS.sub("", said))):
+        words = sentence.split()
         step = RUN_WORDS if len(words) > LONGEST_SENTENCE else LONGEST_SENTENCE
         found += [" ".join(words[start : start + step]) for start in range(0, len(words), step)]
     return [sentence for sentence in found if word_count(URL.sub("", sentence))]

@@ -4,14 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from crew.checking.sentences import sentences
-from crew.text.language import shorten
+from crew.text.language import URL, shorten, word_count
 from integrations.comments import READ_MORE, without_comments
+from integrations.markdown import as_words, replace_outside_code
 from memory.records import Version
 from memory.work import Prose
 
-# A wikilink keeps its brackets, by which it is known for a private note's name. So does code that would
-# otherwise open a comment.
-MARKUP = re.compile(r"(\[\[[^\]]*\]\]|`(?:%%|<!--)[^`]*`)|[*`]|\[|\]\([^)]*\)|\]")
+# Code that would open a comment keeps its backticks.
+OPENS_A_COMMENT = re.compile(r"`((?:%%|<!--)[^`]*)`")
+FOOTNOTE_OR_TAG = re.compile(r"\[\^[^\]]+\]|\{\{[<%].*?[%>]\}\}|\{%.*?%\}|</?[a-z][^<>]*>", re.S)
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,12 @@ class Draft(Prose):
     @property
     def opening(self) -> str:
         """The first sentence, which makes a description that has been checked like any other."""
-        opening = next((s.text for s in sentences(READ_MORE.sub("", self.body)) if not s.is_heading), "")
-        return shorten(without_comments(MARKUP.sub(r"\1", opening[:3000])), 300)
+        for sentence in sentences(READ_MORE.sub("", self.body)):
+            text = replace_outside_code(FOOTNOTE_OR_TAG, lambda _: "", sentence.text[:3000])
+            said = as_words(OPENS_A_COMMENT.sub(r"`` `\1` ``", text))
+            if word_count(URL.sub("", said)) and not sentence.is_heading:
+                return shorten(without_comments(said), 300)
+        return ""
 
     @classmethod
     def of(cls, version: Version) -> "Draft":

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from crew.checking.notation import Notation
 from crew.editorial.draft import Draft
 from crew.team.staff import Job, Staff
 from memory.records import Excerpt
@@ -17,5 +18,7 @@ class Verdict(BaseModel):
 
 
 def assess(draft: Draft, brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Assessment:
-    verdict = staff.ask_for(Verdict, job, staff.prompts("editor", draft=draft, brief=brief, excerpts=excerpts), 600)
+    notation = Notation.beside(excerpts, draft.body)
+    task = staff.prompts("editor", draft=draft, brief=brief, excerpts=excerpts, notation=notation)
+    verdict = staff.ask_for(Verdict, job, task, 600)
     return Assessment(verdict.issues, verdict.grade)

@@ -2,10 +2,12 @@
 
 import re
 
-from crew.checking.sentences import CODE, plain
+from crew.checking.sentences import plain
 from crew.checking.specifics import QUOTATION, addresses
+from crew.editorial.draft import Draft
 from crew.text.language import shorten, word_count
-from memory.records import Finding
+from integrations.markdown import code_stretches
+from memory.records import Excerpt, Finding, Version
 
 WRITTEN = re.compile(r"(?m)^(?:#{2,6} |```|> )|\]\(https?://")
 
@@ -16,8 +18,10 @@ def looks_written(attached: str) -> bool:
 
 
 def protected(markdown: str) -> list[str]:
-    code = [match[0] for match in re.finditer(CODE, markdown, re.M | re.S)]
-    prose = re.sub(CODE, "", markdown, flags=re.M | re.S)
+    code = [markdown[start:end].rstrip() for start, end in code_stretches(markdown)]
+    prose = markdown
+    for start, end in reversed(code_stretches(markdown)):
+        prose = prose[:start] + prose[end:]
     quotations = ["".join(groups) for groups in QUOTATION.findall(prose)] + re.findall(r"(?m)^> ?(.+)", prose)
     return list(dict.fromkeys([*code, *(text for text in quotations if word_count(text) > 2), *addresses(prose)]))
 
@@ -33,3 +37,9 @@ def losses(original: str, body: str, *, meant: bool) -> list[Finding]:
         Finding("doubt" if meant else "problem", shorten(item, 200), reason, kind="lost")
         for item in lost(original, body)
     ]
+
+
+def own_words(version: Version, first_number: int) -> list[Excerpt]:
+    """A finished article of the owner's, as the sources of its later versions."""
+    texts = [f"{version.title}\n\n{version.body}", Draft.of(version).summary]
+    return [Excerpt("owner", text, number=number) for number, text in enumerate(filter(None, texts), first_number)]

@@ -16,6 +16,7 @@ from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
 from crew.editorial.revision import Reviser
 from crew.editorial.screening import Screening
+from crew.editorial.tagging import tags_for
 from crew.editorial.versions import Versions
 from crew.editorial.writers import writer_for
 from crew.publishing.channels import Plan
@@ -146,6 +147,7 @@ class Pipeline:
     def _check(self, piece: Piece) -> None:
         outcome = self.polisher.round(piece, self.memory.pieces.excerpts(piece), partial(self._job, piece))
         if isinstance(outcome, Version):
+            self._tag(piece, outcome)
             self.versions.offer(piece, outcome, plans=self._plan_channels(piece, outcome))
         else:
             self.memory.pieces.move(piece, State.CHECKING, draft=outcome)
@@ -159,6 +161,13 @@ class Pipeline:
             return self._finish(piece, State.WAITING, Reply(str(error), "error"), feedback=[], wish=None)
         plans = self._plan_channels(piece, version)
         return self.versions.offer(piece, version, base, added, len(piece.feedback), plans)
+
+    def _tag(self, piece: Piece, version: Version) -> None:
+        pieces = self.memory.pieces
+        if not pieces[piece.id].tags:
+            tags = tags_for(version, self.researcher.posts, self.staff, self._job(piece, "", "research"))
+            # The owner may have given some meanwhile.
+            pieces.annotate(piece, tags=pieces[piece.id].tags or tags)
 
     def _read_new_rules(self, piece: Piece) -> None:
         knowledge = self.versions.knowledge

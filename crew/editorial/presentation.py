@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from crew.checking.citing import weak_sources
+from crew.checking.notation import Notation
 from crew.checking.sentences import cited, plain, relabel, sentences
 from crew.publishing.rendering import slug_of
 from crew.text.language import LANGUAGES, plural, shorten, word_count
@@ -17,6 +18,7 @@ from memory.records import Excerpt, Piece, State, Version
 from memory.releases import Release
 
 MAX_CHANGES_SHOWN = 5
+OWN_WORDS = "These are your own words, so they were not checked or changed."
 WITH_CHANNELS = " **Approve all** adds the channels; or approve them by name."
 
 
@@ -48,9 +50,10 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"# {version.title}",
         relabel(version.body, labels),
         "---",
-        f"**Description:** {version.description}",
+        f"**Description:** {version.description}" if version.description else "",
         f"**Slug:** `{slug_of(piece, version.title)}`"
         + (f" · **Tags:** {', '.join(piece.tags)}" if piece.tags else ""),
+        f"**Your front matter**\n\n````\n{version.front_matter}\n````" if version.front_matter else "",
         _listed("Other titles", [f"{title} (say **title {n}**)" for n, title in enumerate(version.other_titles, 2)]),
         _listed("Changed", _changes(since, version)) if since else "",
         _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),
@@ -67,11 +70,13 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
 def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_sources: bool) -> str:
     """Citation marks such as [e3] stay in if the excerpts that they name come along."""
     lines = [f"Piece #{piece.id} is {piece.state}."]
+    excerpts = memory.pieces.excerpts(piece) if with_sources else []
+    notation = Notation.beside(excerpts, version.body if version else "")
     if version:
         lines += [
             f"Version {version.number}, of {len(memory.pieces.versions(piece))}:",
             f"# {version.title}",
-            version.body if with_sources else plain(version.body),
+            notation.shown(version.body) if with_sources else plain(version.body),
             f"Description: {version.description}",
             f"Slug: {slug_of(piece, version.title)}. Tags: {', '.join(piece.tags) or 'none'}.",
             *(f"Other title: {title}" for title in version.other_titles),
@@ -81,9 +86,9 @@ def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_s
     if with_sources:
         # What a recipe passed on may hold a note that is withheld now. The rest of it is among the excerpts.
         lines += [f"First said by the owner: {piece.said}"] if piece.said and not piece.passed_by else []
-        for excerpt in memory.pieces.excerpts(piece):
+        for excerpt in excerpts:
             source = "the owner" if excerpt.is_owners else excerpt.place or excerpt.title
-            lines.append(f"[e{excerpt.number}] From {source}: {excerpt.text}")
+            lines.append(f"[{notation.letter}{excerpt.number}] From {source}: {excerpt.text}")
     return "\n".join(lines)
 
 
@@ -123,7 +128,7 @@ def _listed(heading: str, items: Sequence[str]) -> str:
 def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str, str]) -> list[str]:
     lines = ["Your own words"] if any(excerpt.is_owners for excerpt in used) else []
     for excerpt in used:
-        if excerpt.kind == "web":
+        if excerpt.is_public:
             caveat = f" (readers are told: {caveats[excerpt.place]})" if excerpt.place in caveats else ""
             if excerpt.original:
                 caveat += " (translated)"
@@ -138,15 +143,14 @@ def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str,
 
 
 def _findings(version: Version) -> str:
-    if version.origin == "submitted":
-        return "These are your own words, so they were not checked or changed."
     lines = [
         f"{number}. {finding.severity.capitalize()}: {finding.reason}."
         + (f" “{finding.sentence}”" if finding.sentence else "")
         + (f" Source: *{finding.excerpt}*" if finding.excerpt else "")
         for number, finding in enumerate(version.findings, 1)
     ]
-    return "\n\n".join(filter(None, [f"**Checks:** {' '.join(version.report)}", "\n".join(lines)]))
+    report = OWN_WORDS if version.origin == "submitted" else f"**Checks:** {' '.join(version.report)}"
+    return "\n\n".join(filter(None, [report, "\n".join(lines)]))
 
 
 def _how_to_reply(version: Version, channels: Sequence[Release]) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 
 from crew.editorial.shortening import CONTINUES
 from crew.research.library import Hit, Library
+from crew.research.own_sources import POSTS
+from crew.research.posts import Posts
 from crew.research.web import Web, most_relevant, page_excerpts, side_by_side
 from crew.research.withheld import NOTES
 from crew.team.staff import Job
@@ -22,6 +24,7 @@ SNIPPET_ONLY = "a search engine's summary of a page that could not be read"
 MAX_LINKS = 5
 RESULTS_READ = 3
 CANDIDATES = 15
+LEAST_OF_A_POST = 400
 MIN_QUERY_COVERAGE = 0.6
 MIN_LIKENESS = 0.49
 LIKENESS_SPREAD = 0.15
@@ -36,6 +39,7 @@ class Findings:
 @dataclass(frozen=True)
 class Researcher:
     library: Library
+    posts: Posts
     web: Web
     trace: Trace
 
@@ -55,6 +59,7 @@ class Researcher:
         found.excerpts += [
             Excerpt("forward", text, "A forwarded message") for text in most_relevant(piece.forwarded, topic, room)
         ]
+        self._read_posts(brief.posts, topic, room, found)
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
         if (brief.web_queries or brief.entities) and self.web.engine and not piece.notes:
@@ -82,6 +87,12 @@ class Researcher:
                 found.excerpts += page_excerpts(url, page, topic, room // len(urls))
         if given[MAX_LINKS:]:
             found.remarks.append(f"I read only the first {MAX_LINKS} links.")
+
+    def _read_posts(self, places: Sequence[str], topic: str, room: int, found: Findings) -> None:
+        for post in (post for post in self.posts.everything() if post.full_place in places) if places else ():
+            hit = Hit(post.source, post.place, post.title, post.date, "", "", address=post.address)
+            texts = most_relevant(self.library.text_of(post), topic, max(LEAST_OF_A_POST, room // len(places)))
+            found.excerpts += [replace(hit, text=text).excerpt() for text in texts]
 
     def _search_web(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
         if not self._may(job, "search_web", [*brief.web_queries, *brief.entities], found):
@@ -111,17 +122,16 @@ class Researcher:
         if not self._may(job, "search_notes", queries, found):
             return
         found.remarks += self.library.refresh()
-        # A chat holds asides, and an earlier piece is no source for the next.
-        rankings = [self.library.search(query, CANDIDATES, sources=NOTES) for query in queries]
-        hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
-        relevant = self._relevant(hits, queries, [topic, brief.subject or brief.title], names)
-        earlier = self.library.search(brief.subject or brief.title, 3, sources=["published"])
-        for hit in self._relevant(earlier, queries, [topic])[:1]:
-            found.remarks.append(
-                f"You wrote on this in “{hit.title}”. Say **link to #{hit.place}** to point readers to it."
-            )
-        sizes = itertools.accumulate(len(hit.text) for hit in relevant)
-        chosen = [hit for hit, size in zip(relevant, sizes, strict=True) if size - len(hit.text) < room]
+
+        def relevant(sources: Sequence[str]) -> list[Hit]:
+            rankings = [self.library.search(query, CANDIDATES, sources=sources) for query in queries]
+            hits = list(dict.fromkeys(hit for row in itertools.zip_longest(*rankings) for hit in row if hit))
+            return self._relevant(hits, queries, [topic, brief.subject or brief.title], names)
+
+        # A chat holds asides, so it is no source.
+        earlier = [] if brief.posts else relevant(POSTS)
+        found.remarks += map(_written_before, earlier[:1])
+        chosen = _within(room, relevant(NOTES)) + _within(room, _each_post_first(earlier))
         if commented := dict.fromkeys(f"{hit.source}/{hit.place}" for hit in chosen if hit.has_comments):
             found.remarks.append(f"The hidden comments in {', '.join(commented)} were left out.")
         # Passages of one note stay together.
@@ -130,7 +140,7 @@ class Researcher:
 
     def _relevant(self, hits: list[Hit], queries: list[str], topics: list[str], names: Sequence[str] = ()) -> list[Hit]:
         """Something is nearest to any query, so a hit must be near the piece itself."""
-        texts = [f"{hit.title}, {hit.heading}: {hit.text}" for hit in hits]
+        texts = [f"{', '.join([hit.title, *hit.tags, hit.heading])}: {hit.text}" for hit in hits]
         if not (hits and self.library.embedder):
             pairs = zip(hits, texts, strict=True)
             return [hit for hit, text in pairs if any(coverage(query, text) >= MIN_QUERY_COVERAGE for query in queries)]
@@ -140,6 +150,23 @@ class Researcher:
         # "Raising my rates" is far from "I raised my day rate from £280 to £350" in meaning, and not in words.
         names_it = [any(coverage(name, text) == 1 for name in names) for text in texts]
         return [hits[row] for row in (-scores).argsort() if scores[row] >= floor or names_it[row]]
+
+
+def _within(room: int, hits: list[Hit]) -> list[Hit]:
+    sizes = itertools.accumulate(len(hit.text) for hit in hits)
+    return [hit for hit, size in zip(hits, sizes, strict=True) if size - len(hit.text) < room]
+
+
+def _each_post_first(hits: list[Hit]) -> list[Hit]:
+    """Every post's best passage comes before any second one. One that cannot be linked to is no source."""
+    linkable = [hit for hit in hits if hit.address]
+    places = [hit.place for hit in linkable]
+    return sorted(linkable, key=lambda hit: linkable[places.index(hit.place)] is not hit)
+
+
+def _written_before(hit: Hit) -> str:
+    how = f"Say **link to #{hit.place}**" if hit.source == "published" else "Ask for a link"
+    return f"You wrote on this in “{hit.title}”. {how} to point readers to it."
 
 
 def _with_their_origin(excerpts: list[Excerpt], piece: Piece) -> list[Excerpt]:

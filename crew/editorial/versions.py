@@ -83,6 +83,7 @@ class Versions:
             for title in draft.other_titles
             if title != draft.title and _has_its_figures(draft, title) and not review(title, "").findings
         ]
+        is_theirs = any(excerpt.is_owners and excerpt.text == draft.summary for excerpt in excerpts)
         fits = (
             draft.summary
             and coverage(draft.summary, draft.body) >= 0.5
@@ -96,7 +97,7 @@ class Versions:
             )
         if result.gap:
             report.append(result.gap)
-        description = _leading_sentences(draft.summary) if fits else draft.opening
+        description = draft.summary if is_theirs else _leading_sentences(draft.summary) if fits else draft.opening
         return Version(
             draft.title,
             draft.body,
@@ -128,7 +129,9 @@ class Versions:
         """Stores a version and shows it. Feedback that came in meanwhile is taken up next."""
         pieces = self.memory.pieces
         cause = None if piece.version else self.memory.conversation.message(piece.cause)
-        draws = "design" in self.roster.current().holder("design").duties
+        held = self.memory.releases.on_the_blog(piece.id)
+        draws = "design" in self.roster.current().holder("design").duties and not (held and held.post.get("is_old"))
+        version = _with_what_stays(version, since) if since else version
         title = for_readers(version.title, [*pieces.excerpts(piece), *added])
         version = self.pictures.illustrated(version, since, title, cause.photo if cause else "", draws=draws)
         with self.memory.store.transaction():
@@ -148,6 +151,13 @@ class Versions:
                 pieces.annotate(piece, wish=None)
             if number == 1:
                 self.on_first_version(piece)
+
+
+def _with_what_stays(version: Version, earlier: Version) -> Version:
+    """No change to its text takes a post's front matter away, or gives it a description where it had none."""
+    if version.origin != "submitted":
+        version = replace(version, front_matter=version.front_matter or earlier.front_matter)
+    return version if earlier.description or Draft.of(version).summary else replace(version, description="")
 
 
 def _has_its_figures(draft: Draft, text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from crew.checking.sentences import rewrite, sentences
+from crew.checking.sentences import sentences_by_line
 from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.learning.corrections import Corrections
 from crew.learning.lines import without_lines
@@ -44,12 +44,11 @@ class Forgetting:
         def scrub(text: str) -> str:
             for line in lines:
                 text = re.sub(re.escape(line.rstrip(".")), GONE, text, flags=re.I)
-            # A diff is in a code fence, which would hide its lines.
-            parts = (
-                rewrite(part, {s: GONE for s in sentences(part) if says_it(s.text)}) if says_it(part) else part
-                for part in text.split("\n")
-            )
-            return "\n".join(parts)
+            # Line by line, since a diff is in a code fence.
+            for line in filter(says_it, text.split("\n")):
+                for sentence in filter(says_it, sentences_by_line(line)):
+                    text = text.replace(sentence, GONE)
+            return text
 
         texts = {name: without_lines(changes.files.read(name), lines) for name in (PERSONA, FACTS)}
         texts[ROSTER] = self.corrections.roster_without(lines)

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from crew.checking.sentences import sentences
+from crew.checking.sentences import sentences_by_line
 from crew.config.changes import Changes
 from crew.config.home_files import FACTS, PERSONA
 from crew.learning.knowledge import PERSONA_CHARACTERS, Knowledge
@@ -113,4 +113,4 @@ def _candidates(message: Message) -> list[str]:
     is_only_talk = not (message.done or message.order or text.startswith(("/", ">", '"')))
     if not is_only_talk or message.chat == ASSISTANT or word_count(text) > LONGEST_MESSAGE_WORDS:
         return []
-    return [s.text for s in sentences(text) if word_count(s.text) > 2 and not s.text.endswith("?")]
+    return [said for said in sentences_by_line(text) if word_count(said) > 2 and not said.endswith("?")]

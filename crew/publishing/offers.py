@@ -4,14 +4,14 @@ import uuid
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
-from crew.publishing.rendering import for_readers, slug_of, with_references
-from integrations.publishers.interface import Destination, Post
+from crew.publishing.rendering import for_readers, owners_tags, slug_of, with_references
+from integrations.publishers.interface import Blog, Destination, Post
 from memory import Memory
 from memory.messages import Order, Reply, yes_and_no
 from memory.records import Piece
-from memory.releases import Release
+from memory.releases import BLOG, Release
 
 
 @dataclass(frozen=True)
@@ -32,25 +32,34 @@ class Offers:
     outlets: Mapping[str, Outlet]
     embed_width: Callable[[], str]
 
+    @property
+    def blog(self) -> Blog:
+        return cast(Blog, self.outlets[BLOG].destination)
+
     def article(self, piece: Piece, date: datetime | None = None) -> Post:
         """The piece's current version, as readers would get it."""
         version, excerpts = self.memory.pieces.version(piece), self.memory.pieces.excerpts(piece)
-        held = self.memory.releases.on_the_blog(piece.id)
+        held, versions = self.memory.releases.on_the_blog(piece.id), self.memory.pieces.versions(piece)
         title, date = for_readers(version.title, excerpts), date or datetime.now().astimezone()
-        home, first = self.memory.store.kept("home id"), self.memory.pieces.version(piece, 1)
+        home, is_owners = self.memory.store.kept("home id"), version.origin == "submitted"
+        old = Post(**held.post) if held and held.post.get("is_old") and held.place == self.place_of(BLOG) else None
         return Post(
             title=title,
-            body=version.body if version.origin == "submitted" else with_references(version.body, excerpts),
+            body=version.body if is_owners else with_references(version.body, excerpts),
             # The same for every try at one piece, so that whatever an earlier one left behind is found again.
-            marker=uuid.uuid5(uuid.NAMESPACE_OID, f"{home} {piece.id} {first.digest}").hex,
+            marker=uuid.uuid5(uuid.NAMESPACE_OID, f"{home} {piece.id} {versions[0].digest}").hex,
             description=for_readers(version.description, excerpts),
-            slug=slug_of(piece, title),
+            slug=old.slug if old else slug_of(piece, title),
             tags=piece.tags,
-            date=held.post["date"] if held and held.is_public else date.isoformat(timespec="seconds"),
+            date=held.post["date"] if held and (held.is_public or old) else date.isoformat(timespec="seconds"),
             language=piece.language,
             image=version.image,
             image_alt=for_readers(version.image_alt, excerpts),
             embed_width=self.embed_width(),
+            front_matter=version.front_matter,
+            is_owners=is_owners,
+            owners_tags=[] if is_owners else owners_tags(piece, versions),
+            is_old=old is not None,
         )
 
     def make(self, piece: Piece | None, destination: str, post: Post, delay: float = 0) -> Release:

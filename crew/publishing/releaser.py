@@ -79,7 +79,7 @@ class Releaser:
     def _gives_away(self, post: Post) -> bool:
         """For what screening does not cover: tags, and a channel's post for an article that is out already."""
         whole, short = (
-            " ".join([post.title, post.body, post.description, *post.tags]),
+            " ".join([post.title, post.body, post.description, post.front_matter, *post.tags]),
             f"{post.title} {post.description}",
         )
         return self.notices.redact(whole) != whole or without_comments(short) != short

@@ -1,21 +1,27 @@
 """Brings the index up to date with a source, reading only what changed."""
 
 import itertools
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Protocol
 
 from crew.research.marks import is_marked, marks_itself
+from crew.research.own_sources import POSTS
 from crew.research.passages import passages
 from crew.research.withheld import NOTES
+from crew.text.language import listed
 from integrations.documents import BadFrontMatter, Document
 from integrations.errors import InputError, MastheadError, ServiceError
+from integrations.markdown import outside_code
 from integrations.models.embeddings import Embedder
 from integrations.notes_folder import NotesFolder
 from memory.index import Entry, Index, Passage
 
 BATCH_SECONDS = 0.05
+HASHTAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)")
 
 
 class Source(Protocol):
@@ -94,13 +100,20 @@ class Indexer:
             return replace(entry, private=isinstance(error, BadFrontMatter) and is_marked(error.text)), []
         if not all(comment.closed for comment in document.comments):
             failures[place] = f"{place} has a comment that is never closed, so the rest of it is left out."
-        aliases = document.meta.get("aliases") or []
+        day = str(document.meta.get("date") or "")[:10]
+        aliases = listed(document.meta.get("aliases"))
+        if source.name == "notes" and (name := PurePosixPath(entry.place).stem) != document.title:
+            aliases.append(name)
+        in_the_text = [tag[1] for tag in outside_code(HASHTAG, document.text)] if source.name in NOTES else []
         entry = replace(
             entry,
             title=self.redact(document.title),
-            date=str(document.meta.get("date") or "")[:10],
+            date=day,
             private=source.name in NOTES and marks_itself(document),
-            aliases=list(map(str, aliases if isinstance(aliases, list) else [aliases])),
+            aliases=aliases,
+            tags=list(dict.fromkeys([*listed(document.meta.get("tags")), *in_the_text])),
+            address=str(document.meta.get("address") or "") if source.name in POSTS else "",
+            changed=str(document.meta.get("changed") or day)[:10],
             has_comments=bool(document.comments),
         )
         return entry, passages(self.redact(document.text), keep_wikilinks=True)

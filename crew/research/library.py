@@ -4,24 +4,27 @@ import threading
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from crew.research.indexing import Indexer, Source
+from crew.research.own_sources import POSTS, ArchiveSource
 from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
 from crew.research.withheld import Withheld
 from crew.text.language import content_words
 from integrations.errors import ServiceError
 from integrations.models.embeddings import Embedder
 from integrations.notes_folder import NotesFolder
-from memory.index import Index
+from memory.index import Entry, Index
 from memory.records import Excerpt
 
 if TYPE_CHECKING:
     from crew.research.ranking import Ranking
 
-# These are read before every search. The others are slow to list, and wait for the source refresh recipe.
+# These are read before every search, as is a blog's archive when it is due. The others are slow to list, and wait
+# for the source refresh recipe.
 LOCAL = ("notes", "conversation", "published")
 EMBEDDING_SECONDS_A_TURN = 3
 
@@ -36,8 +39,12 @@ class Hit:
     text: str
     has_comments: bool = False
     withheld: bool = False
+    tags: Sequence[str] = ()
+    address: str = ""
 
     def excerpt(self) -> Excerpt:
+        if self.address:
+            return Excerpt("post", self.text, self.title, self.address)
         return Excerpt("note", self.text, self.title, f"{self.source}/{self.place}")
 
 
@@ -60,9 +67,9 @@ class Library:
         self._searching = threading.Lock()
         self._unreported: dict[str, str] = {}
 
-    def refresh(self, names: Collection[str] = LOCAL, seconds: float = EMBEDDING_SECONDS_A_TURN) -> list[str]:
+    def refresh(self, names: Collection[str] = (), seconds: float = EMBEDDING_SECONDS_A_TURN) -> list[str]:
         """Syncs what changed, then embeds for up to `seconds`. Returns what could not be done, with the reason."""
-        failures = self.sync(names)
+        failures = self.sync(names or [*LOCAL, *self._due_archives()])
         unreadable, self._unreported = self._unreported, {}
         # A failure names its note, and is passed on with a reply or a draft.
         withheld = self.withheld.among(list(unreadable))
@@ -89,6 +96,18 @@ class Library:
             finally:
                 self._progress("")
         return failures
+
+    def sync_posts(self) -> list[str]:
+        return self.sync(["published", *self._due_archives()])
+
+    def entries(self, sources: Sequence[str]) -> list[Entry]:
+        """Newest first. Withheld notes, and posts that readers cannot see yet, are left out."""
+        withheld = self.withheld.standing().withheld
+        found = (entry for entry in self._index.entries(sources) if entry.title and entry.full_place not in withheld)
+        return sorted(filter(_is_out, found), key=lambda entry: entry.date, reverse=True)
+
+    def text_of(self, entry: Entry) -> str:
+        return self.withheld.visible("\n\n".join(self._index.texts(entry.source, entry.place)))
 
     def withheld_now(self, places: Collection[str]) -> set[str]:
         """Those that are withheld at this moment, also by a mark made since the last search."""
@@ -131,7 +150,7 @@ class Library:
         return [
             replace(hit, title=visible(hit.title), heading=visible(hit.heading), text=visible(hit.text))
             for hit in hits
-            if f"{hit.source}/{hit.place}" not in withheld
+            if f"{hit.source}/{hit.place}" not in withheld and _is_out(hit)
         ]
 
     def search_for_the_owners_eyes(self, query: str, limit: int, sources: Collection[str], since: str) -> list[Hit]:
@@ -170,10 +189,15 @@ class Library:
                 passage.heading,
                 passage.text,
                 document["has_comments"],
+                tags=tuple(document["tags"]),
+                address=document["address"],
             )
             for document, passage_id, _ in best
             for passage in self._index.passages(passage_id)
         ]
+
+    def _due_archives(self) -> list[str]:
+        return [name for name, source in self.sources.items() if isinstance(source, ArchiveSource) and source.is_due]
 
     def _has_changed(self, place: str) -> bool:
         source, _, path = place.partition("/")
@@ -189,3 +213,7 @@ class Library:
         from crew.research.ranking import Ranking
 
         return Ranking(self._index, self.embedder.name if self.embedder else "")
+
+
+def _is_out(found: Entry | Hit) -> bool:
+    return found.source not in POSTS or found.date <= date.today().isoformat()

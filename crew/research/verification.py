@@ -23,13 +23,14 @@ def verify_article(
     if len(links(markdown)) > MAX_LINKS:
         failures.append(f"Only the first {MAX_LINKS} links were read.")
     footnotes = {match[1]: match[0] for match in DEFINITION.finditer(markdown)}
-    unwrapped = re.sub(r"(?<=\S)\n(?=[a-z(\[])", " ", DEFINITION.sub("", markdown))
+    article = DEFINITION.sub("", markdown)
     # A footnote's mark goes before the full stop, so that it stays with its sentence.
-    for sentence in sentences(re.sub(r"([.!?])((?:\[\^[^\]]+\])+)", r"\2\1", unwrapped)):
+    for sentence in sentences(re.sub(r"([.!?])((?:\[\^[^\]]+\])+)", r"\2\1", article)):
         own = links(" ".join([sentence.text, *(text for mark, text in footnotes.items() if mark in sentence.text)]))
         text = re.sub(
             r"\[\^[^\]]+\]|(?<=\])\[[^\]]*\]| ?[(<]+[>)]+", "", URL.sub("", MARKDOWN_LINK.sub(r"\1", sentence.text))
         )
+        text = " ".join(text.split())
         if specifics(text, title_case=sentence.is_heading) or asserts_a_fact(text) or (own and is_a_statement(text)):
             read = [pages[url] for url in own or pages if url in pages]
             yield text, checker.verify(text, [f"{page.title}.\n{page.text}" for page in read])

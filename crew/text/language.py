@@ -107,3 +107,9 @@ def quote_from(said: str, quote: str) -> str:
                 return said[exact : exact + len(quote.strip())]
             return said[found[start].start() : found[start + len(wanted) - 1].end()]
     return ""
+
+
+def listed(value: object) -> list[str]:
+    """The items of a list in front matter, which may also be one text with commas."""
+    items = value if isinstance(value, list | tuple) else str(value or "").split(",")
+    return [text for item in items if item is not None and (text := str(item).strip().removeprefix("#"))]

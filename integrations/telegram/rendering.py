@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 import telegramify_markdown as telegramify
-from markdown_it import MarkdownIt
 from telegram import MessageEntity
 from telegram.constants import MessageLimit
 from telegramify_markdown.config import RenderConfig
+
+from integrations.markdown import parser
 
 # The library drops HTML, footnotes and link definitions, and takes || for a spoiler. Escaped, they stay text.
 LOST_OUTSIDE_CODE = re.compile(
@@ -54,7 +55,7 @@ def _tables_as_lists(markdown: str) -> str:
     lines = markdown.split("\n")
     tables: list[tuple[list[int], list[list[str]]]] = []
     inside = False
-    for token in MarkdownIt("js-default").parse(markdown):
+    for token in parser().parse(markdown):
         if token.type in ("table_open", "table_close"):
             inside = token.nesting > 0
             tables += [(token.map, [])] if token.map else []

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import nh3
-from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from crew.checking.sentences import plain, rewrite, sentences
+from integrations.markdown import parser
 from memory.records import Excerpt, Finding, Version
 
 # Without images, so that opening a draft tells no other site about it.
-MARKDOWN = MarkdownIt("js-default").disable("image")
+MARKDOWN = parser().disable("image")
 ATTRIBUTES = {"a": {"href"}, "ol": {"start"}, "span": {"class", "data-check", "tabindex", "role"}}
 # Rare brackets carry a sentence's bounds through the renderer. Being punctuation, they leave emphasis as it is.
 OPENS, NUMBERED, CLOSES = "⸂⸄⸃"

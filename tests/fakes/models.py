@@ -31,6 +31,7 @@ ROUTINE = {
     },
     "changes": {"changes": ["reword"], "part": 0, "words": 0, "facts": []},
     "sentence_is": {"sentence_is": "request"},
+    "site_tags": {"site_tags": []},
     "requests": {"requests": ["one thing"]},
     "demands": {"demands": [{"kind": "other", "words": []}]},
 }

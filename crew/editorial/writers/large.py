@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
+from crew.checking.notation import Notation
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
@@ -38,6 +39,7 @@ class LargeWriter:
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
         words = None if request.part else request.length(prose_words(draft.body))
+        notation = Notation.beside(excerpts, f"{draft.body} {request.text}")
         task = self.staff.prompts(
             "revise_article",
             draft=draft,
@@ -45,9 +47,10 @@ class LargeWriter:
             instructions=brief.instructions,
             excerpts=excerpts,
             words=words,
+            notation=notation,
         )
         answer = self.staff.ask(self.job, task, tokens_for(max(words or 0, word_count(draft.body))))
-        title, body = parse_article(answer, draft.title)
+        title, body = parse_article(notation.read(answer), draft.title)
         return replace(draft, title=title, body=cite(body, excerpts))
 
     def repair(self, draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt]) -> Draft:

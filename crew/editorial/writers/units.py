@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from crew.checking.notation import Notation
 from crew.team.staff import Job, Staff, tokens_for
 from crew.text.language import LANGUAGES, word_count
 from memory.records import Excerpt
@@ -30,9 +31,10 @@ class Unit:
 
 
 def write_unit(unit: Unit, brief: Brief, title: str, staff: Staff, job: Job) -> str:
-    task = staff.prompts(unit.kind, brief=brief, title=title, unit=unit, language=language_of(job))
+    notation = Notation.beside(unit.excerpts)
+    task = staff.prompts(unit.kind, brief=brief, title=title, unit=unit, language=language_of(job), notation=notation)
     examples = [] if unit.kind == "article" else staff.prompts.examples(unit.kind)
-    return staff.ask(job, task, tokens_for(unit.words), history=examples)
+    return notation.read(staff.ask(job, task, tokens_for(unit.words), history=examples))
 
 
 def language_of(job: Job) -> str:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from crew.checking.checker import Checker
 from crew.checking.citing import cite
 from crew.checking.meaning import Meaning
+from crew.checking.notation import Notation
 from crew.checking.sentences import plain, sentences
 from memory.records import Excerpt
 
@@ -22,7 +23,7 @@ EXCERPTS = [
 
 
 def check(title, body, excerpts):
-    return Checker(Meaning(None, None)).review(title, body, excerpts).findings
+    return Checker(Meaning(None, None)).review(title, Notation().read(body), excerpts).findings
 
 
 @pytest.mark.parametrize(
@@ -76,19 +77,24 @@ def test_the_title_is_checked():
 
 def test_a_figure_is_not_cited_to_an_excerpt_about_something_else():
     assert (
-        cite("Hives need 1,200 bees. Trains carry 1,200 people.", EXCERPTS)
+        Notation().shown(cite("Hives need 1,200 bees. Trains carry 1,200 people.", EXCERPTS))
         == "Hives need 1,200 bees. [e3] Trains carry 1,200 people."
     )
 
 
 def test_sentences_keep_abbreviations_quotations_and_marks():
     text = 'Dr. Rao paid 2.5 dollars. [e1] She said "Stop. Now." [e2][e3] Then [e4] she left.\n- A point'
-    assert [(s.text, s.cites) for s in sentences(text)] == [
+    assert [(s.text, s.cites) for s in sentences(Notation().read(text))] == [
         ("Dr. Rao paid 2.5 dollars.", (1,)),
         ('She said "Stop. Now."', (2, 3)),
         ("Then she left.", (4,)),
         ("A point", ()),
     ]
+
+
+def test_a_wrapped_sentence_is_one_and_code_holds_none():
+    text = "Hives need\nBees. They do.\n\n    Not this. Nor this.\n\n> Quoted.\n> Twice.\n\nA heading\n---"
+    assert [s.text for s in sentences(text)] == ["Hives need\nBees.", "They do.", "Quoted.", "Twice.", "A heading"]
 
 
 @given(

@@ -1,0 +1,124 @@
+"""The posts that were there before Masthead."""
+
+import os
+import time
+
+import pytest
+
+from tests.fakes.loopback import Response
+from tests.fakes.models import calls, reading
+from tests.owner import ARTICLE, NOTE
+
+BLOG = "https://blog.example/posts"
+SHED = "---\ntitle: The leaning shed\ndate: 2019-05-06\nauthor: Me\ntags: [garden, diy]\n---\n\nThe shed cost 40 pounds.\n"
+
+
+def post(owner, name, title, date, text, more=""):
+    return owner.write(f"site/content/posts/{name}.md", f"---\ntitle: {title}\ndate: {date}\n{more}\n---\n\n{text}\n")
+
+
+@pytest.fixture
+def blogger(owner):
+    owner.configure(blog_url=BLOG)
+    owner.write("site/content/posts/shed.md", SHED)
+    post(owner, "rye", "Rye in the fridge", "2021-02-03", "I proved rye sourdough in the fridge.", "tags: [baking]")
+    post(owner, "secret", "Unfinished shed", "2022-01-01", "Zqdraft shed.", "draft: true")
+    post(owner, "later", "Next year's shed", "2999-01-01", "Zqfuture shed.")
+    return owner
+
+
+def test_old_posts_are_found_and_listed_but_no_draft_and_nothing_still_to_come(blogger):
+    found = blogger.say("/written shed").text
+    assert f"“The leaning shed”, 2019-05-06 (garden, diy): {BLOG}/shed/" in found and "Zq" not in found
+    assert blogger.say("/posts").text.startswith("2 published, newest first:\n- “Rye")
+    for only_the_shed in ("/posts 2019", "/posts DIY"):
+        assert blogger.say(only_the_shed).text.startswith("1 published, newest first:\n- “The leaning shed”")
+    assert "garden" in blogger.say("/posts knitting").text
+
+
+def test_the_archive_follows_the_folder(blogger):
+    blogger.say("/posts")
+    (blogger.home.path / "site/content/posts/shed.md").unlink()
+    post(blogger, "rye", "Rye in the fridge", "2021-02-03", "Now it is about spelt.")
+    assert "Rye in the fridge" in blogger.say("/written spelt").text
+    assert "None of your 1 post" in blogger.say("/written shed").text
+
+
+def test_a_follow_up_links_to_the_post_that_it_draws_on_and_takes_the_sites_tags(blogger, models):
+    article = f"{ARTICLE}\n\nAs told in Rye in the fridge, I proved rye sourdough in the fridge."
+    models.will(reading(queries=["rye sourdough fridge"]), article, {"site_tags": ["baking"]})
+    assert not blogger.say(NOTE).text.count("Problem")
+    assert "baking, " in models.prompt()
+    blogger.say("approve")
+    published = blogger.posts["cold-dough.md"]
+    assert f"[Rye in the fridge](<{BLOG}/rye/>)" in published and "baking" in published
+
+
+def test_a_round_up_reads_the_posts_that_it_is_given(blogger, models):
+    wanted = calls("start_piece", idea="My year", posts=[f"{BLOG}/shed/", "Rye in the fridge"])
+    models.will(wanted, reading(), "# Looking back\n\nThe shed cost 40 pounds. I proved rye sourdough in the fridge.")
+    blogger.say("@writer a round-up of those two please")
+    blogger.say("approve")
+    published = blogger.posts["looking-back.md"]
+    assert f"[The leaning shed](<{BLOG}/shed/>)" in published and f"(<{BLOG}/rye/>)" in published
+
+
+def test_the_owners_tags_take_the_sites_spelling(blogger):
+    blogger.say("/submit", attached="# Mine\n\nText.")
+    assert "the tags: diy, wood. New to your blog: wood." in blogger.say("/tags DIY, Wood").text
+
+
+def test_an_old_post_is_updated_only_on_approval_and_only_where_it_was_changed(blogger, models):
+    change = calls("replace_text", piece=1, old="40", new="45")
+    models.will(calls("open_post", post="leaning shed"), change)
+    assert blogger.say("@blog in the shed post it was 45, not 40").kind == "draft"
+    assert blogger.posts["shed.md"] == SHED
+    assert f"{BLOG}/shed/" in blogger.say("approve").text
+    assert blogger.posts["shed.md"] == SHED.replace("40", "45")
+    assert blogger.say("/posts").text.count("shed”") == 1
+
+
+def test_an_edit_made_on_the_blog_is_never_overwritten_and_is_taken_up_when_the_post_is_opened_again(blogger):
+    blogger.say("/update The leaning shed")
+    blogger.say('/replace #1 "40" with "45"')
+    blogger.write("site/content/posts/shed.md", edited := f"{SHED}\nIt fell.\n")
+    assert "will not overwrite" in blogger.say("approve").text
+    for text in ("/update The leaning shed", '/replace #1 "40" with "45"', "approve"):
+        blogger.say(text)
+    assert blogger.posts["shed.md"] == edited.replace("40", "45")
+
+
+def test_the_owner_is_asked_which_post_they_mean(blogger):
+    post(blogger, "second", "Another shed", "2020-01-01", "It stands.")
+    assert "Which post?" in blogger.say("/update shed").text
+    blogger.say("2")
+    assert blogger.piece().title == "The leaning shed"
+
+
+def test_any_blog_is_known_by_its_feed_and_keeps_the_posts_that_drop_out_of_it(owner, site):
+    def feed(*names):
+        items = (f"<item><title>On {n}</title><link>/{n}</link><description>I keep {n}.</description></item>" for n in names)
+        site.pages["/feed"] = Response(f"<rss version='2.0'><channel>{''.join(items)}</channel></rss>")
+
+    owner.configure(blog_feed=f"{site.url}/feed")
+    feed("bees")
+    assert f"{site.url}/bees" in owner.say("/written bees").text
+    feed("hens")
+    owner.app.team.library.refresh(["feed"])
+    assert owner.say("/posts").text.startswith("2 published")
+    assert "only from blog_feed" in owner.say("/update On hens").text
+
+
+def test_notes_are_found_by_alias_tag_and_date_and_listed_by_when_they_came(owner, models):
+    owner.configure(never_publish=["Journal"])
+    owner.write("notes/Journal/Zqname.md", "New.")
+    old = owner.write("notes/Hive.md", "---\naliases: [Apiary]\ntags: [outdoors]\ndate: 2020-03-04\n---\nIt hums. #to/do")
+    os.utime(old, (time.time() - 30 * 86_400,) * 2)
+    owner.app.team.library.refresh()
+    for query in ("apiary", "outdoors", "March 2020"):
+        assert [hit.place for hit in owner.app.team.library.search(query, 1)] == ["Hive.md"]
+    for wanted, listed, not_listed in (({"days": 7}, "Bread", "Hive"), ({"tag": "to/do"}, "Hive", "Bread")):
+        models.will(calls("list_notes", **wanted), "Here.")
+        owner.say("@research ?")
+        result = str(models.received[-1].json["messages"][-1])
+        assert listed in result and not_listed not in result and "Zq" not in result
