@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from datetime import date
 from email.utils import parsedate_to_datetime
 from functools import cached_property
 from pathlib import PurePosixPath
@@ -12,6 +13,7 @@ from urllib.parse import quote, unquote, urlsplit
 from integrations.documents import MAX_BYTES, READABLE, Document, from_bytes
 from integrations.errors import InputError, ServiceError
 from integrations.files import is_an_editors_own
+from integrations.notes import as_note
 
 MAX_FOLDERS = 20_000
 
@@ -53,7 +55,11 @@ class Nextcloud:
             try:
                 files = self.files_in(folder)
             except InputError as error:
-                raise ServiceError(str(error)) from error
+                if folder == self.folder:
+                    raise ServiceError(str(error)) from error
+                # Listed as a file that cannot be read, so that the owner is told of it once.
+                stamps[f"{folder}/"] = "refused"
+                continue
             for file in (file for file in files if not is_an_editors_own(PurePosixPath(file.path).name)):
                 if file.is_folder and len(folders) < MAX_FOLDERS:
                     folders.append(file.path)
@@ -63,21 +69,18 @@ class Nextcloud:
 
     def is_gone(self, place: str) -> bool:
         """The client takes an answer that it cannot parse for an empty folder."""
-        return not place.startswith(_clean(self.folder)) or self.is_missing(place)
+        return place.endswith("/") or not place.startswith(_clean(self.folder)) or self.is_missing(place)
 
     def read(self, place: str) -> Document:
-        return self.read_with_etag(place)[0]
+        if place.endswith("/"):
+            raise InputError(f"Nextcloud would not list the folder {place}, so it is left out; check its sharing.")
+        document, changed, _ = self._download(place)
+        return as_note(document, place, changed)
 
     def read_with_etag(self, path: str) -> tuple[Document, str]:
-        # Not the client's own download, which makes four requests.
-        with self._explained(path), self._client.execute_request("download", _quoted(path)) as response:
-            data = response.raw.read(MAX_BYTES + 1, decode_content=True)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB; split it.")
-        document = from_bytes(data, PurePosixPath(path).name, PurePosixPath(path).suffix)
-        modified = response.headers.get("Last-Modified")
-        meta = {"date": parsedate_to_datetime(modified) if modified else ""} | document.meta
-        return replace(document, meta=meta), response.headers.get("OC-ETag") or response.headers.get("ETag", "")
+        """The mark of its version is empty unless the text is all that the file holds."""
+        document, changed, etag = self._download(path)
+        return as_note(document, path, changed), "" if document.meta else etag
 
     def upload(self, path: str, text: str, etag: str | None) -> None:
         """Replaces a file only if it still has `etag`, and without one only creates."""
@@ -114,6 +117,17 @@ class Nextcloud:
         origin = "{0.scheme}://{0.netloc}".format(urlsplit(self.url))
         options = {"hostname": origin, "root": self._root, "login": self.user, "password": self.password}
         return Client({f"webdav_{name}": value for name, value in options.items()} | {"disable_check": True})
+
+    def _download(self, path: str) -> tuple[Document, date | None, str]:
+        # Not the client's own download, which makes four requests.
+        with self._explained(path), self._client.execute_request("download", _quoted(path)) as response:
+            data = response.raw.read(MAX_BYTES + 1, decode_content=True)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB; split it.")
+        document = from_bytes(data, PurePosixPath(path).name, PurePosixPath(path).suffix)
+        modified = response.headers.get("Last-Modified")
+        changed = parsedate_to_datetime(modified).date() if modified else None
+        return document, changed, response.headers.get("OC-ETag") or response.headers.get("ETag", "")
 
     def _request(self, action: str, path: str, data: bytes | None = None, headers: Any = None) -> None:
         with self._explained(path):

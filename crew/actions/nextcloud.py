@@ -45,7 +45,7 @@ class ReadFile(Lookup):
         document = desk.library.withheld.screened(place, whole)
         # Whoever has seen only a part of a file must not replace the whole of it.
         all_shown = document == whole and not whole.comments and len(whole.text) <= WHOLE_CHARACTERS
-        if all_shown and not set(whole.meta) - {"date"} and self.path.lower().endswith(MARKDOWN):
+        if all_shown and etag and self.path.lower().endswith(MARKDOWN):
             call.seen.versions_read[place] = etag
         texts = most_relevant(document.text, call.message.text, WHOLE_CHARACTERS)
         return call.seen.add([Excerpt("note", text, document.title, place) for text in texts], document.text)

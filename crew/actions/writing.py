@@ -6,15 +6,16 @@ from pydantic import Field
 
 from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Listed, Result
 from crew.actions.desk import Desk
+from crew.actions.speakers import StartFromTranscript, with_speakers_apart, without_transcripts
 from crew.actions.targets import PieceAction, editable
 from crew.editorial.angles import sources_of
 from crew.editorial.assignments import Material
 from crew.editorial.own_draft import looks_written
 from crew.editorial.research import SUBJECT
 from crew.text.language import shorten
-from integrations.documents import from_markdown
+from integrations.documents import from_any_markdown
 from integrations.errors import InputError
-from memory.messages import ASSISTANT, Reply, button
+from memory.messages import ASSISTANT, Message, Reply, button
 from memory.records import OPEN, SET_ASIDE, WRITING, Excerpt, State
 from memory.work import Brief
 
@@ -37,27 +38,43 @@ class StartPiece(Action):
     skip_angles: bool = Field(False, description="They said to just write it.")
 
     def run(self, desk: Desk, call: Call) -> Result:
-        message, agent = call.message, call.agent
-        text, brief = self._words(desk, call)
+        message, agent = without_transcripts(call.message), call.agent
+        earlier = self._earlier(desk, call)
+        text, brief = self._words(call, earlier)
+        with_transcripts = [sent.id for sent in (*earlier, call.message) if sent != without_transcripts(sent)]
         as_it_stands = looks_written(message.attached) if self.edit_attached is None else self.edit_attached
-        own_draft = message.attached if as_it_stands else ""
+        own_draft = message.attached if as_it_stands and not with_transcripts else ""
         said = text if own_draft else f"{text}\n\n{_without_front_matter(message.attached)}".strip()
+        writer = agent.name if agent and "write" in agent.duties and not call.recipe else ""
+        if with_transcripts:
+            return StartFromTranscript(
+                messages=with_transcripts,
+                said=said,
+                forwarded=message.forwarded,
+                subject=brief.subject,
+                skip_angles=brief.skip_angles,
+                writer=writer,
+            ).run(desk, call)
         if not (said or own_draft or message.forwarded):
             raise InputError("Say what to write after /write.")
         notes = call.seen.notes if call.recipe else []
         material = Material(said, message.forwarded, own_draft, brief, call.recipe, notes)
-        writer = agent.name if agent and "write" in agent.duties and not call.recipe else ""
         return desk.assignments.start(material, message, writer)
 
-    def _words(self, desk: Desk, call: Call) -> tuple[str, Brief]:
+    def _earlier(self, desk: Desk, call: Call) -> list[Message]:
+        if call.message.chat == ASSISTANT or call.recipe or call.agent is None:
+            return []
+        earlier = desk.memory.conversation.said_before(call.message, min(self.earlier_messages, MOST_EARLIER_MESSAGES))
+        return [turn for turn in earlier if not turn.order and not turn.text.startswith("/")]
+
+    def _words(self, call: Call, earlier: list[Message]) -> tuple[str, Brief]:
         """In chat the owner's own words are the material, whatever a model makes of them."""
         message, brief = call.message, Brief(skip_angles=self.skip_angles)
         if message.chat == ASSISTANT:
             return self.idea or "", replace(brief, subject=self.idea or "")
         if call.recipe or call.agent is None:
             return self.idea or (message.text if call.recipe else ""), brief
-        earlier = desk.memory.conversation.said_before(message, min(self.earlier_messages, MOST_EARLIER_MESSAGES))
-        texts = [turn.said for turn in earlier if not turn.order and not turn.text.startswith("/")]
+        texts = [without_transcripts(turn).said for turn in earlier]
         return "\n\n".join([*texts, message.text]).strip(), replace(brief, subject=shorten(self.idea or "", 200))
 
 
@@ -70,7 +87,7 @@ class AddMaterial(PieceAction):
     words: Hidden[str] = ""
 
     def run(self, desk: Desk, call: Call) -> Result:
-        piece, message = self.target(desk.memory, call).piece, call.message
+        piece, message = self.target(desk.memory, call).piece, with_speakers_apart(call.message, desk.memory)
         if piece.version or piece.state not in OPEN:
             raise InputError(
                 f"{piece.label} has been written meanwhile; send that as feedback on it, or as a new piece."
@@ -83,7 +100,10 @@ class AddMaterial(PieceAction):
         desk.assignments.set_going(
             piece, State.BRIEFING, message, said=said, forwarded=forwarded, passed_by=piece.passed_by
         )
-        added = Reply(f"Added that to draft #{piece.id}.", "notice", piece.writer, piece.id)
+        told = f"Added that to draft #{piece.id}."
+        if message.forwarded != call.message.forwarded:
+            told += " The lines of speakers whom I do not know as you count as other people's words."
+        added = Reply(told, "notice", piece.writer, piece.id)
         if piece.state not in WRITING:
             return [added]
         apart = button("Make it a piece of its own", "separate", "separate", piece=piece.id, message=message.id)
@@ -98,6 +118,7 @@ class Separate(PieceAction):
     def run(self, desk: Desk, call: Call) -> Result:
         piece = editable(self.target(desk.memory, call).piece)
         added = desk.memory.conversation.message(self.message)
+        added = added and with_speakers_apart(added, desk.memory)
         if not added or added.said not in piece.said or added.forwarded not in piece.forwarded:
             raise InputError(f"That is not part of {piece.label} any more.")
         desk.memory.pieces.move(piece, State.CANCELLED)
@@ -207,7 +228,9 @@ class Cancel(PieceAction):
 
 
 def _without_front_matter(text: str) -> str:
-    return from_markdown(text, "the attached file").text if text.startswith("---") else text
+    return from_any_markdown(text, "the attached file").text if text.startswith("---") else text
 
 
-ACTIONS: list[type[Action]] = [StartPiece, AddMaterial, Separate, ChooseAngle, Retry, SpendMore, Cancel]
+ACTIONS: list[type[Action]] = [
+    StartPiece, StartFromTranscript, AddMaterial, Separate, ChooseAngle, Retry, SpendMore, Cancel,
+]  # fmt: skip

@@ -56,7 +56,7 @@ class Scout:
         fetched = self.web.pages.fetch(url, store.kept(f"validators of {url}", {}))
         with store.transaction():
             if fetched.body:
-                self._keep(read_feed(fetched.body, url).entries, now)
+                self._keep(read_feed(fetched.body, fetched.url).entries, now)
                 store.keep(f"validators of {url}", fetched.validators)
 
     def _calendar(self, url: str, now: datetime) -> None:

@@ -3,13 +3,14 @@
 import re
 from typing import Any
 
+from integrations.notion.links import linked_page
+
 PREFIXES = {
     "heading_1": "# ",
     "heading_2": "## ",
     "heading_3": "### ",
     "bulleted_list_item": "- ",
     "numbered_list_item": "1. ",
-    "to_do": "- ",
     "quote": "> ",
 }
 TEXT_CHARACTERS = 1000  # Notion allows 2,000, counted in UTF-16 units
@@ -39,7 +40,19 @@ def as_markdown(block: dict[str, Any]) -> str:
     text = text_of(content.get("rich_text") or content.get("caption") or []) or content.get("expression", "")
     if kind in ("child_page", "child_database"):
         text = _wikilink(content["title"])
+    if kind == "to_do":
+        return text and f"- [{'x' if content.get('checked') else ' '}] {text}"
+    # Not the address of an uploaded file, which is signed and soon expires.
+    if address := content.get("url") or (content.get("external") or {}).get("url"):
+        return _with_address(text, address)
     return f"```\n{text}\n```" if kind == "code" else text and PREFIXES.get(kind, "") + text
+
+
+def _with_address(caption: str, address: str) -> str:
+    # The address of a page spells out its title, which may be withheld.
+    if page := linked_page(address):
+        return _wikilink(caption or "a Notion page", page)
+    return f"{caption} ({address})" if caption else address
 
 
 def value_of(field: Any) -> str:

@@ -2,7 +2,6 @@
 
 import json
 import logging
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from integrations.comments import split_comments
 from integrations.documents import Document
 from integrations.errors import InputError, ServiceError
 from integrations.notion.blocks import as_blocks, as_markdown, fields_of, title_of
+from integrations.notion.links import id_in_path, page_id
 from integrations.notion.places import Places
 
 TRIES = 4
@@ -20,6 +20,7 @@ LONGEST_WAIT_SECONDS = 60
 MAX_BLOCKS = 20_000
 BLOCKS_A_WRITE = 100
 BYTES_A_WRITE = 400_000
+NOT_SHARED = "(A part of this page is not shared with Masthead.)"
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Notion:
         self._listed: set[str] = set()
 
     def listing(self) -> dict[str, str]:
-        items = {item["id"]: item for item in self._all(self._client.search) if not _in_trash(item)}
+        items = {item["id"]: item for item in self._whole(self._all(self._client.search)) if not _in_trash(item)}
         self._listed = set(items)
         places = self._places(items.values())
         return {places.of(item): _stamp(item) for item in items.values() if item["object"] == "page"}
@@ -48,13 +49,15 @@ class Notion:
     def is_gone(self, place: str) -> bool:
         """Notion's search lags and can leave pages out. One that was listed under another place has moved."""
         try:
-            return _id(place) in self._listed or _in_trash(self._call(self._client.pages.retrieve, page_id=_id(place)))
+            return page_id(place) in self._listed or _in_trash(
+                self._call(self._client.pages.retrieve, page_id=page_id(place))
+            )
         except InputError:
             return True
 
     def search(self, query: str) -> list[Found]:
         """By title, which is all that Notion searches."""
-        found = self._call(self._client.search, query=query, page_size=20)["results"]
+        found = self._whole(self._call(self._client.search, query=query, page_size=20)["results"])
         places = self._places(found)
         return [
             Found(places.of(item), f"{title_of(item)} ({item['object']} {item['id']})", _fields(item))
@@ -63,21 +66,24 @@ class Notion:
         ]
 
     def read(self, place: str) -> Document:
-        return self._document(self._call(self._client.pages.retrieve, page_id=_id(place)))
+        return self._document(self._page(place))
 
     def read_with_place(self, link: str) -> tuple[Document, str]:
-        page = self._call(self._client.pages.retrieve, page_id=_id(link))
+        page = self._page(link)
         return self._document(page), self._places([page]).of(page)
 
     def rows(self, data_source: str, notes: list[str]) -> list[Found]:
         """If Notion holds rows back, that is added to `notes`."""
-        rows = list(self._all(self._client.data_sources.query, notes, data_source_id=_id(data_source)))
+        listed = list(self._all(self._client.data_sources.query, notes, data_source_id=id_in_path(data_source)))
+        rows = self._whole(listed)
+        if len(rows) < len(listed):
+            notes.append("(Some rows are not shared with Masthead.)")
         places = self._places(rows)
         return [Found(places.of(row), "; ".join([title_of(row), *fields_of(row)]), _fields(row)) for row in rows]
 
     def create(self, parent: str, title: str, text: str) -> str:
         properties = {"title": {"title": [{"text": {"content": title[:1000]}}]}}
-        page = self._call(self._client.pages.create, parent={"page_id": _id(parent)}, properties=properties)
+        page = self._call(self._client.pages.create, parent={"page_id": page_id(parent)}, properties=properties)
         self.append(page["id"], text)
         return str(page["url"])
 
@@ -87,8 +93,19 @@ class Notion:
             count = BLOCKS_A_WRITE
             while count > 1 and len(json.dumps(blocks[:count])) > BYTES_A_WRITE:
                 count //= 2
-            self._call(self._client.blocks.children.append, block_id=_id(page), children=blocks[:count])
+            self._call(self._client.blocks.children.append, block_id=page_id(page), children=blocks[:count])
             blocks = blocks[count:]
+
+    def _page(self, link: str) -> Any:
+        page = self._call(self._client.pages.retrieve, page_id=page_id(link))
+        if not _is_whole(page):
+            raise InputError("Notion does not show that page's content; share the page with your integration.")
+        return page
+
+    def _whole(self, items: Iterable[dict[str, Any]]) -> list[Any]:
+        """A partial result is asked for by its id, and left out if that gives no more."""
+        asked = (item if _is_whole(item) else self._retrieve(item["object"], item["id"]) for item in items)
+        return [item for item in asked if item]
 
     def _document(self, page: dict[str, Any]) -> Document:
         lines = fields_of(page)
@@ -98,7 +115,9 @@ class Notion:
                 break
             lines.append(line)
         text, comments = split_comments("\n\n".join(filter(None, lines)))
-        return Document(title_of(page), text, {"date": page["last_edited_time"]}, comments)
+        return Document(
+            title_of(page), text, {"date": page["last_edited_time"], "changed": page["last_edited_time"][:10]}, comments
+        )
 
     def _places(self, items: Iterable[dict[str, Any]]) -> Places:
         return Places(items, self._retrieve)
@@ -106,19 +125,23 @@ class Notion:
     def _retrieve(self, kind: str, item_id: str) -> Any:
         """None if it is not shared."""
         try:
-            return self._call(getattr(self._client, f"{kind}s").retrieve, **{f"{kind}_id": item_id})
+            item = self._call(getattr(self._client, f"{kind}s").retrieve, **{f"{kind}_id": item_id})
         except InputError:
             return None
+        return item if _is_whole(item) else None
 
     def _lines(self, block_id: str, depth: int = 0) -> Iterator[str]:
         for block in self._all(self._client.blocks.children.list, block_id=block_id):
+            if "type" not in block:
+                yield NOT_SHARED
+                continue
             yield as_markdown(block)
             # A child page is a document of its own.
             if block["has_children"] and not block["type"].startswith("child_"):
                 try:
                     yield from self._lines(block["id"], depth + 1) if depth < 30 else ["(Nested too deeply to read.)"]
                 except InputError:
-                    yield "(A part of this page is not shared with Masthead.)"
+                    yield NOT_SHARED
 
     def _all(self, endpoint: Callable[..., Any], notes: list[str] | None = None, **arguments: Any) -> Iterator[Any]:
         while True:
@@ -167,11 +190,9 @@ class Notion:
         )
 
 
-def _id(text: str) -> str:
-    found = re.findall(r"[0-9a-f]{8}-?(?:[0-9a-f]{4}-?){3}[0-9a-f]{12}(?![0-9a-f])", text.lower().partition("?v=")[0])
-    if not found:
-        raise InputError(f"'{text}' is not a Notion page's id or link; search for the page first.")
-    return str(found[-1])
+def _is_whole(item: dict[str, Any]) -> bool:
+    """In place of a page or a data source, Notion may give little more than its id."""
+    return "parent" in item
 
 
 def _fields(item: dict[str, Any]) -> str:

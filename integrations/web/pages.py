@@ -51,7 +51,7 @@ class Pages:
         # Fetched here first in any case, so that the address guard has its say before Firecrawl is told of it.
         page = self.fetch(url)
         if is_feed(page.body):
-            return from_bytes(page.body, url, ".xml")
+            return from_bytes(page.body, page.url, ".xml")
         ending = ".pdf" if page.body.startswith(b"%PDF") else ENDINGS.get(page.content_type, ".html")
         if ending == ".html" and page.content_type and "html" not in page.content_type:
             raise InputError(f"{url} is {page.content_type}, which I cannot read; paste its text.")

@@ -71,7 +71,7 @@ class Loopback:
                 self.wfile.write(body * (self.command != "HEAD"))
                 self.close_connection |= int(response.headers.get("Content-Length", 0)) > len(body)
 
-            do_GET = do_POST = do_HEAD = do_PUT = do_PATCH = do_DELETE = serve
+            do_GET = do_POST = do_HEAD = do_PUT = do_PATCH = do_DELETE = do_PROPFIND = serve
 
             def log_message(self, *_):
                 pass

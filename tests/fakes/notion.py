@@ -44,6 +44,8 @@ class FakeNotion(Loopback):
         super().__init__()
         self.items, self.children, self.unlisted, self.failures = {}, {}, set(), []
         self.blocks = {}
+        # The ids of the results that a list gives as little more than an id.
+        self.partial = set()
 
     def add_page(self, title, *paragraphs, parent=None, kind="page", **properties):
         page = str(uuid.uuid4())
@@ -111,6 +113,7 @@ class FakeNotion(Loopback):
     def _paged(self, results, options):
         start, size = int(options.get("start_cursor") or 0), int(options.get("page_size", 100))
         assert size <= 100
+        results = [{"object": r["object"], "id": r["id"]} if r["id"] in self.partial else r for r in results]
         more = start + size < len(results)
         cursor = str(start + size) if more else None
         return Response(

@@ -67,3 +67,21 @@ def test_an_answer_that_is_not_webdav_does_not_mean_that_files_are_gone(site):
 def test_a_wrong_password_is_named(cloud):
     with pytest.raises(ServiceError, match="NEXTCLOUD_PASSWORD"):
         Nextcloud(cloud.url, "alice", "wrong").listing()
+
+
+def test_a_forbidden_folder_is_named_once_and_the_rest_is_read(owner, site):
+    root = "/remote.php/dav/files/alice"
+    kinds = {"Shared/": "<d:collection/>", "a.md": ""}
+    entries = "".join(
+        f"<d:response><d:href>{root}/{name}</d:href><d:propstat><d:prop><d:resourcetype>{kind}</d:resourcetype>"
+        "<d:getetag>1</d:getetag></d:prop></d:propstat></d:response>"
+        for name, kind in kinds.items()
+    )
+    site.pages[f"{root}/"] = Response(f'<d:multistatus xmlns:d="DAV:">{entries}</d:multistatus>', 207)
+    site.pages[f"{root}/Shared/"] = Response("", 403)
+    site.pages[f"{root}/a.md"] = Response("---\nanimal: otters\n---\n")
+    owner.add_secrets(NEXTCLOUD_URL=site.url, NEXTCLOUD_USER="alice", NEXTCLOUD_PASSWORD="test")
+    library = owner.app.team.library
+    [failure] = library.refresh(["nextcloud"])
+    assert "Shared/" in failure and not library.refresh(["nextcloud"])
+    assert [hit.place for hit in library.search("otters", 5)] == ["a.md"]

@@ -72,3 +72,37 @@ def test_search_query_create_and_append_from_chat(owner, models, notion):
     created = list(notion.items)[-1]
     assert len(notion.children[created]) == 151 and notion.children[created][0]["paragraph"]["rich_text"] == rich(long)
     assert len(notion.children[inbox]) == 1
+
+
+def test_ticks_and_the_addresses_of_bookmarks_are_kept(notion):
+    page, other = notion.add_page("List"), "1a2b3c4d5e6f708192a3b4c5d6e7f809"
+    notion.add_block(page, "to_do", rich_text=rich("Sow"), checked=True)
+    notion.add_block(page, "to_do", rich_text=rich("Reap"), checked=False)
+    notion.add_block(page, "bookmark", caption=rich("Seeds"), url="https://a.example/seeds")
+    notion.add_block(page, "video", caption=[], type="external", external={"url": "https://a.example/film"})
+    notion.add_block(page, "bookmark", caption=[], url=f"https://www.notion.so/Lawyer-{other}")
+    assert Notion(TOKEN, notion.url).read(page).text.split("\n\n") == [
+        "- [x] Sow",
+        "- [ ] Reap",
+        "Seeds (https://a.example/seeds)",
+        "https://a.example/film",
+        f"[[{other}|a Notion page]]",
+    ]
+
+
+def test_a_link_leads_to_its_page_and_not_to_a_block_or_a_view(notion):
+    page, other = notion.add_page("Why? #1", "Mine."), "1a2b3c4d5e6f708192a3b4c5d6e7f809"
+    workspace = Notion(TOKEN, notion.url)
+    links = [f"Why-{page}#{other}", f"Why-{page}?pvs=4#{other}", f"{other}?v={other}&p={page}&pm=s"]
+    for link in [*(f"https://www.notion.so/{link}" for link in links), *workspace.listing()]:
+        assert workspace.read(link).text == "Mine."
+
+
+def test_a_partial_result_stops_nothing(notion):
+    whole, partial, closed = (notion.add_page(title, "Text.") for title in ("Whole", "Partial", "Closed"))
+    notion.partial = {partial, closed, notion.add_block(whole, "divider")}
+    notion.failures = [None, None, error(404, "object_not_found")]
+    workspace = Notion(TOKEN, notion.url)
+    assert set(workspace.listing()) == {f"Whole/{whole}", f"Partial/{partial}"}
+    assert [found.place for found in workspace.search("Partial")] == [f"Partial/{partial}"]
+    assert workspace.read(whole).text == "Text.\n\n(A part of this page is not shared with Masthead.)"

@@ -1,0 +1,1 @@
+"""One file for each kind of document that is turned into text."""
