@@ -78,9 +78,10 @@ class Nextcloud:
         return as_note(document, place, changed)
 
     def read_with_etag(self, path: str) -> tuple[Document, str]:
-        """The mark of its version is empty unless the text is all that the file holds."""
+        """The mark of its version is empty unless the text is just what the file holds."""
         document, changed, etag = self._download(path)
-        return as_note(document, path, changed), "" if document.meta else etag
+        note = as_note(document, path, changed)
+        return note, etag if note.text == document.text and not document.meta else ""
 
     def upload(self, path: str, text: str, etag: str | None) -> None:
         """Replaces a file only if it still has `etag`, and without one only creates."""

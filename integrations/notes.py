@@ -10,6 +10,7 @@ from integrations.formats import properties
 
 # These describe a note, and the index reads them from its `meta`.
 NOT_TEXT = ("title", "aliases", "tags", "date", "created", INVALID_FRONT_MATTER)
+EMBED = re.compile(r"!\[\[[^\[\]]*\]\]")
 DAY = re.compile(r"(\d{4})[-/._](\d\d?)[-/._](\d\d?)(?!\d)")
 
 
@@ -27,7 +28,10 @@ def _with_properties(document: Document) -> str:
     words = properties.as_words({key: value for key, value in document.meta.items() if key not in NOT_TEXT})
     if words:
         return f"{document.title}. {words}\n\n{document.text}".rstrip()
-    return document.text or (document.title if document.meta else "")
+    says_nothing = not EMBED.sub("", document.text).strip()
+    if says_nothing and (document.meta or document.text):
+        return f"{document.title}\n\n{document.text}".rstrip()
+    return document.text
 
 
 def _day(value: object) -> date | None:

@@ -122,9 +122,14 @@ def _simplify_table(table: Element) -> None:
     cells = table.xpath("./tr/td | ./tr/th | ./*/tr/td | ./*/tr/th")
     longest = max((cell.xpath("string-length(normalize-space())") for cell in cells), default=0)
     is_layout = longest > LONGEST_CELL and longest > sum(len(text.strip()) for text in table.xpath(SHOWN_TEXT)) / 2
-    if not is_layout and table.find(".//pre") is None:
-        for cell in cells:
+    for cell in cells:
+        if not is_layout and cell.find(".//pre") is None:
             _put_on_one_line(cell)
+            continue
+        # trafilatura reads a paragraph in a cell, and drops these.
+        for block in cell.xpath("(. | .//div)/*[self::ul or self::ol or self::dl or self::blockquote]"):
+            _put_on_one_line(block)
+            block.tag = "p"
 
 
 def _put_on_one_line(cell: Element) -> None:

@@ -51,8 +51,9 @@ def _opened(block: str) -> tuple[str, str]:
 
 
 def _parsed(fence: str, inside: str, name: str) -> Any:
-    import frontmatter
+
     import yaml
+    from frontmatter.default_handlers import YAMLHandler
 
     # The library follows aliases, which can fill the memory, and its C parser crashes on deep nesting.
     if len(inside) > MAX_FRONT_MATTER or len(ALIAS.findall(inside)) > MAX_ALIASES:
@@ -60,7 +61,7 @@ def _parsed(fence: str, inside: str, name: str) -> Any:
             f"The front matter of {name} is over {MAX_FRONT_MATTER:,} characters or {MAX_ALIASES} aliases."
         )
     try:
-        return tomllib.loads(inside) if fence.startswith("+") else frontmatter.YAMLHandler().load(inside)
+        return tomllib.loads(inside) if fence.startswith("+") else YAMLHandler().load(inside)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"The front matter of {name} is not valid; correct or remove it.") from error
 

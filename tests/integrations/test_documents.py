@@ -57,7 +57,7 @@ def test_what_is_nested_in_a_cell_stays_in_its_row(cell, read):
 
 def test_a_page_that_is_laid_out_with_a_table_loses_nothing():
     crops = "<table><tr><td>North</td><td><ul><li>12 pears</li><li>300 apples</li></ul></td></tr></table>"
-    text = page(f"<table><tr><td>{FILLER * 6}{crops}<p>The last word.</p></td></tr></table>")
+    text = page(f"<table><tr><td>{FILLER * 6}{crops}<ul><li>The last word.</li></ul></td></tr></table>")
     assert "12 pears; 300 apples" in text and "The last word." in text
 
 

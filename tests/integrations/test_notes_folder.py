@@ -20,7 +20,7 @@ def read(tmp_path):
 
 def test_properties_are_found_by_name_and_value_and_nothing_is_warned_of(owner, masthead):
     owner.write("notes/Solaris.md", '---\ngenre: ["[[Sci-fi]]"]\nyear: 1972\n---\n')
-    owner.write("notes/Stalker.md", "---\ntags: [films]\n---\n")
+    owner.write("notes/Stalker.md", "---\ntags: [films]\n---\n![[Films.base]]")
     owner.write("notes/Templates/Film.md", "---\ncreated: {{date}}\n---\n")
     for query, text in ("1972", "Solaris. genre: Sci-fi; year: 1972"), ("stalker", "Stalker"):
         _, printed, warnings = masthead("search", query, "--json")
