@@ -42,5 +42,5 @@ PROJECT=$project unshare -n bash -c '
   done
   cd "$PROJECT"
   TEST_GHOST_URL=http://127.0.0.1:12368 TEST_BLUESKY_URL=http://127.0.0.1:12583 \
-    .venv/bin/pytest -n 0 tests/integrations/publishers/test_real_servers.py -k "ghost or bluesky"
+    "${PYTHON:-.venv/bin/python}" -m pytest -n 0 tests/integrations/publishers/test_real_servers.py -k "ghost or bluesky"
 '

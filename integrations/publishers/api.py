@@ -45,7 +45,7 @@ class Api:
         status, reason = response.status_code, " ".join(response.text.split())[:200]
         if status == 429:
             raise NotSent(f"{self.name} is limiting the rate.", _seconds_to_wait(response.headers))
-        if status >= 500:
+        if status >= 500 and status not in expect:
             raise lost(f"{self.name} answered {status}.")
         if status >= 300 and status not in expect:
             fix = "; check its address" if status < 400 else ""

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from integrations.errors import InputError, ServiceError
 from integrations.nextcloud import Nextcloud
 from integrations.notion.workspace import Notion
+from integrations.publishers.html import without_more
 from integrations.publishers.interface import Attempt, Post, Receipt, Refused, Unclear
 
 
@@ -35,7 +36,7 @@ class NotionArchive:
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
         with _as_send_failures():
-            return Receipt(self.notion.create(self.parent, post.title, post.body))
+            return Receipt(self.notion.create(self.parent, post.title, without_more(post.body)))
 
 
 @contextmanager

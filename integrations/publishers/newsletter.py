@@ -12,17 +12,19 @@ from email.utils import formatdate
 from html import escape
 from urllib.parse import unquote, urlsplit
 
+from integrations.markdown import replace_outside_code
 from integrations.publishers.api import Api
-from integrations.publishers.html import as_html
+from integrations.publishers.html import as_html, without_more
 from integrations.publishers.interface import Attempt, NotSent, Post, Receipt, Refused, Unclear
 
 UNSUBSCRIBE = "{{{RESEND_UNSUBSCRIBE_URL}}}"
+WHOLE_PHOTO = re.compile(r"!\[[^\]]*\]\(image:[^)]*\)\n*")
 BAD_URL = "SMTP_URL is not of the form smtps://user:password@host; in a password, write / # ? as %2F %23 %3F."
 
 
 def _parts(post: Post) -> tuple[str, str, str]:
     """Subject, text and HTML. Mail shows no players, and photos are left to the article itself."""
-    body = re.sub(r"!\[[^\]]*\]\(image:[^)]*\)\n*", "", post.body)
+    body = replace_outside_code(WHOLE_PHOTO, lambda _: "", without_more(post.body))
     html = as_html(replace(post, body=body), str, players=False)
     link = f'<p><a href="{escape(post.link)}">{escape(post.link)}</a></p>'
     return " ".join(post.title.split()), f"{body}\n\n{post.link}", f"<h1>{escape(post.title)}</h1>\n{html}{link}"

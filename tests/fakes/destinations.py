@@ -85,25 +85,47 @@ class FakeResend(Service):
 
 
 class FakeGhost(Service):
+    """Browsing follows docs.ghost.org/content-api/parameters: `filter`, `fields`, `limit` and `page`."""
+
+    def add(self, **fields):
+        key = f"{len(self.items):024x}"
+        blank = {"html": None, "custom_excerpt": None, "tags": [], "status": "published", "visibility": "public"}
+        dates = {"published_at": "2020-01-02T03:04:05.000Z", "updated_at": "0"}
+        self.items[key] = blank | dates | {"id": key, "slug": key, "url": f"{self.url}/{key}/"} | fields
+        return key
+
     def respond(self, request):
         jwt.decode(request.headers["Authorization"][6:], bytes.fromhex(GHOST_KEY[4:]), ["HS256"], audience="/admin/")
         address = urlsplit(request.path)
         query, key = dict(parse_qsl(address.query)), address.path.split("/")[5]
+        if address.path.endswith("/site/"):
+            return Response({"site": {"timezone": "Asia/Tokyo"}})
         if request.method == "GET":
-            marker = query.get("filter", "").rpartition("-")[2]
-            return Response(
-                {"posts": [self.items[key]] if key else [p for p in self.items.values() if marker in str(p["tags"])]}
-            )
-        assert query["source"] == "html"
-        key = key or str(len(self.items))
+            return Response({"posts": [self.items[key]]} if key else self._browse(query))
         old, post = self.items.get(key, {}), request.json["posts"][0]
+        assert "html" not in post or query["source"] == "html"
         assert post.get("updated_at") == old.get("updated_at")
         goes_out = post["status"] == "published" and old.get("status") != "published"
         if refusal := goes_out and self.before():
             return refusal
-        self.items[key] = post | {"id": key, "url": f"{self.url}/{key}/", "updated_at": str(len(self.received))}
-        self.posts += [post["html"]] * goes_out
+        key = key or self.add()
+        self.items[key] |= post | {"updated_at": str(len(self.received))}
+        self.posts += [self.items[key]["html"]] * goes_out
         return (goes_out and self.after()) or Response({"posts": [self.items[key]]})
+
+    def _browse(self, query):
+        posts = list(self.items.values())
+        for name, _, value in (term.partition(":") for term in query["filter"].split("+")):
+            if name == "tag":
+                posts = [post for post in posts if {"name": value.replace("hash-", "#")} in post["tags"]]
+            else:
+                allowed = set(re.findall(r"\w+", value))
+                posts = [post for post in posts if post[name] in allowed]
+        limit, page = min(100, int(query.get("limit", 15))), int(query.get("page", 1))
+        shown = posts[(page - 1) * limit : page * limit]
+        if "fields" in query:
+            shown = [{name: post[name] for name in query["fields"].split(",")} for post in shown]
+        return {"posts": shown, "meta": {"pagination": {"next": page + 1 if page * limit < len(posts) else None}}}
 
 
 class FakeCms(Service):

@@ -1,18 +1,26 @@
 """WordPress is started here if it is installed. Ghost and Bluesky: see scripts/with_ghost_and_bluesky.sh."""
 
 import getpass
+import hashlib
 import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
+from html import unescape
 from pathlib import Path
 
 import httpx
 import pytest
 
 from integrations.publishers.api import Api
-from integrations.publishers.interface import Unclear
+from integrations.publishers.ghost import Ghost
+from integrations.publishers.interface import Attempt, Post, Refused, Unclear
+from integrations.publishers.lexical import element
+from integrations.publishers.mobiledoc import as_lexical
+from integrations.publishers.wordpress import WordPress
 from tests.fakes.loopback import Response
+from tests.integrations.publishers.old_posts import BLOCKS, CARDS, CLASSIC, EVERYTHING, MOBILEDOC, update
 from tests.outlets import free_port
 from tests.owner import eventually
 
@@ -59,7 +67,7 @@ def wordpress(tmp_path_factory):
         eventually(
             lambda: not subprocess.call(["mariadb", "-S", folder / "s", "-e", "CREATE DATABASE wp"], **quiet), 60
         )
-        yield f"http://{address}", json.loads(subprocess.check_output(["php", "-r", INSTALL], cwd=site))
+        yield f"http://{address}", json.loads(subprocess.check_output(["php", "-r", INSTALL], cwd=site)), site
     finally:
         for server in servers:
             server.kill()
@@ -82,7 +90,7 @@ def lose_the_answer_to(monkeypatch, matches):
 
 
 def on_wordpress(owner, wordpress, role):
-    url, passwords = wordpress
+    url, passwords, _ = wordpress
     owner.add_secrets(WORDPRESS_URL=url, WORDPRESS_USER=role, WORDPRESS_PASSWORD=passwords[role])
     owner.configure(paste_channels=["x"])
     owner.say("/submit", attached=ARTICLE)
@@ -131,17 +139,159 @@ def test_wordpress_drafts_stripping_updates_and_edits_made_there(owner, wordpres
     assert "will not overwrite" in owner.say("approve").text
 
 
-@pytest.mark.skipif("TEST_GHOST_URL" not in os.environ, reason="the real Ghost is opt-in")
-def test_ghost(owner, monkeypatch):
-    url = os.environ["TEST_GHOST_URL"]
+def wordpress_as(wordpress, role, images=Path()):
+    url, passwords, _ = wordpress
+    return WordPress(url, role, passwords[role], images)
+
+
+def php(wordpress, code, given=None):
+    """Runs inside WordPress, with `$given`, and returns what the code returns."""
+    start = (
+        "require 'wp-load.php'; wp_set_current_user(1); $given = json_decode(file_get_contents('php://stdin'), true);"
+    )
+    command = ["php", "-r", f"{start} echo json_encode((function () use ($given) {{ {code} }})());"]
+    return json.loads(subprocess.check_output(command, cwd=wordpress[2], input=json.dumps(given).encode()))
+
+
+def add_posts(wordpress, *posts):
+    insert = "(string) wp_insert_post(wp_slash($post + ['post_status' => 'publish']))"
+    return php(wordpress, f"return array_map(fn($post) => {insert}, $given);", posts)
+
+
+def stored(wordpress, post_id):
+    url, passwords, _ = wordpress
+    query = {"rest_route": f"/wp/v2/posts/{post_id}", "context": "edit"}
+    return httpx.get(url, params=query, auth=("editor", passwords["editor"]), timeout=30).json()
+
+
+def test_a_new_post_is_ordinary_blocks_and_shows_what_was_written(wordpress):
+    front_matter = "---\ndate: 2019-05-06 07:08:09 +0200\ncategories: [Tools & sheds]\n---"
+    post = Post("Blocks", EVERYTHING, "a1", front_matter=front_matter, is_owners=True)
+    kept = stored(wordpress, wordpress_as(wordpress, "editor").send(post, Attempt()).id)
+    code = "return [array_column(parse_blocks($given[0]), 'innerHTML', 'blockName'), get_cat_name($given[1])];"
+    blocks, category = php(wordpress, code, [kept["content"]["raw"], kept["categories"][0]])
+    names = ("paragraph", "more", "heading", "list", "quote", "code", "table", "separator", "image", "html")
+    assert set(blocks) == {"", *(f"core/{name}" for name in names)} and not blocks[""].strip()
+    assert (kept["date_gmt"], category) == ("2019-05-06T05:08:09", "Tools &amp; sheds")
+    shown = kept["content"]["rendered"]
+    assert "wrapped here" in shown and shown.count("<br") == 1 and "&lt;!--more" not in shown
+    assert unescape(shown).count("[gallery]") == 3 and "wp-audio-shortcode" in shown
+    assert shown.count("<iframe") == 1 and "?start=90" in shown and "&lt;b&gt;" in shown
+    assert all(part in shown for part in ('href="#fn1"', 'id="fn1"', 'href="#fnref1"', 'id="fnref1"'))
+
+
+def test_an_author_schedules_a_post_and_is_told_what_did_not_work(wordpress, tmp_path):
+    blog = wordpress_as(wordpress, "author", tmp_path)
+    post = Post("Later", '[audio src="a.mp3"]', "a2", front_matter='+++\ndate = 2099-01-02\ncategories = ["New"]\n+++')
+    receipt = blog.send(post, Attempt())
+    assert "not public yet" in receipt.note and "2099-01-02" in receipt.note and "there: New." in receipt.note
+    assert "[audio" in unescape(stored(wordpress, receipt.id)["content"]["rendered"]) and not blog.read(receipt.id)
+    (tmp_path / "a.svg").write_text("<svg/>")
+    with pytest.raises(Refused, match=r"refused the image a\.svg"):
+        blog.send(Post("Drawn", "![](image:a.svg)", "a3"), Attempt())
+
+
+def test_a_post_of_the_released_version_is_found_and_updated(wordpress):
+    content = "<p>Text.</p>\n<!-- mastheada4 -->"
+    [post_id] = add_posts(wordpress, {"post_title": "Released", "post_content": content})
+    blog, post = wordpress_as(wordpress, "editor"), Post("Released", "Text.", "a4")
+    receipt = blog.send(post, Attempt(is_repeat=True))
+    released = hashlib.sha256(repr(["publish", "Released", content, ""]).encode()).hexdigest()
+    blog.send(replace(post, body="Prose."), Attempt(earlier=replace(receipt, fingerprint=released)))
+    assert receipt.id == post_id and blog.read(post_id).body == "Prose."
+
+
+def test_wordpress_lists_and_reads_only_what_is_public(wordpress):
+    hidden = [{"post_status": "draft"}, {"post_status": "private"}, {"post_password": "secret"}]
+    public = {"post_title": "Salt &amp; pepper", "post_content": CLASSIC, "tags_input": ["R&D"]}
+    ids = add_posts(wordpress, public, *(public | post for post in hidden))
+    for role in ("editor", "author"):
+        blog = wordpress_as(wordpress, role)
+        stamps = blog.listing()
+        assert stamps.keys() & set(ids) == {ids[0], ids[3]}
+        post, *others = map(blog.read, ids)
+        assert (post.title, post.tags, post.description, others) == ("Salt & pepper", ["R&D"], "", [None] * 3)
+        assert "10^6" in post.body and post.address in stamps[ids[0]] and bool(post.fingerprint) == (role == "editor")
+
+
+def test_an_old_wordpress_post_changes_only_where_the_owner_changed_it(wordpress, monkeypatch):
+    old = {"post_title": "<i>Old</i>", "post_content": BLOCKS, "post_excerpt": "<b>Own</b>", "tags_input": ["old"]}
+    [post_id] = add_posts(wordpress, old | {"post_date": "2015-01-02 03:04:05"})
+    blog, before = wordpress_as(wordpress, "editor"), stored(wordpress, post_id)
+    post, attempt = update(blog, post_id, "tpyo", "typo")
+    lose_the_answer_to(monkeypatch, lambda path, body: "'publish'" in body)
+    with pytest.raises(Unclear):
+        blog.send(post, attempt)
+    assert blog.send(post, attempt).fingerprint == blog.read(post_id).fingerprint
+    after = stored(wordpress, post_id)
+    assert after["content"]["raw"] == BLOCKS.replace("tpyo", "typo")
+    assert {key for key in before if before[key] != after[key]} <= {"content", "modified", "modified_gmt", "_links"}
+    post, attempt = update(blog, post_id, "typo", "slip")
+    php(wordpress, "return wp_set_post_tags($given, 'theirs');", post_id)
+    with pytest.raises(Refused, match="will not overwrite"):
+        blog.send(post, attempt)
+    post, attempt = update(blog, post_id, "", "")
+    blog.send(replace(post, public=False), attempt)
+    assert blog.read(post_id) is None
+
+
+@pytest.fixture(scope="module")
+def ghost():
+    if not (url := os.environ.get("TEST_GHOST_URL")):
+        pytest.skip("the real Ghost is opt-in")
     admin = httpx.Client(base_url=f"{url}/ghost/api/admin", headers={"Origin": url}, timeout=60)
     login = {"email": "test@example.org", "password": "quite-a-long-phrase-71"}
     admin.post("authentication/setup/", json={"setup": [login | {"name": "Test", "blogTitle": "Test"}]})
     admin.post("session/", json={"username": login["email"], "password": login["password"]})
-    keys = admin.post("integrations/?include=api_keys", json={"integrations": [{"name": "m"}]}).json()["integrations"][
-        0
-    ]["api_keys"]
-    owner.add_secrets(GHOST_URL=url, GHOST_ADMIN_KEY=next(key["secret"] for key in keys if key["type"] == "admin"))
+    made = admin.post("integrations/?include=api_keys", json={"integrations": [{"name": "m"}]}).json()
+    return url, next(key["secret"] for key in made["integrations"][0]["api_keys"] if key["type"] == "admin"), admin
+
+
+def add_to_ghost(admin, **fields):
+    post = {"title": "Old", "status": "published"} | fields
+    return admin.post("posts/?formats=html,lexical", json={"posts": [post]}).json()["posts"][0]
+
+
+def test_an_old_ghost_post_keeps_its_cards(ghost):
+    url, key, admin = ghost
+    blog, lexical = Ghost(url, key, Path()), json.dumps({"root": element("root", CARDS)})
+    before = add_to_ghost(admin, lexical=lexical, tags=["old", "#inner"], custom_excerpt="Own")
+    hidden = [add_to_ghost(admin, **fields)["id"] for fields in ({"visibility": "members"}, {"status": "draft"})]
+    listed = blog.listing()
+    assert before["url"] in listed[before["id"]] and not listed.keys() & set(hidden) and not any(map(blog.read, hidden))
+    post, attempt = update(blog, before["id"], "tpyo", "typo")
+    added = "## New\n\n*So* [it](https://example.org/) is.\n\n3. Three\n\n> Said\n\n```sh\nls\n```"
+    receipt = blog.send(replace(post, body=f"{post.body}\n\n{added}", tags=["old", "new"]), attempt)
+    [after] = admin.get(f"posts/{before['id']}/?formats=html,lexical").json()["posts"]
+    assert json.loads(after["lexical"])["root"]["children"][:-5] == json.loads(
+        json.dumps(CARDS).replace("tpyo", "typo")
+    )
+    assert after["html"].startswith(before["html"].replace("tpyo", "typo")) and "<em>So</em>" in after["html"]
+    assert [tag["name"] for tag in after["tags"]] == ["old", "#inner", "new"]
+    assert all(before[name] == after[name] for name in ("url", "published_at", "custom_excerpt"))
+    assert blog.read(before["id"]).body.endswith(added) and blog.read(before["id"]).fingerprint == receipt.fingerprint
+
+
+def test_mobiledoc_is_converted_as_ghost_does_it(ghost):
+    ours = add_to_ghost(ghost[2], lexical=json.dumps({"root": element("root", as_lexical(MOBILEDOC))}))
+    assert ours["html"] == add_to_ghost(ghost[2], mobiledoc=json.dumps(MOBILEDOC))["html"]
+
+
+def test_ghost_takes_dates_and_footnotes(ghost):
+    url, key, admin = ghost
+    blog, post = Ghost(url, key, Path()), Post("Dated", EVERYTHING, "b1", front_matter="---\ndate: 2019-05-06\n---")
+    receipt = blog.send(post, Attempt())
+    assert blog.send(post, Attempt(is_repeat=True)) == receipt
+    [kept] = admin.get(f"posts/{receipt.id}/?formats=html").json()["posts"]
+    assert kept["published_at"].startswith("2019-05-06") and "more--" not in kept["html"]
+    assert 'href="#fn1"' in kept["html"] and 'id="fn1"' in kept["html"] and "?start=90" in kept["html"]
+    later = blog.send(Post("Later", "Text.", "b2", slug="later", front_matter="---\ndate: 2099-01-02\n---"), Attempt())
+    assert "not public yet" in later.note and later.address == f"{url}/later/" and not blog.read(later.id)
+
+
+def test_ghost(owner, ghost, monkeypatch):
+    url, key, admin = ghost
+    owner.add_secrets(GHOST_URL=url, GHOST_ADMIN_KEY=key)
     owner.configure(paste_channels=["x"])
     owner.say("/submit", attached=ARTICLE)
     lost = lose_the_answer_to(monkeypatch, lambda path, body: "'draft'" in body)
