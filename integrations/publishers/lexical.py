@@ -30,7 +30,7 @@ def text(words: str, bits: int) -> Node:
     }
 
 
-def leaf(kind: str, **fields: Any) -> Node:
+def leaf(kind: str, /, **fields: Any) -> Node:
     return {"version": 1, **fields, "type": kind}
 
 

@@ -26,7 +26,7 @@ def _section(section: list[Any], document: dict[str, Any]) -> Node:
         return element("list", items, tag=name, start=1, listType="number" if name == "ol" else "bullet")
     card, fields = document["cards"][name]
     embed = {"embedType": fields.get("type")} if card == "embed" else {}
-    return leaf(CARDS.get(card, card)) | fields | embed | {"type": CARDS.get(card, card)}
+    return leaf(CARDS.get(card, card), **(fields | embed))
 
 
 def _texts(markers: list[Any], document: dict[str, Any]) -> list[Node]:

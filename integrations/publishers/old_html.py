@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from html import unescape
 from typing import Any
 
 from integrations.publishers.html import MORE
@@ -47,9 +48,7 @@ def as_markdown(html: str, *, lines_break: bool = False) -> str:
 
 def as_text(html: str) -> str:
     """For a title or an excerpt."""
-    import lxml.html
-
-    return " ".join(lxml.html.fragment_fromstring(html, create_parent=True).text_content().split())
+    return " ".join(unescape(re.sub(r"(?s)<!--.*?-->|</?[a-zA-Z][^<>]*>", "", html)).split())
 
 
 @cache

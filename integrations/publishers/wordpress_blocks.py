@@ -92,7 +92,8 @@ class Blocks:
 
     def _item(self, item: "Node") -> str:
         """An item holds text and then lists, so other blocks in it become part of its text."""
-        children, lists = list(item.children), []
+        children = list(item.children)
+        lists: list[Node] = []
         while children and children[-1].type in LISTS:
             lists.insert(0, children.pop())
         text, follows_text = "", False
