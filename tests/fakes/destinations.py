@@ -88,7 +88,7 @@ class FakeGhost(Service):
     """Browsing follows docs.ghost.org/content-api/parameters: `filter`, `fields`, `limit` and `page`."""
 
     def add(self, **fields):
-        key = f"{len(self.items):024x}"
+        key = str(len(self.items))
         blank = {"html": None, "custom_excerpt": None, "tags": [], "status": "published", "visibility": "public"}
         dates = {"published_at": "2020-01-02T03:04:05.000Z", "updated_at": "0"}
         self.items[key] = blank | dates | {"id": key, "slug": key, "url": f"{self.url}/{key}/"} | fields
