@@ -39,9 +39,7 @@ def outlets(home: Home, settings: Settings, environment: Mapping[str, str]) -> d
         url, key = need("GHOST_URL", "GHOST_ADMIN_KEY")
         found[BLOG] = Outlet(Ghost(url, key, images), url)
     else:
-        posts, pictures = home.resolve(settings.blog_folder), home.resolve(settings.blog_images_folder)
-        folder = MarkdownFolder(posts, settings.blog_url, settings.blog_generator, settings.blog_git, images, pictures)
-        found[BLOG] = Outlet(folder, Path(settings.blog_folder).as_posix())
+        found[BLOG] = Outlet(blog_folder(home, settings), Path(settings.blog_folder).as_posix())
     if "TELEGRAM_CHANNEL" in environment:
         token, channel = need("TELEGRAM_BOT_TOKEN", "TELEGRAM_CHANNEL")
         found["telegram"] = Outlet(TelegramChannel(token, environment.get("TELEGRAM_API_URL"), channel), channel)
@@ -72,6 +70,18 @@ def outlets(home: Home, settings: Settings, environment: Mapping[str, str]) -> d
         archive = NotionArchive(services.notion(environment), settings.notion_parent)
         found[ARCHIVE] = Outlet(archive, settings.notion_parent)
     return found
+
+
+def blog_folder(home: Home, settings: Settings) -> MarkdownFolder:
+    return MarkdownFolder(
+        folder=home.resolve(settings.blog_folder),
+        url=settings.blog_url,
+        generator=settings.blog_generator,
+        git=settings.blog_git,
+        images=home.data / "images",
+        site_images=home.resolve(settings.blog_images_folder) if settings.blog_images_folder else None,
+        default_images=home.resolve("site/static/images"),
+    )
 
 
 @dataclass(frozen=True)

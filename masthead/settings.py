@@ -86,12 +86,17 @@ class Settings(BaseModel):
     never_publish: Names = Field(
         [], description="Files, folders or patterns among your notes that are withheld from the team."
     )
-    blog_folder: str = Field("site/content/posts", description="Where approved posts are written.")
-    blog_url: Url = Field("", description="The address under which those posts appear.")
-    blog_generator: Annotated[Literal["hugo", "jekyll", "astro"], Lower] = Field(
-        "hugo", description="Whose front matter those posts get."
+    blog_folder: str = Field("site/content/posts", description="Your site's folder, or its folder of posts.")
+    blog_url: Url = Field("", description="The address under which those posts appear; the site's own if empty.")
+    blog_feed: Url = Field(
+        "", description="The feed of a blog that Masthead does not publish to, so that its posts are known."
     )
-    blog_images_folder: str = Field("site/static/images", description="The site's folder that is served as `/images`.")
+    blog_generator: Annotated[Literal["auto", "hugo", "jekyll", "astro"], Lower] = Field(
+        "auto", description="What builds the site; `auto` goes by its configuration, and takes Hugo if there is none."
+    )
+    blog_images_folder: str = Field(
+        "", description="The site's folder for images; where its posts keep theirs, if empty."
+    )
     blog_git: Annotated[Literal["off", "commit", "push"], Lower] = Field(
         "off", description="Commit each post, or also push it."
     )

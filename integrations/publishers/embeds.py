@@ -12,7 +12,7 @@ SITES = {
 }
 PLAYERS = {"youtube": "https://www.youtube-nocookie.com/embed/", "vimeo": "https://player.vimeo.com/video/"}
 START = re.compile(r"[?&#](?:t|start)=(?:(\d{1,4})h)?(?:(\d{1,4})m)?(?:(\d{1,6})s?)?")
-LONE_ADDRESS = re.compile(r"(?m)^https?://\S+ *$")
+LONE_ADDRESS = re.compile(r"(?m)^https?://\S+ *(?=\r?$)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,14 @@ class Video:
         start = (f"?start={self.start}" if self.site == "youtube" else f"#t={self.start}s") if self.start else ""
         address = f"{PLAYERS[self.site]}{self.id}{start}"
         return f'<iframe src="{address}" style="{style}" title="Video" allowfullscreen></iframe>'
+
+    def shortcode(self) -> str:
+        """Hugo's own player. Older ones take no start time, but put the id into the address as it is."""
+        if not self.start:
+            return f"{{{{< {self.site} {self.id} >}}}}"
+        if self.site == "vimeo":
+            return f'{{{{< vimeo "{self.id}#t={self.start}s&" >}}}}'
+        return f'{{{{< youtube id="{self.id}?start={self.start}&" start="{self.start}" >}}}}'
 
 
 def video_of(url: str) -> Video | None:

@@ -25,7 +25,7 @@ def commit(files: Sequence[Path], message: str) -> None:
     if present := [file for file in files if file.exists()]:
         _git(folder, "add", "--", *present)
     if _git(folder, "status", "--porcelain", "--", *files):
-        trailers = "\n".join(TRAILER + file.name for file in files)
+        trailers = "\n".join(_trailer(file) for file in files)
         _git(folder, "commit", f"--message={message}", f"--message={trailers}", "--only", "--", *files)
 
 
@@ -50,7 +50,13 @@ def push(post: Path) -> str:
 def _is_ours(folder: Path, commit_id: str) -> bool:
     message = _git(folder, "log", "-1", "--format=%B", commit_id).splitlines()
     changed = _git(folder, "diff-tree", "--root", "--no-commit-id", "--name-only", "-r", "-z", commit_id).split("\0")
-    return any(changed) and all(TRAILER + Path(name).name in message for name in changed if name)
+    return any(changed) and all(_trailer(Path(name)) in message for name in changed if name)
+
+
+def _trailer(file: Path) -> str:
+    """Every bundle has an index file, so its folder tells them apart."""
+    is_index = file.name.lstrip("_.").startswith("index.")
+    return TRAILER + (f"{file.parent.name}/{file.name}" if is_index else file.name)
 
 
 def _git(folder: Path, *arguments: str | Path, may_fail: bool = False) -> str:

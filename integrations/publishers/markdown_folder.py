@@ -1,156 +1,165 @@
 """A blog that is a folder of Markdown files with front matter, as Hugo, Jekyll and Astro build."""
 
+import contextlib
 import errno
-import hashlib
-import itertools
 import math
-import os
 import re
-import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-import yaml
-
-from integrations.files import is_an_editors_own, write_atomically
+from integrations.errors import InputError
 from integrations.publishers import git
-from integrations.publishers.embeds import Video, with_players
-from integrations.publishers.html import PHOTO
-from integrations.publishers.interface import Attempt, NotSent, Post, Receipt, Refused
-from integrations.publishers.site_addresses import DATED, taken_slugs
+from integrations.publishers.folder_archive import FolderArchive, fingerprint
+from integrations.publishers.folder_change import Change
+from integrations.publishers.folder_file import Composer, PostFile
+from integrations.publishers.folder_findings import findings
+from integrations.publishers.interface import Attempt, NotSent, OldPost, Post, Receipt, Refused
+from integrations.publishers.site_addresses import Addresses, claims_of
+from integrations.sites.finding import find_site
+from integrations.sites.habits import MARKER, learn
+from integrations.sites.pages import DATE_KEYS, Page, post_files, read_page
+from integrations.sites.permalinks import address_at, address_of
+from integrations.sites.site import Generator, Site
+from integrations.sites.visibility import is_hidden, path_for
 
-DATE = re.compile(rb"(?m)^(?:date|pubDate|expiryDate): .*")
-# Astro has no drafts of its own, so a hidden post gets a name that it does not build.
-HIDDEN_FROM_ASTRO = "_{}.draft"
-IMAGE_KEYS = {"hugo": "images", "jekyll": "image", "astro": "heroImage"}
+DATE = re.compile(rf'(?im)^ *"?(?:{"|".join(DATE_KEYS)}|expiryDate)"? ?[:=] .*\d.*'.encode())
 
 
 @dataclass(frozen=True)
 class MarkdownFolder:
+    # The site's root, or its folder of posts.
     folder: Path
     url: str
-    generator: Literal["hugo", "jekyll", "astro"]
+    generator: Generator | Literal["auto"]
     git: Literal["off", "commit", "push"]
-    # Where Masthead keeps images, and the site's folder that is served as /images.
+    # Where Masthead keeps images, where the owner wants them in the site, and where they go if there is no site.
     images: Path
-    site_images: Path
+    site_images: Path | None
+    default_images: Path
     repeatable_seconds: float = math.inf
+
+    def listing(self) -> dict[str, str]:
+        return self._archive.listing()
+
+    def read(self, post_id: str) -> OldPost | None:
+        return self._archive.read(post_id)
+
+    def findings(self) -> list[str]:
+        now = datetime.now().astimezone().isoformat(timespec="seconds")
+        return findings(self._composer(Post("New post", "", "", slug="new-post", date=now)), self.url)
+
+    def cautions(self, post: Post) -> list[str]:
+        try:
+            return self._composer(post).cautions()
+        except InputError as error:
+            return [str(error)]
+        except OSError as error:
+            return [f"Cannot read {error.filename}: {error.strerror}."]
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
         try:
-            # The images go first, so that a failure leaves no post behind.
-            copies = []
-            for name in filter(None, [post.image, *PHOTO.findall(post.body)]):
-                self.site_images.mkdir(parents=True, exist_ok=True)
-                copies.append(Path(shutil.copyfile(self.images / name, self.site_images / name)))
-            former = self.folder / attempt.earlier.id if attempt.earlier else None
-            path = self._update(post, attempt.earlier) if attempt.earlier else self._create(post)
+            composer = self._composer(post)
+            file, former = self._updated(composer, attempt.earlier) if attempt.earlier else (self._new(composer), None)
+            built_path, build_note = Change(composer.site, file, former, post.public, attempt).make()
+        except InputError as error:
+            raise Refused(str(error)) from error
         except OSError as error:
             if error.errno == errno.ENOSPC:
                 raise NotSent(f"The disk that holds {self.folder} is full; free some space.") from error
             raise Refused(f"Cannot write {error.filename}: {error.strerror}; check the blog's folders.") from error
-        note = "It is not online yet: build and upload your site."
-        if not post.public:
-            note = "Readers see it until you build and upload your site." if former else ""
+        site, page = composer.site, file.page
+        address = address_at(site, built_path, self.url) if built_path else address_of(site, page, self.url)
+        notes = [self._moved(site, post, page, former), self._hand_over(post, file, former), build_note]
+        return Receipt(
+            address if address.startswith("http") else str(page.path),
+            page.path.relative_to(site.posts).as_posix(),
+            fingerprint(page.data),
+            " ".join(filter(None, notes)),
+        )
+
+    @cached_property
+    def _archive(self) -> FolderArchive:
+        return FolderArchive(lambda: find_site(self.folder, self.generator), self.url)
+
+    def _composer(self, post: Post) -> Composer:
+        site = find_site(self.folder, self.generator)
+        site_images = self.site_images or (None if site.root else self.default_images)
+        return Composer(site, learn(site), post, self.images, site_images)
+
+    def _new(self, composer: Composer) -> PostFile:
+        site, post = composer.site, composer.post
+        if left := _marked(site, post.marker):
+            file = composer.file(left.path, left.slug)
+            if file.page.path != left.path or DATE.sub(b"", left.data) != DATE.sub(b"", file.page.data):
+                raise Refused(f"{left.path} holds another text of this post, which I will not overwrite; remove it.")
+            return replace(file, page=left)
+        taken = Addresses(site, self.url)
+        slug, number, refused = post.slug, 1, ""
+        while True:
+            file = composer.file(composer.new_path(slug), slug)
+            _refuse_taken(taken, claims_of(file.page))
+            place = taken.place_of(file.page)
+            if place == refused:
+                raise Refused(f"Another page has the address {place}; change this post's title.")
+            refused = place if site.root and taken.has(place) else ""
+            if not (refused or taken.has_slug(slug) or file.page.path.exists()):
+                return file
+            number += 1
+            slug = f"{post.slug}-{number}"
+
+    def _updated(self, composer: Composer, earlier: Receipt) -> tuple[PostFile, Page]:
+        site, post = composer.site, composer.post
+        before = site.posts / earlier.id
+        after = path_for(site, before, post.public)
+        refusal = Refused(f"{before} has been edited or moved since, and I will not overwrite that.")
+        if not before.exists() and not after.exists():
+            raise refusal
+        # A try that was cut short may have written the new text already.
+        former = replace(read_page(before if before.exists() else after), path=before)
+        is_untouched = before.exists() and fingerprint(former.data) == earlier.fingerprint
+        file = composer.file(before, post.slug if post.is_old else former.slug, former)
+        if not is_untouched and (former.data != file.page.data or (after != before and before.exists())):
+            raise refusal
+        taken = Addresses(site, self.url, own=(before, after))
+        had = [*claims_of(former), taken.place_of(former)]
+        wanted = [*claims_of(file.page), taken.place_of(file.page)]
+        _refuse_taken(taken, [address for address in wanted if address not in had])
+        return file, former
+
+    def _moved(self, site: Site, post: Post, page: Page, former: Page | None) -> str:
+        if not former and post.slug and page.slug != post.slug:
+            return f"Another page has the slug `{post.slug}`, so this one got `{page.slug}`."
+        if not former or not post.public or is_hidden(site, former):
+            return ""
+        old = address_of(site, former, self.url)
+        return "" if old == address_of(site, page, self.url) else f"It is no longer at {old}."
+
+    def _hand_over(self, post: Post, file: PostFile, former: Page | None) -> str:
+        """Returns what is left for the owner to do."""
+        path = file.page.path
         if self.git != "off":
-            git.commit([path, *copies, former or path], f"{'Publish' if post.public else 'Withdraw'} {post.title}")
+            files = [path, *file.images, former.path if former else path]
+            git.commit(files, f"{'Publish' if post.public else 'Withdraw'} {post.title}")
         if self.git == "push":
-            note = git.push(path)
-        if not former and self._slug(path) != post.slug:
-            note = f"Another page has the slug `{post.slug}`, so this one got `{self._slug(path)}`. {note}".strip()
-        address = f"{self.url.rstrip('/')}/{self._slug(path)}/" if self.url else str(path)
-        return Receipt(address, path.name, _fingerprint(path), note)
-
-    def _create(self, post: Post) -> Path:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        files = [path for path in self.folder.iterdir() if path.suffix in (".md", ".draft") and _is_readable(path)]
-        # Left by a try that was cut short, or by one that a restored backup knows nothing of.
-        for path in files:
-            if post.marker.encode() in (found := path.read_bytes()):
-                if DATE.sub(b"", found) != DATE.sub(b"", self._render(post, self._slug(path)).encode()):
-                    raise Refused(f"{path} holds another text of this post, which I will not overwrite; remove it.")
-                return path
-        taken = taken_slugs(self.folder, self.url) | {self._slug(path) for path in files}
-        for number in itertools.count(1):
-            if (slug := post.slug + (f"-{number}" if number > 1 else "")) not in taken:
-                date = f"{post.date[:10]}-" if self.generator == "jekyll" else ""
-                path = self._path(f"{date}{slug}.md", post)
-                try:
-                    write_atomically(path, self._render(post, slug), replace=False)
-                except FileExistsError:
-                    continue
-                break
-        return path
-
-    def _update(self, post: Post, earlier: Receipt) -> Path:
-        former = self.folder / earlier.id
-        path, text = self._path(_shown_name(former), post), self._render(post, self._slug(former))
-        is_written = path.exists() and path.read_bytes() == text.encode()
-        is_untouched = former.exists() and _fingerprint(former) == earlier.fingerprint
-        if not is_untouched and not (is_written and (path == former or not former.exists())):
-            raise Refused(f"{former} has been edited or moved since, and I will not overwrite that.")
-        if not is_written:
-            write_atomically(path, text, replace=path == former)
-        if path != former:
-            former.unlink(missing_ok=True)
-        return path
-
-    def _path(self, name: str, post: Post) -> Path:
-        return self.folder / (HIDDEN_FROM_ASTRO.format(name) if self.generator == "astro" and not post.public else name)
-
-    def _slug(self, path: Path) -> str:
-        stem = _shown_name(path).removesuffix(".md")
-        return DATED.sub("", stem) if self.generator == "jekyll" else stem
-
-    def _render(self, post: Post, slug: str) -> str:
-        front: dict[str, Any] = {"title": post.title, "pubDate" if self.generator == "astro" else "date": post.date}
-        front |= {"slug": slug, "description": post.description, "tags": list(post.tags)}
-        if post.image:
-            key, image = IMAGE_KEYS[self.generator], f"/images/{post.image}"
-            front[key] = [image] if self.generator == "hugo" else image
-            front["image_alt"] = post.image_alt
-        if not post.public:
-            front |= {"published": False} if self.generator == "jekyll" else {"draft": True}
-        if not post.public and self.generator == "hugo":
-            # A site may be set to build its drafts.
-            front["expiryDate"] = post.date
-        header = yaml.safe_dump(front | {"masthead_id": post.marker}, sort_keys=False, allow_unicode=True, width=10_000)
-
-        def player(video: Video) -> str:
-            # Hugo leaves raw HTML out unless told otherwise, and its own players are full width.
-            own = self.generator == "hugo" and post.embed_width == "100%"
-            return f"{{{{< {video.site} {video.id} >}}}}" if own else video.iframe(post.embed_width)
-
-        body = PHOTO.sub(r"/images/\1", post.body)
-        if self.generator != "astro":
-            body = _without_shortcodes(body) if self.generator == "hugo" else _without_liquid(body)
-        return f"---\n{header}---\n\n{with_players(body, player)}\n"
+            return git.push(path)
+        if post.public:
+            return "It is not online yet: build and upload your site."
+        return "Readers see it until you build and upload your site." if former else ""
 
 
-def _shown_name(path: Path) -> str:
-    return path.name.removeprefix("_").removesuffix(".draft") if path.suffix == ".draft" else path.name
+def _marked(site: Site, marker: str) -> Page | None:
+    """Left by a try that was cut short, or by one that a restored backup knows nothing of."""
+    for name in post_files(site, hidden_too=True):
+        with contextlib.suppress(InputError):
+            page = read_page(site.posts / name)
+            if marker in page.front and page.text(MARKER) == marker:
+                return page
+    return None
 
 
-def _is_readable(path: Path) -> bool:
-    return not is_an_editors_own(path.name) and path.is_file() and os.access(path, os.R_OK)
-
-
-def _fingerprint(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
-
-
-def _without_shortcodes(body: str) -> str:
-    """An unknown or unclosed shortcode fails Hugo's whole build, even inside a code fence."""
-
-    def disarm(match: re.Match[str]) -> str:
-        if match[2] is None:
-            return "{\u200b{" + match[1]
-        inside = match[2].removeprefix("/*").removesuffix("*/")
-        return "{{" + f"{match[1]}/*{inside}*/{match[3]}" + "}}"
-
-    return re.sub(r"\{\{([<%])(?:((?:(?!\{\{).)*?)([>%])\}\})?", disarm, body)
-
-
-def _without_liquid(body: str) -> str:
-    return re.sub(r"\{[{%]", lambda opener: '{{ "' + opener[0] + '" }}', body)
+def _refuse_taken(taken: Addresses, addresses: list[str]) -> None:
+    for address in filter(taken.has, addresses):
+        raise Refused(f"Another page has the address {address}; change it in this post's front matter.")

@@ -19,7 +19,7 @@ from masthead.settings import Settings, load_settings
 QUESTIONS = {
     "timezone": "Time zone",
     "language": "The language you speak, as a code such as en",
-    "blog_folder": "Your blog's folder of posts",
+    "blog_folder": "Your site's folder, or its folder of posts",
     "blog_url": "The address under which posts appear",
 }
 
@@ -40,8 +40,18 @@ def init(home: Home, arguments: Namespace, output: Output) -> int:
     if interactive:
         _ask_secret(home, "ANTHROPIC_API_KEY", "Anthropic API key (Enter for the embedded model)", _try_claude)
         _ask_secret(home, "TELEGRAM_BOT_TOKEN", "Telegram bot token, from @BotFather (Enter for none)", _try_telegram)
-    output.result({"home": str(home.path)}, f"{home.path} is ready. Next: masthead chat --home {home.path}")
+    found = _blog_findings(home, settings)
+    ready = f"{home.path} is ready. Next: masthead chat --home {home.path}"
+    output.result({"home": str(home.path), "blog": found}, "\n".join([*found, ready]))
     return 0
+
+
+def _blog_findings(home: Home, settings: Settings) -> list[str]:
+    from masthead.destinations import blog_folder
+
+    if load_environment(home).keys() & {"WORDPRESS_URL", "GHOST_URL"}:
+        return []
+    return blog_folder(home, settings).findings()
 
 
 def _ask_settings() -> dict[str, str]:

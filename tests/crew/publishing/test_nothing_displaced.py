@@ -70,6 +70,17 @@ def test_an_editors_lock_blocks_nothing(owner, masthead):
     assert "Published" in publish(owner)
 
 
+def test_init_says_what_it_found_and_a_post_goes_into_the_sites_posts(owner, masthead):
+    owner.configure(blog_folder="site")
+    owner.write("site/hugo.toml", 'baseURL = "https://example.org/"\n[permalinks]\nblog = "/notes/:slug/"')
+    owner.write("site/layouts/_default/single.html", "{{.Content}}")
+    owner.write("site/content/blog/old.md", '+++\ntitle = "Old"\ndate = 2020-01-01\n+++\nOld.')
+    said = masthead("init")[1]
+    assert "Hugo site" in said and "1 post in content/blog" in said and "TOML" in said
+    assert "https://example.org/notes/mine/" in publish(owner)
+    assert (owner.home.path / "site/content/blog/mine.md").read_text().startswith("+++")
+
+
 @needs_hugo
 def test_hugo_hides_a_post_even_if_it_builds_drafts(owner):
     publish(owner)

@@ -1,0 +1,1 @@
+"""A site that Hugo, Jekyll or Astro builds: its configuration, its posts and their habits."""
