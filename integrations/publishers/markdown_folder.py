@@ -60,6 +60,9 @@ class MarkdownFolder:
             return [f"Cannot read {error.filename}: {error.strerror}."]
 
     def send(self, post: Post, attempt: Attempt) -> Receipt:
+        if not attempt.earlier:
+            # An old post of another blog's is a new one here, and needs the marker.
+            post = replace(post, is_old=False)
         try:
             composer = self._composer(post)
             file, former = self._updated(composer, attempt.earlier) if attempt.earlier else (self._new(composer), None)

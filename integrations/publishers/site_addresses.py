@@ -96,5 +96,5 @@ def _plain(address: str) -> str:
 
 
 def _last_part(address: str) -> str:
-    part = _plain(address).rpartition("/")[2]
+    part = _plain(address).rpartition("/")[2] or address.lower()
     return slugify(re.sub("['’]", "", part)) or part

@@ -20,6 +20,7 @@ TIME_LIMIT_SECONDS = 180
 # What generators leave in a site, wherever they are told to write.
 LITTER = (".hugo_build.lock", "hugo_stats.json", "assets/jsconfig.json", "resources", "go.sum", "Gemfile.lock")
 CACHES = (".jekyll-cache", ".jekyll-metadata", ".sass-cache", ".astro", "src/env.d.ts")
+ERROR = re.compile("(?i)error|exception")
 QUIET = {"ASTRO_TELEMETRY_DISABLED": "1", "ASTRO_DISABLE_UPDATE_CHECK": "true", "DO_NOT_TRACK": "1", "NO_COLOR": "1"}
 
 
@@ -64,7 +65,7 @@ def _command(site: Site, root: Path, output: Path) -> tuple[list[str], dict[str,
         # Without the images that it has already processed, a build can take minutes.
         if (own := root / str(site.setting("resourcedir") or "resources")).is_dir():
             shutil.copytree(own, resources)
-        return [program, "--destination", str(output)], {"HUGO_RESOURCEDIR": str(resources)}
+        return [program, "--destination", str(output)], {"HUGO_RESOURCEDIR": str(resources), "HUGO_NOBUILDLOCK": "true"}
     arguments, environment = ["build", "--destination", str(output)], {"JEKYLL_ENV": "production"}
     has_gems = (root / "Gemfile").exists() and shutil.which("bundle")
     if has_gems and (Path(program).name == "bundle" or not _run(["bundle", "exec", "jekyll", "--version"], {}, root)):
@@ -92,9 +93,16 @@ def _run(command: list[str], environment: dict[str, str], root: Path) -> str:
             raise
     if not process.returncode:
         return ""
-    lines = re.sub(r"\x1b\[[\d;]*m", "", f"{complained}\n{said}").replace(f"{root}/", "").splitlines()
-    first = next((number for number, line in enumerate(lines) if re.search("(?i)error|exception", line)), 0)
-    return " ".join(" ".join(lines[first : first + 6]).split())[:500] or f"exit code {process.returncode}"
+    report = complained if ERROR.search(complained) else f"{complained}\n{said}"
+    return _cause(report.replace(f"{root}/", "")) or f"exit code {process.returncode}"
+
+
+def _cause(report: str) -> str:
+    """Without the warnings before it, the colours, and the backtrace that Jekyll prints under a rule."""
+    lines = re.sub(r"\x1b\[[\d;]*m", "", report).splitlines()
+    first = next((number for number, line in enumerate(lines) if ERROR.search(line)), 0)
+    words = " ".join(lines[first : first + 6]).partition("-" * 20)[0].split()
+    return " ".join(words)[:500]
 
 
 @contextlib.contextmanager

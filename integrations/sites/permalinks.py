@@ -70,7 +70,7 @@ def _hugo(site: Site, page: Page) -> str:
     slug, section = page.text("slug"), "".join(folders[:1])
     if ":filename" in as_list(site.setting("frontmatter", "date")) and DATED.match(name):
         slug = slug or DATED.sub("", name)
-    title = page.text("title").replace("/", "-")
+    title = page.text("title")
     parts = _dates(page.date, HUGO_DATES) | {"section": section, "sections": "/".join(folders)}
     parts |= {"title": title, "slug": slug or title, "filename": name, "contentbasename": name}
     parts |= {"slugorfilename": slug or name, "slugorcontentbasename": slug or name}
@@ -80,7 +80,11 @@ def _hugo(site: Site, page: Page) -> str:
         return own if "." in own.rpartition("/")[2] else f"{own}/"
     key = section.lower() or "/"
     pattern = site.setting("permalinks", "page", key) or site.setting("permalinks", key)
-    path = _urlized(site, _filled(pattern if isinstance(pattern, str) else "/:sections/:slugorfilename/", parts))
+    if isinstance(pattern, str):
+        # Only in a pattern does Hugo take a plus for a space.
+        path = _urlized(site, _filled(pattern, parts).replace("+", " "))
+    else:
+        path = _urlized(site, "/".join([*folders, slug or name]))
     is_ugly = site.setting("uglyurls") is True or site.setting("uglyurls", key)
     if path.endswith(".html"):
         return f"{prefix}/{path}"

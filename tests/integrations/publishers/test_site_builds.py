@@ -97,11 +97,11 @@ def test_jekyll_gives_a_post_the_sites_layout_and_its_dated_address(tmp_path):
     }
     blog = Blog(tmp_path, JEKYLL | old, "_posts")
     before = blog.files()
-    receipt = blog.send(body="Use {% open and {{ this }}.")
+    receipt = blog.send(body="Use {% open and {{ this }}.", tags=["Food"])
     assert blog.files().keys() - before.keys() == {"_posts/2024-05-06-cold-dough.md"}
     blog.send(slug="secret", marker="secret", body="Secret.", public=False)
     built = pages(blog, "jekyll", "build")
-    assert receipt.address == "https://example.org/2024/05/06/cold-dough.html"
+    assert receipt.address == "https://example.org/food/2024/05/06/cold-dough.html"
     assert built[path(receipt.address)].startswith("<main><p>Use {% open and {{ this }}.")
     assert built.keys() == {path(blog.folder.read(name).address) for name in blog.folder.listing()}
     assert len(built) == 2
@@ -115,4 +115,8 @@ def test_astro_gets_a_relative_image_and_the_address_comes_from_its_build(tmp_pa
     receipt = blog.send(image="card.png")
     assert receipt.address == "https://example.org/writing/cold-dough.v1/"
     assert "heroImage: ../../assets/card.png\n" in blog.text(receipt) and "'May 06 2024'" in blog.text(receipt)
-    assert blog.files().keys() - before.keys() == {"src/content/blog/cold-dough.md", "src/assets", "src/assets/card.png"}
+    assert blog.files().keys() - before.keys() == {
+        "src/content/blog/cold-dough.md",
+        "src/assets",
+        "src/assets/card.png",
+    }

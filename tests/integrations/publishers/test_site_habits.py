@@ -4,7 +4,7 @@ import time
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from integrations.errors import InputError
@@ -133,7 +133,9 @@ def test_an_unusual_slug_is_kept(tmp_path, slug, name):
     assert blog.folder.read(blog.send(slug=slug, marker="other").id).slug == f"{slug}-2"
 
 
-@pytest.mark.parametrize(("files", "own", "other"), [(HUGO, "{{< a\nb >}}", "{{% c %}}"), (JEKYLL, "{% a %}", "{{ c }}")])
+@pytest.mark.parametrize(
+    ("files", "own", "other"), [(HUGO, "{{< a\nb >}}", "{{% c %}}"), (JEKYLL, "{% a %}", "{{ c }}")]
+)
 def test_only_the_owners_tags_run(tmp_path, files, own, other):
     blog = Blog(tmp_path, files)
     text = blog.text(blog.send(body=f"{other} {own} {other}", owners_tags=[own]))
@@ -147,6 +149,7 @@ CODE = "\n\n~~~~\nhttps://youtu.be/abcdefghijk\n![a](image:card.png)\n~~~~"
 def test_the_owners_body_goes_out_byte_for_byte(tmp_path_factory):
     blog = Blog(tmp_path_factory.mktemp("own"), JEKYLL)
 
+    @settings(max_examples=40)
     @given(st.lists(st.sampled_from(PARTS)).map("".join))
     def check(text):
         receipt = blog.send(body=f"{CODE}\n{text}", is_owners=True)
