@@ -14,6 +14,7 @@ RUNS = (
     "telegram",
     "desk",
     "search scale",
+    "archive",
     "soak",
     "soak claude",
 )

@@ -13,8 +13,6 @@ from integrations.files import decode, read_bytes, readable_name
 from integrations.formats import properties
 from integrations.formats.page import read_page
 from integrations.formats.pdf import read_pdf
-from integrations.formats.properties import MAX_ALIASES as MAX_ALIASES
-from integrations.formats.properties import MAX_FRONT_MATTER as MAX_FRONT_MATTER
 from integrations.formats.subtitles import read_subtitles
 from integrations.formats.word import read_word
 from integrations.web.feeds import is_feed, read_feed
@@ -40,11 +38,7 @@ class Document:
 
 
 class BadFrontMatter(InputError):
-    """`text` is the whole file, which may still show that it is private."""
-
-    def __init__(self, message: str, text: str) -> None:
-        super().__init__(message)
-        self.text = text
+    pass
 
 
 def read_document(path: Path) -> Document:
@@ -81,7 +75,7 @@ def from_markdown(text: str, name: str) -> Document:
     try:
         meta = properties.load(block, name) if block else None
     except InputError as error:
-        raise BadFrontMatter(str(error), text) from error
+        raise BadFrontMatter(str(error)) from error
     # An opening rule is not front matter, and what follows it must not be lost.
     return _titled(text, {}, name) if meta is None else _titled(body, meta, name)
 

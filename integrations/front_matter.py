@@ -48,6 +48,13 @@ def parse(front: str, name: str) -> dict[str, Any]:
 
 def load(text: str, form: Format, what: str) -> dict[str, Any]:
     """Keys and values, as front matter and a site's configuration hold them."""
+    values = value_of(text, form, what)
+    if not isinstance(values, dict | None):
+        raise InputError(f"{what} is not made of keys and values; correct it.")
+    return {str(key): value for key, value in (values or {}).items()}
+
+
+def value_of(text: str, form: Format, what: str) -> Any:
     import yaml
 
     if len(text) > MAX_CHARACTERS or len(ALIAS.findall(text)) > MAX_ALIASES:
@@ -55,11 +62,7 @@ def load(text: str, form: Format, what: str) -> dict[str, Any]:
     is_shallow = sum(map(text.count, "[{-?:")) < MAX_NESTING
     try:
         if form == "yaml":
-            values = yaml.load(text, yaml.CSafeLoader if is_shallow and yaml.__with_libyaml__ else yaml.SafeLoader)
-        else:
-            values = tomllib.loads(text) if form == "toml" else json.loads(text)
+            return yaml.load(text, yaml.CSafeLoader if is_shallow and yaml.__with_libyaml__ else yaml.SafeLoader)
+        return tomllib.loads(text) if form == "toml" else json.loads(text)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise InputError(f"{what} is not valid {form.upper()}; correct it.") from error
-    if not isinstance(values, dict | None):
-        raise InputError(f"{what} is not made of keys and values; correct it.")
-    return {str(key): value for key, value in (values or {}).items()}

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
-Kind = Literal["paragraph", "heading", "row", "code"]
+Kind = Literal["paragraph", "heading", "row", "code", "html"]
 KINDS: dict[str, Kind] = {
     "paragraph_open": "paragraph",
     "heading_open": "heading",
     "tr_open": "row",
     "fence": "code",
     "code_block": "code",
+    "html_block": "html",
 }
 # markdown-it gives the lines of a block, and no positions within them.
 CODE_SPAN = re.compile(r"(?<![`\\])(`++)(?s:.){1,2000}?(?<!`)\1(?!`)")
@@ -49,8 +50,10 @@ def code_stretches(markdown: str) -> list[tuple[int, int]]:
     """Where each block or span of code starts and ends, in order."""
     stretches: list[tuple[int, int]] = []
     for kind, start, end in blocks(markdown):
-        spans = (found.span() for found in CODE_SPAN.finditer(markdown, start, end))
-        stretches += [(start, end)] if kind == "code" else spans
+        if kind == "code":
+            stretches.append((start, end))
+        elif kind != "html":
+            stretches += [found.span() for found in CODE_SPAN.finditer(markdown, start, end)]
     return stretches
 
 
@@ -79,7 +82,10 @@ def as_words(markdown: str) -> str:
 @cache
 def _block_parser() -> "MarkdownIt":
     # The second would move footnotes to the end, and drop those that nothing refers to.
-    return parser().disable(["inline", "footnote_tail"])
+    reader = parser().disable(["inline", "footnote_tail"])
+    # As in an editor, a comment or a tag at the start of a line ends the paragraph before it.
+    reader.options["html"] = True
+    return reader
 
 
 @cache

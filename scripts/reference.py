@@ -13,7 +13,7 @@ from crew.editorial import assignments, research
 from crew.newsroom import curator
 from crew.research import verification
 from crew.team import crewai_runner, roster
-from integrations import documents, files
+from integrations import documents, files, front_matter
 from integrations.speech import transcriber
 from integrations.web import fetcher
 from masthead.app import App
@@ -44,7 +44,7 @@ LIMITS = {
     "A PDF or Word file": _megabytes(documents.MAX_BYTES),
     "A recording": f"{transcriber.MAX_MINUTES} minutes",
     "An upload at the desk": _megabytes(site.MAX_REQUEST_BYTES),
-    "A note's front matter": f"{documents.MAX_FRONT_MATTER:,} characters and {documents.MAX_ALIASES} aliases",
+    "A note's front matter": f"{front_matter.MAX_CHARACTERS:,} characters and {front_matter.MAX_ALIASES} aliases",
     "The roster, the settings, a recipe or a plugin": (
         f"{yaml_files.MAX_CHARACTERS:,} characters, {yaml_files.MAX_VALUES:,} values and {yaml_files.MAX_DEPTH} levels"
     ),

@@ -7,6 +7,7 @@ from pydantic import Field
 from crew.actions.action import ANYONE, WRITERS, Action, Call, Command, Effect, Hidden, Misread, Result
 from crew.actions.desk import Desk
 from crew.actions.revising import MAX_REDRAFTS
+from crew.actions.speakers import with_speakers_apart
 from crew.config.changes import diff, undo_button
 from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.config.yaml_files import suggestion
@@ -160,7 +161,7 @@ class LearnStyle(Action):
     posts: Hidden[str] = ""
 
     def run(self, desk: Desk, call: Call) -> Result:
-        message, failures = call.message, list[str]()
+        message, failures = with_speakers_apart(call.message, desk.memory), list[str]()
         pasted = message.text if word_count(URL.sub("", message.text)) >= FEWEST_SAMPLE_WORDS else ""
         # A link within a pasted post leads to someone else's writing.
         pages = side_by_side(desk.web.read, [] if pasted else links(message.text), failures)

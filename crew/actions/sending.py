@@ -31,6 +31,7 @@ class SetPostDetails(PieceAction):
 
     name = tool = "set_post_details"
     effect, duties, in_recipes, states = Effect.UNDOABLE, WRITERS, True, CHANGEABLE
+    slow = True
     commands = (
         Command("tags", "set a draft's tags, as in /tags bread, baking", ("none{tags=}", "{tags}")),
         Command("slug", "set the last part of a draft's address", ("{slug}",)),
@@ -42,6 +43,7 @@ class SetPostDetails(PieceAction):
     tags: Listed[str] | None = None
 
     def run(self, desk: Desk, call: Call) -> Result:
+        desk.library.sync_posts()
         piece = editable(self.target(desk.memory, call).piece)
         slug = as_slug(self.slug or "") or piece.slug
         tags = piece.tags if self.tags is None else desk.posts.as_the_site_has_them(self.tags)

@@ -17,6 +17,7 @@ from crew.text.language import listed, words
 from integrations import front_matter
 from integrations.documents import from_markdown
 from integrations.errors import InputError
+from integrations.sites.pages import DESCRIPTION_KEYS
 from memory import Memory
 from memory.messages import Message, Reply, button
 from memory.records import SET_ASIDE, Finding, Piece, State, Version
@@ -94,7 +95,8 @@ def _read(message: Message, name: str) -> Article:
     if not document.text.strip():
         raise InputError("There is no article to submit; attach a Markdown file with some text in it.")
     meta, header = document.meta, front_matter.split(message.attached)[0] if document.meta else ""
-    description = str(meta.get("description") or meta.get("summary") or Draft(document.title, document.text).opening)
+    own_description = next(filter(None, map(meta.get, DESCRIPTION_KEYS)), "")
+    description = str(own_description or Draft(document.title, document.text).opening)
     cover = next(iter(COVER.findall(header)), "")
     is_a_draft = str(meta.get("draft")).lower() == "true" or str(meta.get("published")).lower() == "false"
     version = Version(
@@ -107,7 +109,7 @@ def _read(message: Message, name: str) -> Article:
         origin="submitted",
         front_matter=header,
     )
-    return Article(version, str(meta.get("slug") or ""), listed(meta.get("tags")))
+    return Article(version, str(meta.get("slug") or ""), listed(meta.get("tags") or meta.get("tag")))
 
 
 def _earlier(article: Article, memory: Memory) -> Piece | None:

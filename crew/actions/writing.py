@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Listed, Result
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Listed, Misread, Result
 from crew.actions.desk import Desk
 from crew.actions.speakers import StartFromTranscript, with_speakers_apart, without_transcripts
 from crew.actions.targets import PieceAction, editable
@@ -36,11 +36,13 @@ class StartPiece(Action):
     earlier_messages: int = Field(0, ge=0, description="How many of the owner's last messages are material too.")
     edit_attached: bool | None = Field(None, description="The file is their own draft, to be edited and not rewritten.")
     skip_angles: bool = Field(False, description="They said to just write it.")
+    posts: list[str] = Field([], description="For a follow-up or a round-up: the owner's posts, by address or title.")
 
     def run(self, desk: Desk, call: Call) -> Result:
         message, agent = without_transcripts(call.message), call.agent
         earlier = self._earlier(desk, call)
         text, brief = self._words(call, earlier)
+        brief = replace(brief, posts=self._places_of_posts(desk))
         with_transcripts = [sent.id for sent in (*earlier, call.message) if sent != without_transcripts(sent)]
         as_it_stands = looks_written(message.attached) if self.edit_attached is None else self.edit_attached
         own_draft = message.attached if as_it_stands and not with_transcripts else ""
@@ -60,6 +62,12 @@ class StartPiece(Action):
         notes = call.seen.notes if call.recipe else []
         material = Material(said, message.forwarded, own_draft, brief, call.recipe, notes)
         return desk.assignments.start(material, message, writer)
+
+    def _places_of_posts(self, desk: Desk) -> list[str]:
+        found = {name: desk.posts.named(name) for name in self.posts}
+        for name in (name for name in found if not found[name]):
+            raise Misread(f"There is no post {name}; find it with search_posts or list_posts.")
+        return [posts[0].full_place for posts in found.values()]
 
     def _earlier(self, desk: Desk, call: Call) -> list[Message]:
         if call.message.chat == ASSISTANT or call.recipe or call.agent is None:

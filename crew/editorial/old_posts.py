@@ -22,7 +22,11 @@ def piece_for(entry: Entry, offers: Offers, message: Message, writer: str) -> Pi
         raise InputError(f"I know “{entry.title}” only from blog_feed, so it has to be changed on that blog itself.")
     holder = int(entry.place) if entry.source == "published" else memory.releases.holders(place).get(entry.place)
     piece, held = (memory.pieces[holder], memory.releases.on_the_blog(holder)) if holder else (None, None)
-    if piece and held and (piece.state != State.PUBLISHED or held.place != place):
+    if (
+        piece
+        and held
+        and (piece.state not in (State.PUBLISHED, State.WAITING) or held.place != place or not held.is_public)
+    ):
         return piece
     post_id = held.receipt["id"] if held else entry.place
     if not (old := offers.blog.read(post_id)):
@@ -43,6 +47,11 @@ def _with_text(piece: Piece, old: OldPost, offers: Offers) -> Piece:
     body, comments = split_comments(old.body)
     version = Version(old.title, body, old.description, origin="submitted", front_matter=old.front_matter)
     pieces.save_excerpts(piece, own_words(version, pieces.next_excerpt_number(piece)))
+    remarks = [f"An update takes its {plural(len(comments), 'hidden comment')} out of the post."] if comments else []
+    if piece.version:
+        remarks.append(
+            f"It has been edited on the blog, and this is that text. Mine is kept as version {piece.version}."
+        )
     return pieces.move(
         piece,
         State.PUBLISHED,
@@ -51,7 +60,7 @@ def _with_text(piece: Piece, old: OldPost, offers: Offers) -> Piece:
         slug=old.slug,
         tags=list(old.tags),
         language=detect_language(body),
-        remarks=[f"An update takes its {plural(len(comments), 'hidden comment')} out of the post."] if comments else [],
+        remarks=remarks,
     )
 
 

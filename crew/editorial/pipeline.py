@@ -26,7 +26,7 @@ from crew.team.progress import Progress
 from crew.team.roster import RosterFile
 from crew.team.staff import Job, Staff
 from crew.text.language import detect_language, plural, word_count
-from integrations.documents import from_markdown
+from integrations.documents import from_any_markdown
 from integrations.errors import InputError
 from memory import Memory
 from memory.leases import lease
@@ -120,7 +120,7 @@ class Pipeline:
         self._read_new_rules(piece)
         writer = writer_for(self.staff, self._job(piece, "Writing"))
         if piece.own_draft and piece.language == detect_language(piece.own_draft):
-            own = from_markdown(piece.own_draft, "Untitled")
+            own = from_any_markdown(piece.own_draft, "Untitled")
             reader = self._job(piece, "Writing", "research")
             request = read_feedback(piece.said, own.text, self.staff, reader) if piece.said else Request(COPY_EDIT)
             draft = writer.revise(Draft(own.title, cite(own.text, excerpts)), request, Brief(), excerpts)

@@ -18,7 +18,8 @@ def sent_reply(memory: Memory, release: Release, receipt: Receipt) -> Reply:
         return Reply(f"{what} is now a hidden draft on the blog. {receipt.note}".strip())
     where = f"<{receipt.address}>" if receipt.address.startswith("http") else f"`{receipt.address}`"
     more = still_to_approve(memory, release.piece) if release.destination == BLOG else ""
-    return Reply(" ".join(filter(None, [f"Published {what} to {where}.", receipt.note, more])))
+    done = f"The blog has {what}, for {where}." if receipt.is_for_later else f"Published {what} to {where}."
+    return Reply(" ".join(filter(None, [done, receipt.note, more])))
 
 
 def still_to_approve(memory: Memory, piece: int | None) -> str:

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Protocol
 
-from crew.research.marks import is_marked, marks_itself
+from crew.research.marks import marks_itself
 from crew.research.own_sources import POSTS
 from crew.research.passages import passages
 from crew.research.withheld import NOTES
 from crew.text.language import listed
-from integrations.documents import BadFrontMatter, Document
+from integrations.documents import Document
 from integrations.errors import InputError, MastheadError, ServiceError
 from integrations.markdown import outside_code
 from integrations.models.embeddings import Embedder
@@ -97,7 +97,7 @@ class Indexer:
         except MastheadError as error:
             # Indexed as empty, so that it is not tried again until it changes.
             failures[place] = str(error) if isinstance(error, InputError) else f"{entry.place}: {error}"
-            return replace(entry, private=isinstance(error, BadFrontMatter) and is_marked(error.text)), []
+            return entry, []
         if not all(comment.closed for comment in document.comments):
             failures[place] = f"{place} has a comment that is never closed, so the rest of it is left out."
         day = str(document.meta.get("date") or "")[:10]

@@ -1,16 +1,13 @@
 """Front matter as keys and values, and those as words."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from typing import Any
 
+from integrations import front_matter
 from integrations.comments import without_comments
 from integrations.errors import InputError
 
-MAX_FRONT_MATTER = 20_000
-MAX_ALIASES = 20
-ALIAS = re.compile(r"[\s,\[{:]\*[\w-]+(?=\s*[,\]}\n])")
 # A key at the start of a line, with the indented lines and list items under it.
 PROPERTY = re.compile(r"(?m)^(?P<key>\w[\w -]{0,40}?) *[:=](?!//)(?P<value>.*(?:\n(?:[ \t]|- ).*)*)\n?")
 PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|<%[^<>]*%>")
@@ -19,8 +16,8 @@ MAX_DEPTH = 5
 
 def load(block: str, name: str) -> dict[str, Any] | None:
     """`block` has its fences. The keys are in lower case. None if it is only text between two rules."""
-    fence, inside = _opened(block)
-    values = _parsed(fence, inside, name)
+    inside = front_matter.inside(block)
+    values = front_matter.value_of(inside, front_matter.format_of(block), f"The front matter of {name}")
     if not isinstance(values, dict):
         return None if inside.strip() else {}
     return {str(key).lower(): value for key, value in values.items()}
@@ -28,7 +25,7 @@ def load(block: str, name: str) -> dict[str, Any] | None:
 
 def salvage(block: str) -> tuple[dict[str, Any], str]:
     """The properties of a block that is not valid as a whole, and the lines that are no properties."""
-    fence, inside = _opened(block)
+    fence, inside = block.partition("\n")[0], front_matter.inside(block)
     found: dict[str, Any] = {}
     for entry in PROPERTY.finditer(inside):
         try:
@@ -43,27 +40,6 @@ def salvage(block: str) -> tuple[dict[str, Any], str]:
 def as_words(values: Mapping[str, Any], depth: int = 0) -> str:
     said = {key: _value_as_words(value, depth) for key, value in values.items()}
     return "; ".join(f"{key}: {words}" for key, words in said.items() if words)
-
-
-def _opened(block: str) -> tuple[str, str]:
-    fence, _, rest = block.partition("\n")
-    return fence, rest.rpartition("\n")[0] + "\n"
-
-
-def _parsed(fence: str, inside: str, name: str) -> Any:
-
-    import yaml
-    from frontmatter.default_handlers import YAMLHandler
-
-    # The library follows aliases, which can fill the memory, and its C parser crashes on deep nesting.
-    if len(inside) > MAX_FRONT_MATTER or len(ALIAS.findall(inside)) > MAX_ALIASES:
-        raise InputError(
-            f"The front matter of {name} is over {MAX_FRONT_MATTER:,} characters or {MAX_ALIASES} aliases."
-        )
-    try:
-        return tomllib.loads(inside) if fence.startswith("+") else YAMLHandler().load(inside)
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise InputError(f"The front matter of {name} is not valid; correct or remove it.") from error
 
 
 def _as_written(value: str) -> str | list[str]:

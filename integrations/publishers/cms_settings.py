@@ -7,11 +7,10 @@ from typing import Any
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from integrations.markdown import parser
-from integrations.publishers.html import renderer, without_more
+from integrations.publishers.html import STORED_IMAGE, renderer, without_more
 from integrations.publishers.interface import Post
 
-KEYS_WITH_A_PLACE = {"title", "description", "summary", "slug", "tags", "draft", "date", "categories"}
-STORED_IMAGE = re.compile(r"\bimage:[\w-]+\.\w+")
+KEYS_WITH_A_PLACE = {"title", "description", "summary", "excerpt", "slug", "tags", "draft", "date", "categories"}
 
 
 def date_of(post: Post) -> datetime | None:
@@ -39,7 +38,7 @@ def cautions_for(post: Post, cms: str) -> list[str]:
 
 def _about_front_matter(post: Post, cms: str) -> list[str]:
     given, date, cautions = _front_matter(post), date_of(post), []
-    unused = [key for key in given if key not in KEYS_WITH_A_PLACE and not STORED_IMAGE.search(str(given[key]))]
+    unused = [key for key in given if key not in KEYS_WITH_A_PLACE and not re.search(STORED_IMAGE, str(given[key]))]
     if unused:
         cautions.append(f"{cms} has no place for this front matter, so it is left out: {', '.join(unused)}.")
     if given.get("date") and not date:

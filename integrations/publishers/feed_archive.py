@@ -21,7 +21,8 @@ class FeedArchive:
         urls = [self._url]
         for url in urls:
             try:
-                feed = read_feed(self._pages.fetch(url).body, url)
+                fetched = self._pages.fetch(url)
+                feed = read_feed(fetched.body, fetched.url)
             except InputError as error:
                 raise ServiceError(f"blog_feed cannot be read: {error}") from error
             # With the feed's address, so that another blog's posts are known to be no longer the owner's.

@@ -8,6 +8,7 @@ from typing import Any
 from slugify import slugify
 
 from integrations.front_matter import format_of
+from integrations.publishers.html import STORED_IMAGE
 from integrations.publishers.interface import Post
 from integrations.sites.dates import moment_of, with_zone, written_like
 from integrations.sites.front_edits import EMPTY, Verbatim, as_yaml, with_values
@@ -18,7 +19,7 @@ from integrations.sites.pictures import USUAL_KEYS, Pictures, image_keys, names_
 from integrations.sites.site import Site
 from integrations.sites.visibility import is_true, with_defaults
 
-PHOTO_VALUE = re.compile(r"(?<![\w/])image:([\w-]+\.(?:jpg|png|gif|webp|svg|avif))\b")
+PHOTO_VALUE = re.compile(rf"(?<![\w/]){STORED_IMAGE}")
 LONG_AGO = "2000-01-01T00:00:00+00:00"
 
 

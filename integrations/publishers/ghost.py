@@ -174,4 +174,4 @@ def _receipt(kept: dict[str, Any], fields: dict[str, Any], note: str) -> Receipt
         # Until then Ghost gives a preview's address, which would show the post to anyone who is sent it.
         address = f"{address.rpartition('/p/')[0]}/{kept['slug']}/" if "/p/" in address else address
         notes = f"{scheduled_note('Ghost', kept['published_at'])} {notes}"
-    return Receipt(address, kept["id"], fingerprint_of(kept), " ".join(notes.split()))
+    return Receipt(address, kept["id"], fingerprint_of(kept), " ".join(notes.split()), kept["status"] == "scheduled")

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from markdown_it.rules_core import StateCore
     from markdown_it.tree import SyntaxTreeNode
 
-PHOTO = re.compile(r"(?<=\]\()image:([\w-]+\.(?:jpg|png|gif|webp|svg|avif))(?=\)| [\"'])")
+STORED_IMAGE = r"image:([\w-]+\.(?:jpg|png|gif|webp|svg|avif))\b"
+# As a link's address, in a link's definition, or in HTML.
+PHOTO = re.compile(rf'(?:(?<=\]\()|(?<=\]: )|(?<=src=")){STORED_IMAGE}')
 MORE = "<!--more-->"
 ANY_MORE = re.compile(r"(?<!\\)<!-- ?more ?-->[ \t]*")
 

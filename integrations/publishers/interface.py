@@ -65,6 +65,8 @@ class Receipt:
     fingerprint: str = ""
     # Anything that the owner should know, such as what the CMS stripped.
     note: str = ""
+    # The blog has it, and shows it only from a later date.
+    is_for_later: bool = False
 
 
 @dataclass

@@ -167,4 +167,4 @@ def _text(post: dict[str, Any]) -> str:
 def _receipt(kept: dict[str, Any], fields: dict[str, Any], note: str) -> Receipt:
     scheduled = scheduled_note("WordPress", kept["date_gmt"]) if kept["status"] == "future" else ""
     notes = f"{scheduled} {what_was_stripped(fields.get('content', ''), kept['content']['raw'])} {note}"
-    return Receipt(kept["link"], str(kept["id"]), fingerprint_of(kept), " ".join(notes.split()))
+    return Receipt(kept["link"], str(kept["id"]), fingerprint_of(kept), " ".join(notes.split()), bool(scheduled))

@@ -43,7 +43,7 @@ def test_submit_publishes_the_owners_text_unchanged_with_no_model(owner, masthea
     masthead("submit", owner.write("mine.md", f"---\nTitle: Mine\ntags: a, b\nslug: own\n---\n{body}\n"))
     masthead("say", "approve")
     assert owner.posts["own.md"].endswith(f"---\n\n{body}\n")
-    assert "- a\n- b\n" in owner.posts["own.md"]
+    assert "tags: a, b\n" in owner.posts["own.md"]
 
 
 def test_route_gives_one_result_a_line(masthead, monkeypatch):

@@ -1,5 +1,6 @@
 import pytest
 
+from crew.checking.notation import Notation
 from crew.checking.sentences import plain, sentences
 from crew.editorial.tidying import tidy_section, without_repeats
 from tests.fakes.models import asks_for, calls, calls_all, reading
@@ -263,7 +264,8 @@ def test_feedback_on_the_title_leaves_the_text_alone(small_writer, models):
 def test_what_the_owner_adds_goes_in_as_they_said_it(small_writer):
     asked = asks_for("add my fact", facts=["my first loaves were bricks"])
     tell_a_small_model(small_writer, "add that my first loaves were bricks", asked)
-    assert "My first loaves were bricks. [e" in small_writer.version().body and not small_writer.version().findings
+    assert "My first loaves were bricks. [e" in Notation().shown(small_writer.version().body)
+    assert not small_writer.version().findings
 
 
 def always_end_with(owner, words):

@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from crew.checking.notation import Notation
 from memory.messages import Message
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, corrections, reading, wishes
@@ -48,7 +49,7 @@ def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_own
     )
     small_model_owner.say(f"{NOTE} About 200 words.")
     assert "12 to 16" not in models.prompt(2) and "Sundays" not in models.prompt(4)
-    assert small_model_owner.version().body == (
+    assert Notation().shown(small_model_owner.version().body) == (
         "## Sundays\n\nFor two years I only baked on Sundays. [e1]\n\n"
         "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3] Be patient.\n\n"
         "## Try it\n\nPut your dough in the fridge at night. [e1]"

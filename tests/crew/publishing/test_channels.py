@@ -124,7 +124,7 @@ def test_other_generators(owner, generator, name, key):
     owner.say("approve")
     [(file, text)] = owner.posts.items()
     assert file.endswith(name) and key in text and 'style="width:100%' in text
-    assert ("\nUse {% raw" in text) == (generator == "astro")
+    assert "\nUse {% raw" in text
 
 
 def test_git_pushes_its_own_files_only(owner, tmp_path):

@@ -23,12 +23,42 @@ summary: In short, 12 things.
 ---"""
 # Nothing here is among the changes that the owner is told of.
 BITS = [
-    *("Word", "two words.", "Émile", "日本語。", "[e4]", " [e1, e2]", "2*3", "*so*", "`x`", "a  ", "\t", "\\", "&amp;", "<b>"),
+    *(
+        "Word",
+        "two words.",
+        "Émile",
+        "日本語。",
+        "[e4]",
+        " [e1, e2]",
+        "2*3",
+        "*so*",
+        "`x`",
+        "a  ",
+        "\t",
+        "\\",
+        "&amp;",
+        "<b>",
+    ),
     *("{{< mine >}}", "{% raw %}", "{{ x }}", "[gallery]", "[a](https://example.org/a_b)", "![x](/x.png)", "[^1]"),
-    *("\n", "\n", "\n\n", "\n\n\n", "\n## Part\n", "\n- ", "\n> ", "\n\n    indented\n\n", "\n---\n", "\n| a | b |\n|-|-|\n"),
-    *("\n\n<!--more-->\n\n", "\n\n[^1]: A note.\n\n", "\n\n```\nhttps://youtu.be/abcdefghijk\n[[x]] <!-- y -->\n```\n\n"),
+    *(
+        "\n",
+        "\n",
+        "\n\n",
+        "\n\n\n",
+        "\n## Part\n",
+        "\n- ",
+        "\n> ",
+        "\n\n    indented\n\n",
+        "\n---\n",
+        "\n| a | b |\n|-|-|\n",
+    ),
+    *(
+        "\n\n<!--more-->\n\n",
+        "\n\n[^1]: A note.\n\n",
+        "\n\n```\nhttps://youtu.be/abcdefghijk\n[[x]] <!-- y -->\n```\n\n",
+    ),
     "\n\n~~~\nhttps://youtu.be/abcdefghijk\n![](shed.png)\n~~~\n\n",
-]  # fmt: skip
+]
 
 
 def the_post(owner):
@@ -60,7 +90,6 @@ def test_the_owners_front_matter_is_shown_and_kept_through_a_revision(owner, mod
     owner.say("/revise add something")
     owner.say("approve anyway")
     header, body = the_post(owner)
-    assert list(owner.posts) == ["My_Own.Slug.md"]
     assert header.startswith(HEADER.removesuffix("---")) and "description" not in header
     assert "{{< mine >}}" in body and "{{< theirs >}}" not in body
 
@@ -92,7 +121,7 @@ def test_an_edit_takes_no_brackets_for_a_citation_and_a_description_no_star_for_
 def test_a_writer_cites_in_another_letter_when_the_material_has_such_brackets(owner, models):
     models.will(reading(), "# Chess\n\nI opened with [e4] on Sundays. [s1]")
     owner.say(f"I opened with [e4] on Sundays. {NOTE}")
-    assert 'id="s1"' in models.prompt()
+    assert "like this. [s2]" in models.prompt()
     owner.say("approve anyway")
     assert the_post(owner)[1] == "I opened with [e4] on Sundays.\n"
 

@@ -10,7 +10,9 @@ from tests.fakes.models import calls, reading
 from tests.owner import ARTICLE, NOTE
 
 BLOG = "https://blog.example/posts"
-SHED = "---\ntitle: The leaning shed\ndate: 2019-05-06\nauthor: Me\ntags: [garden, diy]\n---\n\nThe shed cost 40 pounds.\n"
+SHED = (
+    "---\ntitle: The leaning shed\ndate: 2019-05-06\nauthor: Me\ntags: [garden, diy]\n---\n\nThe shed cost 40 pounds.\n"
+)
 
 
 def post(owner, name, title, date, text, more=""):
@@ -55,6 +57,7 @@ def test_a_follow_up_links_to_the_post_that_it_draws_on_and_takes_the_sites_tags
 
 
 def test_a_round_up_reads_the_posts_that_it_is_given(blogger, models):
+    blogger.say("/posts")
     wanted = calls("start_piece", idea="My year", posts=[f"{BLOG}/shed/", "Rye in the fridge"])
     models.will(wanted, reading(), "# Looking back\n\nThe shed cost 40 pounds. I proved rye sourdough in the fridge.")
     blogger.say("@writer a round-up of those two please")
@@ -89,15 +92,17 @@ def test_an_edit_made_on_the_blog_is_never_overwritten_and_is_taken_up_when_the_
 
 
 def test_the_owner_is_asked_which_post_they_mean(blogger):
-    post(blogger, "second", "Another shed", "2020-01-01", "It stands.")
-    assert "Which post?" in blogger.say("/update shed").text
+    post(blogger, "second", "Leaning beans", "2020-01-01", "They stand.")
+    assert "Which post?" in blogger.say("/update leaning").text
     blogger.say("2")
     assert blogger.piece().title == "The leaning shed"
 
 
 def test_any_blog_is_known_by_its_feed_and_keeps_the_posts_that_drop_out_of_it(owner, site):
     def feed(*names):
-        items = (f"<item><title>On {n}</title><link>/{n}</link><description>I keep {n}.</description></item>" for n in names)
+        items = (
+            f"<item><title>On {n}</title><link>/{n}</link><description>I keep {n}.</description></item>" for n in names
+        )
         site.pages["/feed"] = Response(f"<rss version='2.0'><channel>{''.join(items)}</channel></rss>")
 
     owner.configure(blog_feed=f"{site.url}/feed")
@@ -112,7 +117,9 @@ def test_any_blog_is_known_by_its_feed_and_keeps_the_posts_that_drop_out_of_it(o
 def test_notes_are_found_by_alias_tag_and_date_and_listed_by_when_they_came(owner, models):
     owner.configure(never_publish=["Journal"])
     owner.write("notes/Journal/Zqname.md", "New.")
-    old = owner.write("notes/Hive.md", "---\naliases: [Apiary]\ntags: [outdoors]\ndate: 2020-03-04\n---\nIt hums. #to/do")
+    old = owner.write(
+        "notes/Hive.md", "---\naliases: [Apiary]\ntags: [outdoors]\ndate: 2020-03-04\n---\nIt hums. #to/do"
+    )
     os.utime(old, (time.time() - 30 * 86_400,) * 2)
     owner.app.team.library.refresh()
     for query in ("apiary", "outdoors", "March 2020"):

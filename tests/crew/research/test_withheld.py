@@ -390,7 +390,7 @@ def test_a_submitted_article_names_no_withheld_note(owner):
     owner.write("notes/Lawyer.md", "#private")
     replies = owner.replies("/submit", attached="# Mine\n\nSee [[Lawyer]], ![[Lawyer]] and [[Bread]].")
     owner.say("approve")
-    assert "withheld note" in replies[0].text and "See (private), (private) and [[Bread]]." in owner.posts["mine.md"]
+    assert "withheld note" in replies[0].text and "See (private), (private) and Bread." in owner.posts["mine.md"]
 
 
 def test_an_article_that_only_speaks_of_such_things_is_published_whole(owner):
