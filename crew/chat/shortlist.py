@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 EXAMPLES = SHIPPED / "requests.yaml"
 MOST_NAMES = 4
 # How far behind the likeliest a name may be.
-MARGIN = 0.06
+MARGIN = 0.12
 LONGEST_TO_SPLIT = 35
 # Each half of a message must be this like its examples to count as a request of its own.
 SURE, SURE_OF_ONE_WORD = 0.25, 0.8

@@ -55,7 +55,7 @@ class Similarity:
         self._rows = {term: np.array(found) for term, found in rows.items()}
         self._rarity = {term: math.log(1 + len(texts) / len(found)) for term, found in rows.items()}
         self._lengths = np.array([self._length(own) for own in terms])
-        kernel = np.array([self._likeness(vector, own) for vector, own in zip(self._vectors, terms, strict=True)])
+        kernel = self._likeness(self._vectors, terms)
         targets = np.array([[owner == name for name in self._names] for owner, _ in self._examples], dtype=float)
         # A name with two examples must be able to win against one with thirty.
         sizes = targets @ targets.sum(axis=0)
@@ -64,19 +64,20 @@ class Similarity:
     def rank(self, text: str) -> list[Likeness]:
         """Best first."""
         text = URL.sub("this link", text)
-        likeness = self._likeness(self._describe([text])[0], _terms(text))
-        nearest = dict(self._examples[row] for row in np.argsort(likeness))
+        [likeness] = self._likeness(self._describe([text]), [_terms(text)])
+        nearest = dict(self._examples[row] for row in np.argsort(likeness).tolist())
         scores = zip(self._names, likeness @ self._weights, strict=True)
         return sorted((Likeness(name, float(score), nearest[name]) for name, score in scores), key=lambda r: -r.score)
 
-    def _likeness(self, vector: Any, terms: set[str]) -> Any:
-        """To each example, from 0 to 1. A term counts by its rarity."""
-        shared = np.zeros(len(self._examples))
-        for term in terms & self._rows.keys():
-            shared[self._rows[term]] += self._rarity[term] ** 2
-        cosines = shared / (self._lengths * self._length(terms))
-        products = self._vectors @ vector + TERMS**2 * cosines
-        squares = (self._squares + vector @ vector) / 2 + TERMS**2
+    def _likeness(self, vectors: Any, terms: Sequence[set[str]]) -> Any:
+        """Of each text to each example, from 0 to 1. A term counts by its rarity."""
+        shared = np.zeros((len(terms), len(self._examples)))
+        for row, own in zip(shared, terms, strict=True):
+            for term in own & self._rows.keys():
+                row[self._rows[term]] += self._rarity[term] ** 2
+        cosines = shared / np.outer([self._length(own) for own in terms], self._lengths)
+        products = vectors @ self._vectors.T + TERMS**2 * cosines
+        squares = np.add.outer((vectors**2).sum(axis=1), self._squares) / 2 + TERMS**2
         # A Gaussian kernel without its constant term, which would favour the name with the most examples.
         return np.expm1(SHARPNESS * products) * np.exp(-SHARPNESS * squares)
 
