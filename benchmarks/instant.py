@@ -14,7 +14,6 @@ import psutil
 from tests.fakes.models import FakeModels, calls, reading
 
 STRUCTURED = {
-    "line": {"line": "A"},
     "queries": reading("A note", ["values"]),
     "corrected": {"sentences": []},
     "kinds": {"kinds": []},

@@ -15,10 +15,11 @@ from crew.actions.approving import When
 from crew.actions.situation import Situation
 from crew.chat.router import Router, without_mention
 from crew.config.home_files import RECIPES, ROSTER
+from crew.config.yaml_editing import edit_yaml, key_of
 from crew.team.roster import Roster, RosterFile
-from crew.text.language import content_roots
+from crew.text.language import content_roots, coverage
 from crew.text.times import read_moment, read_recurrence, spoken
-from cron.recipes import parse_recipe
+from cron.recipes import parse_recipe, recipe_name
 from cron.timetable import Timetable
 from cron.watch import Watch
 from integrations.errors import InputError
@@ -168,6 +169,29 @@ class AddRecipe(Action):
         return [first | {"as": "result"}, _step("notify_owner", {"text": "{{ result }}"}, roster)]
 
 
+class SwitchRecipe(Action):
+    """Propose stopping something that repeats, or starting it again. list_jobs has the names."""
+
+    name, effect, duties = "switch_recipe", Effect.PROPOSES, WRITERS
+    menu = "wants a repeating task stopped"
+    asks = {"recipe": "the few words that name the task"}
+
+    recipe: str
+    on: bool = False
+
+    def run(self, planner: Planner, call: Call) -> Result:
+        files = planner.watch.changes.files
+        likeness = {file: coverage(self.recipe, f"{recipe_name(file)} {files.read(file)}") for file in files.recipes()}
+        named = [file for file in likeness if recipe_name(file) == self.recipe]
+        fitting = named or [file for file in likeness if likeness[file] == max(likeness.values()) > 0]
+        if len(fitting) != 1:
+            raise InputError(f"Say which one, by its name: {', '.join(map(recipe_name, fitting or likeness))}.")
+        [file] = fitting
+        text = edit_yaml(files.read(file), lambda recipe: recipe.update({key_of(recipe, "enabled"): self.on}))
+        summary = f"{'Start' if self.on else 'Stop'} the recipe {recipe_name(file)}"
+        return [planner.watch.changes.propose(summary, {file: text}, call.message.id)]
+
+
 class Check(Action):
     """Check the roster and the recipes, and offer any repair."""
 
@@ -192,4 +216,4 @@ def _as_yaml(recipe: dict[str, Any]) -> str:
     return yaml.safe_dump(recipe, sort_keys=False, allow_unicode=True, width=1000)
 
 
-ACTIONS: list[type[Action]] = [ListJobs, Remind, CancelReminder, AddRecipe, Check]
+ACTIONS: list[type[Action]] = [ListJobs, Remind, CancelReminder, AddRecipe, SwitchRecipe, Check]

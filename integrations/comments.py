@@ -4,12 +4,9 @@ import bisect
 import re
 from dataclasses import dataclass
 
-from integrations.markdown import code_stretches
+from integrations.markdown import code_edges
 
 OPENER = re.compile(r"(?<!\\)(?:<!--(?! ?more ?-->)|%%|\{%-? *comment *-?%\}|^\[(?://|comment)\]: *(?:#|<>))", re.M)
-OTHER_CODE = re.compile(
-    r"(?is)<(pre|code)\b.{0,20000}?</\1>|\{(?:%|\{[<%])-? *highlight\b.{0,20000}?(?:end|/ ?)highlight"
-)
 CLOSERS = {
     "<": re.compile(r"-->"),
     "%": re.compile(r"%%"),
@@ -48,34 +45,23 @@ def split_comments(markdown: str) -> tuple[str, list[Comment]]:
 
 def _comment_spans(markdown: str) -> list[tuple[int, int, bool]]:
     spans: list[tuple[int, int, bool]] = []
-    code = _code(markdown) if OPENER.search(markdown) else []
+    code = code_edges(markdown) if OPENER.search(markdown) else []
     position = 0
     while found := OPENER.search(markdown, position):
         start, position = found.span()
         if bisect.bisect(code, start) % 2:
             continue
         closer = CLOSERS[found[0][0]].search(markdown, position)
-        if not closer and found[0] == "%%" and markdown[start - 1 : start].isdigit():
+        # A slip for a percent sign would turn every later comment inside out.
+        if found[0] == "%%" and markdown[start - 1 : start].isdigit() and markdown.count("%%", start) % 2:
             continue
         position = closer.end() if closer else len(markdown)
         spans.append((start, position, bool(closer)))
         if bisect.bisect(code, position) % 2:
             # What seemed to open code is inside the comment, so the rest has to be read again.
             markdown = markdown[:start] + re.sub(".", "x", markdown[start:position]) + markdown[position:]
-            code = _code(markdown)
+            code = code_edges(markdown)
     return spans
-
-
-def _code(markdown: str) -> list[int]:
-    """The start and the end of each stretch of code, in order."""
-    stretches = [*code_stretches(markdown), *(found.span() for found in OTHER_CODE.finditer(markdown))]
-    edges: list[int] = []
-    for start, end in sorted(stretches):
-        if edges and start <= edges[-1]:
-            edges[-1] = max(edges[-1], end)
-        else:
-            edges += [start, end]
-    return edges
 
 
 def _with_its_space(markdown: str, start: int, end: int) -> tuple[int, int]:

@@ -18,8 +18,12 @@ KINDS: dict[str, Kind] = {
     "code_block": "code",
     "html_block": "html",
 }
-# markdown-it gives the lines of a block, and no positions within them.
-CODE_SPAN = re.compile(r"(?<![`\\])(`++)(?s:.){1,2000}?(?<!`)\1(?!`)")
+# markdown-it gives the lines of a block, and no positions within them. A backtick within a word is an apostrophe.
+CODE_SPAN = re.compile(r"(?<![`\\])(?!(?<=\w)`\w)(`++)(?s:.){1,2000}?(?<!`)\1(?!`)")
+# As HTML, Jekyll and Hugo mark it.
+OTHER_CODE = re.compile(
+    r"(?is)<(pre|code)\b.{0,20000}?</\1>|\{(?:%|\{[<%])-? *highlight\b.{0,20000}?(?:end|/ ?)highlight"
+)
 LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -48,19 +52,30 @@ def blocks(markdown: str) -> tuple[Block, ...]:
 
 def code_stretches(markdown: str) -> list[tuple[int, int]]:
     """Where each block or span of code starts and ends, in order."""
-    stretches: list[tuple[int, int]] = []
+    found = [other.span() for other in OTHER_CODE.finditer(markdown)]
     for kind, start, end in blocks(markdown):
         if kind == "code":
-            stretches.append((start, end))
+            found.append((start, end))
         elif kind != "html":
-            stretches += [found.span() for found in CODE_SPAN.finditer(markdown, start, end)]
+            found += [span.span() for span in CODE_SPAN.finditer(markdown, start, end)]
+    stretches: list[tuple[int, int]] = []
+    for start, end in sorted(found):
+        if stretches and start < stretches[-1][1]:
+            stretches[-1] = stretches[-1][0], max(stretches[-1][1], end)
+        else:
+            stretches.append((start, end))
     return stretches
+
+
+def code_edges(markdown: str) -> list[int]:
+    """A position is in code if an odd number of these are at or before it."""
+    return [edge for stretch in code_stretches(markdown) for edge in stretch]
 
 
 def outside_code(pattern: re.Pattern[str], markdown: str) -> list[re.Match[str]]:
     """The matches that do not begin in code."""
     matches = list(pattern.finditer(markdown))
-    edges = [edge for stretch in code_stretches(markdown) for edge in stretch] if matches else []
+    edges = code_edges(markdown) if matches else []
     return [match for match in matches if not bisect.bisect(edges, match.start()) % 2]
 
 

@@ -47,6 +47,10 @@ class Pieces:
         chosen = f"SELECT id FROM pieces WHERE state IN ({marks(states)}) ORDER BY updated_at DESC LIMIT ?"
         return self._pieces(f"id IN ({chosen}) ORDER BY id", *states, limit)
 
+    def moved_for(self, message: int) -> list[Piece]:
+        """Those that this message has started or changed."""
+        return self._pieces("cause = ? ORDER BY id", message)
+
     def family(self, piece: Piece) -> list[Piece]:
         """The same piece in each of its languages."""
         return self._pieces("id = ?1 OR parent = ?1 ORDER BY id", piece.parent or piece.id)

@@ -40,7 +40,7 @@ class Brief:
 @dataclass(frozen=True)
 class Feedback:
     # "words" and "rule" are for the writer. Code does the others.
-    kind: Literal["words", "rule", "title", "own title", "section", "paragraph", "replace"]
+    kind: Literal["words", "rule", "title", "own title", "section", "paragraph", "replace", "append"]
     text: str = ""
     # The version that the owner was looking at, if that is known.
     version: int | None = None

@@ -27,7 +27,7 @@ APPROVAL_FORM = " ".join(
     ["[[draft] {piece}] [version {version}] [[the] {channels:channels}]", ANYWAY, "[{when}]", ANYWAY]
 )
 
-When = Annotated[str, Field(description="Local time in ISO 8601, such as 2031-03-04T09:00.")]
+When = Annotated[str, Field(description='Local time in ISO 8601, such as 2031-03-04T09:00, or "now".')]
 
 
 class Approve(PieceAction):
@@ -78,7 +78,8 @@ class Approve(PieceAction):
         return replies
 
     def _moment(self, desk: Desk) -> datetime | None:
-        return None if self.when in ("", "now") else read_moment(self.when, desk.now())
+        moment = read_moment(self.when or "now", now := desk.now())
+        return None if moment == now else moment
 
     def _named(self, desk: Desk) -> list[str]:
         named = [name.lower() for name in self.channels]

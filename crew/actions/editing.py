@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import ClassVar
 
 from pydantic import Field
@@ -26,6 +27,7 @@ from memory.work import Feedback
 
 DRAFTED = (State.WAITING, State.REVISING, State.PAUSED, State.PUBLISHED)
 MOST_KNOWN_NAMES = 30
+SAME_WORD = 0.8
 
 
 class HandEdit(PieceAction):
@@ -72,7 +74,8 @@ class UseEditedFile(HandEdit):
 
 
 class ReplaceText(HandEdit):
-    """Replace exact words in a draft with words that the owner gave. For any other wording, use revise."""
+    """Replace exact words in a draft with words that the owner gave, or mend one word's spelling. For any other
+    wording, use revise."""
 
     name = "replace_text"
     commands = (
@@ -84,7 +87,8 @@ class ReplaceText(HandEdit):
 
     def run(self, desk: Desk, call: Call) -> Result:
         only_cuts = set(words(self.new)) <= set(words(self.old))
-        if not (only_cuts or call.owners_own(self.new)):
+        respells = (self.old + self.new).isalpha() and get_close_matches(self.new, [self.old], cutoff=SAME_WORD)
+        if not (only_cuts or respells or call.owners_own(self.new)):
             raise Misread("`new` must be quoted from the owner's message; use revise instead.")
         target = self.target(desk.memory, call)
         if call.agent and editable(target.piece).version:
@@ -174,14 +178,16 @@ class LinkToPost(HandEdit):
     linked: Hidden[PieceNumber | None] = None
 
     def run(self, desk: Desk, call: Call) -> Result:
-        piece, version = self.draft(desk, call)
-        again = self.model_copy(update={"piece": piece.id})
+        target = self.target(desk.memory, call)
+        again = self.model_copy(update={"piece": target.piece.id})
         desk.library.sync_posts()
-        posts = desk.posts.named(f"published/{self.linked}") if self.linked else [post_meant(again, self.post, desk)]
+        posts = (
+            desk.posts.named(f"published/{self.linked}") if self.linked else [post_meant(again, self.post, desk, call)]
+        )
         if not posts or not posts[0].address:
             raise InputError("That piece has no web address to link to; publish it with blog_url set.")
-        body = f"{plain(version.body)}\n\nSee also: [{posts[0].title}]({posts[0].address})"
-        return _save(Draft(version.title, body), piece, version, desk, call)
+        feedback = Feedback("append", f"See also: [{posts[0].title}]({posts[0].address})")
+        return queue_feedback(feedback, target, f"Linking {target.piece.label} to “{posts[0].title}”.", desk, call)
 
 
 class GoBack(HandEdit):

@@ -123,6 +123,7 @@ class Forget(Action):
     asks = {"about": "the two or three words that name it"}
 
     about: str = Field(description="The saved line, or its key words.")
+    telltales: list[str] = Field([], description="Names or words that give it away in any language, such as a town.")
     confirmed: Hidden[bool] = False
     request: Hidden[str] = ""
 
@@ -133,7 +134,10 @@ class Forget(Action):
             or f"No rule or fact says “{self.about}”, but our conversation may."
         )
         order = self.order(confirmed=True, request=self.request or call.message.text)
-        question = f"{found}\n\nErase every sentence that says it? This cannot be undone. Answer **yes** or **no**."
+        also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
+        question = (
+            f"{found}\n\nErase every sentence that says it{also}? This cannot be undone. Answer **yes** or **no**."
+        )
         return [Reply(question, "question", buttons=yes_and_no("Forget", order, "Keep"))]
 
     def run(self, desk: Desk, call: Call) -> Result:
@@ -141,7 +145,7 @@ class Forget(Action):
         names_one = len(lines) == 1 and len(content_roots(self.about)) >= len(content_roots(lines[0])) / 2
         if not (self.confirmed or names_one):
             return self.confirmation(desk, call)
-        lines = desk.forgetting.erase(self.about, self.request or call.message.text)
+        lines = desk.forgetting.erase(self.about, self.request or call.message.text, self.telltales)
         # A reply may have retold it in other words, or in another language.
         desk.memory.conversation.start_afresh(call.message)
         return (

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pydantic import Field
 
-from crew.actions.action import PUBLISHERS, WRITERS, Action, Ask, Call, Command, Effect, Hidden, Result
+from crew.actions.action import PUBLISHERS, WRITERS, Action, Ask, Call, Command, Effect, Hidden, Misread, Result
 from crew.actions.desk import Desk
 from crew.editorial.old_posts import piece_for
 from crew.editorial.presentation import for_a_model, present
@@ -84,9 +84,9 @@ class OpenPost(Action):
     post: str = Field(description="Its address, its title, or else its subject.")
 
     def run(self, desk: Desk, call: Call) -> Result:
-        entry = post_meant(self, self.post, desk)
+        entry = post_meant(self, self.post, desk, call)
         piece = piece_for(entry, desk.offers, call.message, desk.roster.current().holder("write").name)
-        if call.job and desk.staff.profile(call.job).calls_tools:
+        if _goes_on_by_itself(desk, call):
             version = desk.screening.cleaned(piece, desk.memory.pieces.version(piece))
             call.seen.notes_behind += desk.memory.pieces.notes_of(piece)
             return for_a_model(desk.memory, piece, version, with_sources=False)
@@ -95,7 +95,7 @@ class OpenPost(Action):
         return [present(desk.memory, piece), *asked]
 
 
-def post_meant(action: Action, words: str, desk: Desk) -> Entry:
+def post_meant(action: Action, words: str, desk: Desk, call: Call) -> Entry:
     """If several fit, the owner is asked, and the action is taken again with its `post` set to their choice."""
     desk.library.sync_posts()
     found = desk.posts.meant_by(words, MOST_CHOICES)
@@ -103,12 +103,20 @@ def post_meant(action: Action, words: str, desk: Desk) -> Entry:
         raise InputError(f"I find no post like “{words}”; /posts lists them.")
     if len(found) == 1:
         return found[0]
+    if _goes_on_by_itself(desk, call):
+        several = "; ".join(f"{post.full_place} is {_line(post)}" for post in found)
+        raise Misread(f"Several posts may fit: {several}. Give the one that is meant, or ask the owner.")
     numbered = list(enumerate(found, 1))
     buttons = [
         Button(post.title, action.order(post=post.full_place), [str(n), post.title.lower()]) for n, post in numbered
     ]
     lines = [f"{n}. {_line(post)}" for n, post in numbered]
     raise Ask(Reply("\n".join(["Which post? Answer with its number.", "", *lines]), "question", buttons=buttons))
+
+
+def _goes_on_by_itself(desk: Desk, call: Call) -> bool:
+    """A large model still has the rest of the request in hand."""
+    return bool(call.job and desk.staff.profile(call.job).calls_tools)
 
 
 def _line(post: Entry, desk: Desk | None = None) -> str:

@@ -61,7 +61,8 @@ class MoveSend(OnScheduled):
         scheduled = self.scheduled(desk, call)
         moment = self._moment(scheduled, desk)
         pieces = {release.piece for release in scheduled}
-        order = self.order(when=moment.isoformat(), piece=scheduled[0].piece, with_languages=len(pieces) > 1)
+        when = moment.isoformat() if moment > desk.now() else "now"
+        order = self.order(when=when, piece=scheduled[0].piece, with_languages=len(pieces) > 1)
         question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}? Answer **yes** or **no**."
         return [Reply(question, "question", piece=scheduled[0].piece, buttons=yes_and_no("Move it", order, "Leave it"))]
 

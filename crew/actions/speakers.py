@@ -30,6 +30,8 @@ class StartFromTranscript(Action):
     subject: str = ""
     skip_angles: bool = False
     writer: str = ""
+    # What the owner called themselves in their message.
+    called: str = ""
     # Empty for none of them, and None until the owner has said.
     speaker: str | None = None
     # The piece that was started with the wrong speaker.
@@ -45,7 +47,8 @@ class StartFromTranscript(Action):
             _remember(self.speaker, speakers, desk.memory)
             cancelled = self._cancel_the_wrong_piece(desk.memory)
             return [*cancelled, *self._start(turns, [self.speaker], desk, call)]
-        owner = _known_as_the_owner(speakers, desk.memory)
+        named = [name for name in speakers if self.called.lower() in _ways_to_type(name, speakers)]
+        owner = named or _known_as_the_owner(speakers, desk.memory)
         if not owner:
             names = ", ".join(f"**{name}**" for name in speakers)
             question = f"Which speaker are you: {names}, or **none of them**? Only your lines count as your own words."

@@ -42,6 +42,10 @@ class PieceAction(Action):
             return Target(numbered_piece(memory, self.piece), self.version or looked_at)
         if reply and reply.piece:
             return Target(memory.pieces[reply.piece], self.version or reply.version)
+        # "Submit this, tag it and publish it": the piece had no number when the message was read.
+        just_made = [piece for piece in memory.pieces.moved_for(call.message.id) if piece.state in self.states]
+        if len(just_made) == 1:
+            return Target(just_made[0])
         last = memory.conversation.last_about_a_piece(call.message)
         if self.may_guess and last and last.piece and (shown := memory.pieces[last.piece]).state in self.states:
             return Target(shown, self.version)

@@ -36,6 +36,7 @@ class StartPiece(Action):
     earlier_messages: int = Field(0, ge=0, description="How many of the owner's last messages are material too.")
     edit_attached: bool | None = Field(None, description="The file is their own draft, to be edited and not rewritten.")
     skip_angles: bool = Field(False, description="They said to just write it.")
+    speaker: str = Field("", description="Their name in an attached transcript, if they gave it.")
     posts: list[str] = Field([], description="For a follow-up or a round-up: the owner's posts, by address or title.")
 
     def run(self, desk: Desk, call: Call) -> Result:
@@ -56,6 +57,7 @@ class StartPiece(Action):
                 subject=brief.subject,
                 skip_angles=brief.skip_angles,
                 writer=writer,
+                called=call.owners_own(self.speaker),
             ).run(desk, call)
         if not (said or own_draft or message.forwarded):
             raise InputError("Say what to write after /write.")

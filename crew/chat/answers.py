@@ -30,17 +30,18 @@ def checked_answer(
     # In chat a note may be named, and a page that was read may be linked.
     names = " ".join(f"{e.place} {' '.join(URL.findall(e.text))} {e.title}" for e in read)
     known = [Excerpt("owner", text, number=number) for number, text in enumerate([*also_seen, names], len(read) + 1)]
-    # What was read comes first, or a source would go unnamed because the conversation had repeated it.
-    body = cite(cite(answer, read), [*read, *known])
-    numbers = {excerpt.number for excerpt in read}
-    reports = {sentence.text for sentence in sentences(body) if numbers.intersection(sentence.cites)}
     # An answer can be too short to tell its language by, so the question counts too.
     language = detect_language(" ".join([answer, *also_seen[:1]]))
+    is_translated = language != _language_of(read)
+    # What was read comes first, or a source would go unnamed because the conversation had repeated it.
+    body = cite(cite(answer, read, is_translated=is_translated), [*read, *known])
+    numbers = {excerpt.number for excerpt in read}
+    reports = {sentence.text for sentence in sentences(body) if numbers.intersection(sentence.cites)}
     findings = checker.review("", body, [*read, *known], language=language).findings
     own = [f for f in findings if may_advise and f.sentence not in reports and f.kind in OF_FACT]
     findings = [f for f in findings if not may_advise or (f.sentence in reports and f.kind in OF_FACT)]
     # A translated word looks like a name that the source lacks, which is no reason to lose the answer.
-    own += [f for f in findings if may_advise and f.kind == "name" and language != _language_of(read)]
+    own += [f for f in findings if may_advise and f.kind == "name" and is_translated]
     findings = [f for f in findings if f not in own]
     failed = {finding.sentence for finding in findings if finding.severity == "problem"}
     body = rewrite(body, {sentence: "" for sentence in sentences(body) if sentence.text in failed})

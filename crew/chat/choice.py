@@ -6,7 +6,7 @@ Such a model reads about fifty tokens a second, so all that never changes comes 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
@@ -17,7 +17,7 @@ from crew.actions.registry import description
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, NOTHING_CHANGED, checked_answer, without_made_up_links
 from crew.chat.context import Context
-from crew.chat.shortlist import TALK, Request, Shortlister, cuts, differ, may_be_two
+from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
 from crew.chat.turn import NOT_DONE
 from crew.checking.checker import Checker
 from crew.checking.sentences import plain
@@ -31,8 +31,6 @@ from memory.messages import Order, Reply
 from memory.records import Piece, State
 
 OPENING_WORDS, CLOSING_WORDS = 45, 15
-LETTERS = "ABCDEF"
-T = TypeVar("T")
 ANSWER_TOKENS = 400
 # The same for every agent, so that they share what is cached.
 SYSTEM = "You are a blogger's editor."
@@ -58,7 +56,7 @@ class SmallTurns:
         possible += [name for name in TALK if name not in ("yes", "no") or _asked(situation, name)]
         for request in self._requests(situation, menu, possible, job):
             try:
-                name = self._choose({name: menu[name] for name in request.names}, request.text, situation, job)
+                name = self._name(request, menu, possible, situation, job)
                 if name in TALK:
                     replies += self._talk(name, situation, call, job)
                     continue
@@ -94,27 +92,25 @@ class SmallTurns:
         # The message itself is cut, so that no word of it is lost or changed.
         start = text.rfind(quote_from(text, parts[-1]))
         pair = [request(text[:start].strip()), request(text[start:])] if parts[1:] and 0 < start < len(text) else []
-        return pair if pair and differ(*pair) else [whole]
+        return pair if pair and may_be_two(pair[0], pair[1], whole) else [whole]
 
-    def _choose(self, lines: dict[T, str], text: str, situation: Situation, job: Job) -> T:
-        """`lines` begin with the likeliest. Such a model favours some places in a list, so another must win twice."""
-        likeliest, *others = lines
-        rival = self._pick(lines, text, situation, job) if others else likeliest
-        if rival == likeliest:
-            return likeliest
-        return self._pick({key: lines[key] for key in (rival, likeliest)}, text, situation, job)
-
-    def _pick(self, lines: dict[T, str], text: str, situation: Situation, job: Job) -> T:
-        keys = dict(zip(LETTERS, lines, strict=False))
-        last, said = situation.last, ""
+    def _name(self, request: Request, menu: dict[str, str], possible: list[str], situation: Situation, job: Job) -> str:
+        """The whole menu is shown, since it then stays cached, and the answer is held to the shortlist."""
+        names, last, said = list(request.names), situation.last, ""
         if last and last.kind == "draft":
             said = "Here is your draft."
+            # No example can show whether a long story is a new one, or is told of the draft on the table.
+            names += ["revise"] if names == ["start_piece"] and "revise" in possible else []
         elif last and last.kind == "question":
             said = shorten(self.context.wording_of(last).replace("*", ""), 80)
-        lettered = {letter: lines[key] for letter, key in keys.items()}
-        task = self.staff.prompts("choose", last=said, message=situation.message, text=_clipped(text), lines=lettered)
-        letter: Any = Literal[tuple(keys)]
-        return keys[self._ask(job, task, self.staff.prompts.examples("choose"), {"line": (letter, ...)})["line"]]
+        if not names[1:] or not request.text:
+            return names[0]
+        task = self.staff.prompts("choose", last=said, message=situation.message, text=_clipped(request.text))
+        return self._one_of(names, "label", job, task, self.staff.prompts.examples("choose", menu=menu))
+
+    def _one_of(self, choices: list[str], key: str, job: Job, task: Prompt, examples: list[tuple[str, str]]) -> str:
+        choice: Any = Literal[tuple(choices)]
+        return str(self._ask(job, task, examples, {key: (choice, ...)})[key])
 
     def _with_arguments(self, action: type[Action], text: str, situation: Situation, job: Job) -> Action:
         required = {name: name for name, field in action.model_fields.items() if field.is_required()}
@@ -138,8 +134,11 @@ class SmallTurns:
         likely = [
             piece for piece in in_focus if all(self._speaks_of(piece, text, other.title) for other in named)
         ] or named
-        lines = {piece.id: f"means the post “{shorten(piece.title, 60)}”" for piece in likely}
-        return self._choose(lines, text, situation, job) if lines else None
+        by_title = {shorten(piece.title, 60): piece.id for piece in likely}
+        if len(by_title) < 2:
+            return likely[0].id if len(likely) == 1 else None
+        task = self.staff.prompts("which_piece", text=_clipped(text), titles=list(by_title))
+        return by_title[self._one_of(list(by_title), "post_meant", job, task, [])]
 
     def _speaks_of(self, piece: Piece, text: str, title: str) -> bool:
         """Whether the piece itself has the words by which the text seemed to name another title."""

@@ -104,7 +104,7 @@ class Context:
             pieces=pieces,
             channels=situation.channels,
             sends=[
-                f"{r.id}: {label(self.memory, r)} is {r.state}"
+                f"send {r.id}: {label(self.memory, r)} is {r.state}"
                 for r in situation.sends
                 if r.destination != BLOG or r.state == "uncertain"
             ][:MOST_LISTED],

@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 EXAMPLES = SHIPPED / "requests.yaml"
 MOST_NAMES = 4
 # How far behind the likeliest a name may be.
-MARGIN = 0.12
+MARGIN = 0.1
 LONGEST_TO_SPLIT = 35
 # Each half of a message must be this like its examples to count as a request of its own.
-SURE, SURE_OF_ONE_WORD = 0.25, 0.8
+SURE, SURE_OF_ONE_WORD = 0.3, 0.8
 # And it may be this much less sure than the whole.
-SLACK = 0.2
+SLACK = 0.02
 # How close in meaning a request must be to a title to be naming it.
 NEAR_A_TITLE = 0.25
 # With this lead, a name that is not possible now is what was meant, and the next best is no substitute.
@@ -87,12 +87,8 @@ def may_be_two(first: Request, second: Request, whole: Request) -> bool:
         sure = max(SURE if word_count(half.text) > 1 else SURE_OF_ONE_WORD, whole.score - SLACK)
         return half.score >= sure
 
-    return is_a_request(first) and is_a_request(second) and differ(first, second)
-
-
-def differ(first: Request, second: Request) -> bool:
-    """Whether they ask for two different actions."""
-    return first.names[0] != second.names[0] and not TALK.keys() & {first.names[0], second.names[0]}
+    names = {first.names[0], second.names[0]}
+    return is_a_request(first) and is_a_request(second) and len(names - TALK.keys()) == 2
 
 
 @lru_cache(maxsize=2)

@@ -51,8 +51,8 @@ class Sorting:
     reading: Reading
     # One for each sentence.
     kinds: list[Kind]
-    # Asides that are only a part of a sentence.
-    leave_out: list[str]
+    # Asides and instructions that are only a part of a sentence.
+    parts: dict[str, Kind]
 
 
 class SecondLook(BaseModel):
@@ -122,9 +122,10 @@ def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> Brief:
     reading = sorting.reading
     parts: dict[Kind, list[str]] = {"content": [], "instruction": [], "aside": []}
     for sentence, kind in zip(spoken, sorting.kinds, strict=False):
-        for aside in filter(None, (quote_from(sentence, words) for words in sorting.leave_out)):
-            parts["aside"].append(aside)
-            sentence = " ".join(sentence.replace(aside, "").split()).strip(" ,")
+        for words, its_kind in sorting.parts.items():
+            if part := quote_from(sentence, words):
+                parts[its_kind].append(part)
+                sentence = " ".join(sentence.replace(part, "").split()).strip(" ,:")
         if word_count(sentence):
             parts["aside" if kind == "off the record" else kind].append(sentence)
     brief = replace(
@@ -145,9 +146,12 @@ def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> Brief:
 def _by_labels(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorting:
     one_each = Field(json_schema_extra={"minItems": len(spoken), "maxItems": len(spoken)})
     a_few = Field([], json_schema_extra={"maxItems": 10})
-    schema = create_model("Reading", __base__=Reading, kinds=(list[Kind], one_each), leave_out=(list[str], a_few))
+    within: dict[str, Any] = dict.fromkeys(["leave_out", "instructions_within"], (list[str], a_few))
+    schema = create_model("Reading", __base__=Reading, kinds=(list[Kind], one_each), **within)
     reading: Any = staff.ask_for(schema, job, task, 300 + 6 * len(spoken), staff.prompts.examples("brief"))
-    return Sorting(reading, reading.kinds + ["content"] * len(spoken), reading.leave_out)
+    parts: dict[str, Kind] = dict.fromkeys(reading.leave_out, "aside")
+    parts |= dict.fromkeys(reading.instructions_within, "instruction")
+    return Sorting(reading, reading.kinds + ["content"] * len(spoken), parts)
 
 
 def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorting:
@@ -174,7 +178,7 @@ def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorti
         kinds = ["content" if kind == marked and second_look(n) == "story" else kind for n, kind in enumerate(kinds)]
     for number in sorted(unmarked, key=lambda number: word_count(spoken[number]))[:MOST_QUOTED]:
         kinds[number] = "aside" if second_look(number) == "errand" else "content"
-    return Sorting(reading, _with_believable_asides(kinds, spoken, reading.title), [])
+    return Sorting(reading, _with_believable_asides(kinds, spoken, reading.title), {})
 
 
 def _stands_apart(number: int, spoken: list[str]) -> bool:

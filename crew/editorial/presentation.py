@@ -18,7 +18,7 @@ from memory.records import Excerpt, Piece, State, Version
 from memory.releases import Release
 
 MAX_CHANGES_SHOWN = 5
-OWN_WORDS = "These are your own words, so they were not checked or changed."
+OWN_WORDS = "These are your own words, so they were not checked."
 WITH_CHANNELS = " **Approve all** adds the channels; or approve them by name."
 
 
@@ -45,6 +45,8 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
     if channels and not version.problems:
         buttons.insert(1, button("Approve all", "approve", channels=["all"], **target))
     open_to_reply = piece.state in (State.WAITING, State.PAUSED)
+    live = memory.releases.on_the_blog(piece.id)
+    is_an_update = open_to_reply and live and live.is_public
     blocks = [
         " · ".join(facts),
         f"# {version.title}",
@@ -61,7 +63,8 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         _listed("For the channels", [_channel(release) for release in channels]),
         _listed("Notes", piece.remarks),
         _findings(version),
-        _how_to_reply(version, channels) if open_to_reply else f"This piece is {piece.state}.",
+        f"The blog shows version {live.version} until you approve this one." if is_an_update and live else "",
+        _how_to_reply(piece, version, channels) if open_to_reply else f"This piece is {piece.state}.",
     ]
     text = "\n\n".join(filter(None, blocks))
     return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else (), image)
@@ -153,7 +156,10 @@ def _findings(version: Version) -> str:
     return "\n\n".join(filter(None, [report, "\n".join(lines)]))
 
 
-def _how_to_reply(version: Version, channels: Sequence[Release]) -> str:
+def _how_to_reply(piece: Piece, version: Version, channels: Sequence[Release]) -> str:
+    if piece.wish:
+        # The question about publishing it follows.
+        return ""
     how = "Reply **approve** to publish it, or say what to change."
     if version.problems:
         how = "Say what to change, **that's right** if a sentence is true as it stands, or **approve anyway**."
@@ -166,7 +172,7 @@ def _changes(old: Version, new: Version) -> list[str]:
         lines.append(f"Title: ~~{old.title}~~ {new.title}")
     if old.image != new.image and new.image and old.title == new.title:
         lines.append("A new image")
-    if old.description != new.description and old.body == new.body:
+    if old.description != new.description:
         lines.append("A new description")
     lengths = [word_count(plain(version.body)) for version in (old, new)]
     if lengths[0] != lengths[1]:

@@ -118,7 +118,9 @@ class Researcher:
         queries = list(filter(None, [brief.subject, *brief.queries, brief.title]))
         # One word is too little to know a subject by, unless the owner's instructions point at it.
         pointed_at = [query for query in brief.queries if quote_from(" ".join(brief.instructions), query)]
-        names = [*pointed_at, *(query for query in (brief.subject, *brief.queries) if len(content_roots(query)) > 1)]
+        # A bare idea has no other words to know it by, and they may be in another language than the notes.
+        fewest = 1 if word_count(" ".join(brief.points)) < OWNER_EXCERPT_WORDS else 2
+        names = [*pointed_at, *(q for q in (brief.subject, *brief.queries) if len(content_roots(q)) >= fewest)]
         if not self._may(job, "search_notes", queries, found):
             return
         found.remarks += self.library.refresh()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.hand_edits import carry_citations, replace_text, still_the_owners
@@ -38,9 +39,9 @@ class Reviser:
             added.append(theirs if feedback.by_assistant else Excerpt("owner", text, CORRECTION, number=number))
 
         draft = Draft.of(base)
-        replacements = [feedback for feedback in piece.feedback if feedback.kind == "replace"]
+        replacements = [feedback for feedback in piece.feedback if feedback.kind in ("replace", "append")]
         for feedback in replacements:
-            edited, new_words = carry_citations(draft, replace_text(draft, feedback.old, feedback.text), next_number())
+            edited, new_words = carry_citations(draft, _edited(draft, feedback), next_number())
             draft = replace(draft, title=edited.title, body=edited.body)
             if new_words:
                 add_source(new_words, feedback)
@@ -66,6 +67,12 @@ class Reviser:
         draft = in_house_style(draft, self.versions.style())
         version = self.versions.checked(piece, draft, excerpts + added, "feedback", job("Checking", "edit"), cuts=cuts)
         return version, added
+
+
+def _edited(draft: Draft, feedback: Feedback) -> Draft:
+    if feedback.kind == "append":
+        return Draft(draft.title, f"{plain(draft.body)}\n\n{feedback.text}")
+    return replace_text(draft, feedback.old, feedback.text)
 
 
 def _counting_drops(request: Request, base: Version, drops: list[Feedback]) -> Request:

@@ -77,17 +77,17 @@ class Versions:
         asked, words = None if piece.version else brief.words, word_count(plain(draft.body))
         if asked and not 0.6 * asked <= words <= 1.4 * asked:
             findings.append(Finding("doubt", "", f"the aim was about {asked} words, and it has {words}", kind="length"))
-        # What fails its checks here, or has a figure that the article no longer has, is simply not offered.
+        # What fails its checks here, or says what the article no longer does, is simply not offered.
         titles = [
             title
             for title in draft.other_titles
-            if title != draft.title and _has_its_figures(draft, title) and not review(title, "").findings
+            if title != draft.title and _is_in(draft, title, is_a_title=True) and not review(title, "").findings
         ]
         is_theirs = any(excerpt.is_owners and excerpt.text == draft.summary for excerpt in excerpts)
         fits = (
             draft.summary
             and coverage(draft.summary, draft.body) >= 0.5
-            and _has_its_figures(draft, draft.summary)
+            and _is_in(draft, draft.summary, is_a_title=False)
             and not review("", cite(draft.summary, excerpts)).findings
         )
         report = [f"{result.traced} of {plural(result.facts, 'factual sentence')} traced to a source."]
@@ -160,9 +160,10 @@ def _with_what_stays(version: Version, earlier: Version) -> Version:
     return version if earlier.description or Draft.of(version).summary else replace(version, description="")
 
 
-def _has_its_figures(draft: Draft, text: str) -> bool:
+def _is_in(draft: Draft, text: str, *, is_a_title: bool) -> bool:
+    """Whether the article has all of its figures and names."""
     article = f"{draft.title}\n{plain(draft.body)}"
-    return all(found.occurs_in(article) for found in specifics(text) if found.kind == "figure")
+    return all(found.occurs_in(article) for found in specifics(text, title_case=is_a_title))
 
 
 def _leading_sentences(summary: str) -> str:

@@ -1,14 +1,14 @@
 """Forgetting: out of the files, the history and the search index, and not learned again."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from crew.checking.sentences import sentences_by_line
 from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.learning.corrections import Corrections
 from crew.learning.lines import without_lines
-from crew.text.language import content_roots
+from crew.text.language import content_roots, quote_from
 from integrations.errors import InputError
 from memory.erasure import erase
 from memory.index import Index
@@ -29,7 +29,7 @@ class Forgetting:
         lines = [*self.corrections.known(), *(change.line for change in changes if GONE not in change.line)]
         return [line for line in dict.fromkeys(lines) if wanted <= content_roots(line)]
 
-    def erase(self, words: str, request: str) -> list[str]:
+    def erase(self, words: str, request: str, telltales: Sequence[str] = ()) -> list[str]:
         """`request` is the message that asked for it. Returns the saved lines that were erased."""
         lines, changes = self.lines_about(words), self.corrections.changes
         memory, asked = changes.memory, content_roots(words)
@@ -41,12 +41,15 @@ class Forgetting:
                 return True
             return any(len(roots & content_roots(line)) >= 0.7 * len(content_roots(line)) for line in lines)
 
+        def gives_it_away(text: str) -> bool:
+            return says_it(text) or any(quote_from(text, telltale) for telltale in telltales)
+
         def scrub(text: str) -> str:
             for line in lines:
                 text = re.sub(re.escape(line.rstrip(".")), GONE, text, flags=re.I)
             # Line by line, since a diff is in a code fence.
-            for line in filter(says_it, text.split("\n")):
-                for sentence in filter(says_it, sentences_by_line(line)):
+            for line in filter(gives_it_away, text.split("\n")):
+                for sentence in filter(gives_it_away, sentences_by_line(line)):
                     text = text.replace(sentence, GONE)
             return text
 

@@ -2369,6 +2369,21 @@ add_recipe:
   - "ciągle coś mi umyka, więc co tydzień przysyłaj mi przegląd premier kinowych"
   - "毎週月曜の朝に先週のメモをまとめて"
 
+switch_recipe:
+  - "stop sending me the weekly summary"
+  - "no more Monday digests please"
+  - "turn off the nightly backup job"
+  - "cancel the recurring task about invoices"
+  - "pause the monthly round-up"
+  - "I don't need that every week any more"
+  - "kill the daily ideas thing"
+  - "quit nagging me every Friday about the accounts"
+  - "switch off the repeating reminder"
+  - "hör auf mit der wöchentlichen Zusammenfassung"
+  - "deja de mandarme el resumen cada lunes"
+  - "arrête la tâche hebdomadaire"
+  - "para de me enviar a lista todas as semanas"
+
 list_jobs:
   - "what reminders do I have?"
   - "list the recurring tasks"

@@ -9,9 +9,9 @@ from crew.checking.citing import weak_sources
 from crew.checking.exact import foreign_addresses, private_names
 from crew.checking.sentences import cited, relabel
 from crew.checking.specifics import MARKDOWN_LINK
-from crew.research.passages import WIKILINK, without_wikilinks
+from crew.research.passages import with_wikilinks_replaced, without_wikilinks
 from crew.text.language import word_count
-from integrations.markdown import outside_code, replace_outside_code
+from integrations.markdown import outside_code
 from memory.records import BY_HAND, Excerpt, Piece, Version
 
 # One that is fit for an address and a file's name stays as the owner wrote it.
@@ -44,7 +44,7 @@ def for_readers(markdown: str, excerpts: Sequence[Excerpt]) -> str:
     markdown = MARKDOWN_LINK.sub(lambda link: link[1] if link[2] in foreign else link[0], markdown)
     for text in sorted(filter(None, foreign + private_names(markdown, excerpts)), key=len, reverse=True):
         markdown = re.sub(rf" ?<?{re.escape(text)}>?", "", markdown)
-    return replace_outside_code(WIKILINK, lambda link: without_wikilinks(link[0]), markdown)
+    return with_wikilinks_replaced(markdown, lambda link: without_wikilinks(link[0]))
 
 
 def with_references(body: str, excerpts: Sequence[Excerpt]) -> str:

@@ -1,7 +1,9 @@
 """Cuts a text into its paragraphs and list items, as plain prose."""
 
 import re
+from collections.abc import Callable
 
+from integrations.markdown import replace_outside_code
 from memory.index import Passage
 
 LONGEST = 700
@@ -14,6 +16,7 @@ WIKILINK = re.compile(
     r"!?\[\[(?P<target>(?:[^\[\]|]|\[[^\[\]|]*\])*?)\\?(?:\|(?P<label>(?:[^\[\]]|\[[^\[\]]*\])*))?\]\]"
 )
 LINK = re.compile(r"\[(?P<label>[^\[\]]*)\]\(<?(?P<target>(?:[^()\n>]|\([^()]*\)){0,2000}?)>?(?: \"[^\"]*\")?\)")
+FORMULA = re.compile(r"\$\$(?s:.){1,2000}?\$\$|\$[^\s$][^$\n]{0,300}(?<!\s)\$(?!\d)")
 # Those of Obsidian and Notion lead to a note, as any address without a scheme does.
 ON_THE_WEB = re.compile(r"(?!obsidian:|file:|https://(?:www\.)?notion\.so/)[a-z][a-z+.-]*:|#")
 
@@ -36,6 +39,18 @@ def with_wikilinks(text: str) -> str:
 
 def without_wikilinks(text: str) -> str:
     return WIKILINK.sub(lambda link: link["label"] or link["target"], text)
+
+
+def with_wikilinks_replaced(markdown: str, new: Callable[[re.Match[str]], str]) -> str:
+    """In an article, where double brackets may also be code, a formula, a list of numbers or an index."""
+    formulas = [found.span() for found in FORMULA.finditer(markdown)] if "[[" in markdown else []
+
+    def replaced(link: re.Match[str]) -> str:
+        is_a_name = re.search(r"[^\W\d]|\d-\d\d-\d", link["target"]) and not markdown[: link.start()][-1:].isalnum()
+        in_a_formula = any(start < link.start() < end for start, end in formulas)
+        return new(link) if is_a_name and not in_a_formula else link[0]
+
+    return replace_outside_code(WIKILINK, replaced, markdown)
 
 
 def passages(text: str, *, keep_wikilinks: bool = False) -> list[Passage]:

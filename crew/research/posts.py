@@ -10,9 +10,8 @@ from slugify import slugify
 
 from crew.research.library import Library
 from crew.research.own_sources import POSTS
-from crew.research.passages import WIKILINK
+from crew.research.passages import with_wikilinks_replaced
 from crew.text.language import coverage
-from integrations.markdown import replace_outside_code
 from memory.index import Entry
 
 PASSAGES_SEARCHED = 60
@@ -72,7 +71,7 @@ class Posts:
             told.append(f"`{link[0]}` is now " + (f"a link to {address}" if address else f"the plain words “{words}”"))
             return f"[{words}](<{address}>)" if " " in address else f"[{words}]({address})" if address else words
 
-        return replace_outside_code(WIKILINK, replaced, markdown), list(dict.fromkeys(told))
+        return with_wikilinks_replaced(markdown, replaced), list(dict.fromkeys(told))
 
 
 def _names(entry: Entry) -> list[str]:

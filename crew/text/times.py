@@ -46,7 +46,9 @@ class Recurrence:
 
 
 def read_moment(text: str, now: datetime, current: datetime | None = None) -> datetime:
-    """A moment still to come. What the text leaves open, the day or the time, is taken from `current`."""
+    """Now, or a moment still to come. What the text leaves open, the day or the time, is taken from `current`."""
+    if text in ("now", f"{now:%Y-%m-%dT%H:%M}"):
+        return now
     try:
         # By way of UTC, so that a time which the clocks skip is echoed as the one that it will be.
         moment = _moment(" ".join(text.split()), now, current).astimezone(UTC).astimezone(now.tzinfo)

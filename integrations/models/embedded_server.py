@@ -31,7 +31,7 @@ def serve(weights: str, address_file: Path, context_tokens: int) -> None:
     # Two slots, so that a question is answered while a draft is being written.
     params.n_ctx, params.n_parallel, params.kv_unified = context_tokens, 2, True
     # By default old prompts are kept in up to 8 GB of memory.
-    params.cache_ram_mib = 512
+    params.cache_ram_mib = 768
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _threads()
     server = xllamacpp.Server(params)
     url = server.listening_address

@@ -46,7 +46,8 @@ class Change:
             self._take_back()
             without = build(self.site, None)
             if not without.error:
-                raise Refused(f"{name} cannot build the site with this change, so I took it back: {built.error}")
+                cause = built.error.rstrip(".")
+                raise Refused(f"{name} cannot build the site with this change, so I took it back: {cause}. Mend that.")
             self._write()
             return ["", f"I could not check it, as {name} does not build the site without it either: {without.error}"]
         return [built.path, self._note(built)]

@@ -248,3 +248,11 @@ def test_a_run_cut_short_by_a_restart_is_reported(owner, masthead):
     owner.restart()
     [backup] = [job for job in json_lines(masthead("jobs", "--json")[1]) if job["name"] == "backup"]
     assert backup["last_status"] == "interrupted" and "did not finish" in owner.notices()[0]
+
+
+def test_a_recurring_task_is_stopped_from_chat(owner):
+    owner.say("/every Monday at 8 remind me to water the ferns")
+    owner.say("yes")
+    assert "Stop the recipe water-the-ferns" in owner.ask("enough about ferns", "switch_recipe", recipe="ferns").text
+    owner.say("yes")
+    assert "enabled: false" in owner.read("recipes/water-the-ferns.yaml")

@@ -54,20 +54,6 @@ def calls_all(*answers):
     return Answer(calls=[call for answer in answers for call in answer.calls])
 
 
-def chooses(words):
-    """A small model's pick of the line that holds these words. Unscripted, it picks the first and likeliest."""
-    return Choice(words)
-
-
-@dataclass
-class Choice:
-    words: str
-
-    def __call__(self, request):
-        [letter] = re.findall(rf"^(\w)\) .*{self.words}", request["messages"][-1]["content"], re.M)
-        return {"line": letter}
-
-
 @dataclass
 class Reading:
     """The answer to the brief's call. A sentence is an instruction or an aside if it holds one of those words."""
@@ -164,9 +150,11 @@ class FakeModels(Loopback):
 
     def _routine(self, body):
         """These come with every piece, so a test scripts them only when it is about them."""
-        if b'"line":{' in body and not (self.script and isinstance(self.script[0], Choice)):
-            return {"line": "A"}
         scripted = self.script[0] if self.script and isinstance(self.script[0], dict) else {}
+        # Unscripted, a small model takes the first and likeliest.
+        choice = re.search(r'"(label|post_meant)":\{"enum":\["(.*?)"', body.decode())
+        if choice and choice[1] not in scripted:
+            return {choice[1]: choice[2]}
         for key, answer in ROUTINE.items():
             if f'"{key}":'.encode() in body and b'"tools":' not in body and key not in scripted:
                 return answer

@@ -18,6 +18,8 @@ from integrations.comments import split_comments, without_comments
         ("One. %% x\n\nx", "One."),
         ("One.\n\n[//]: # (x)\n\nTwo.", "One.\n\nTwo."),
         ("One {% comment %} x {% endcomment %} two.", "One two."),
+        ("It`s wet <!-- x --> and I don`t mind.", "It`s wet and I don`t mind."),
+        ("Up 5%% then. %% x %% Done.", "Up 5%% then. Done."),
         ("A tick ` here.\n<!-- x ` -->\nTwo.", "A tick ` here.\nTwo."),
         ("1. A ` key\n2. Then %% x %% run `ls`", "1. A ` key\n2. Then run `ls`"),
         ("> ```\n> code\n\nOne %% x %%", "> ```\n> code\n\nOne"),

@@ -1,7 +1,6 @@
 import json
 from datetime import datetime
 
-import pytest
 import yaml
 
 from crew.chat.answers import NOTHING_CHANGED
@@ -9,7 +8,7 @@ from crew.chat.choice import NOT_POSSIBLE
 from crew.chat.shortlist import EXAMPLES, TALK
 from memory.messages import Reply
 from memory.records import State
-from tests.fakes.models import Answer, calls, calls_all, chooses, reading
+from tests.fakes.models import Answer, calls, calls_all, reading
 from tests.owner import ARTICLE, NOTE
 
 EXCEL = "# Excel tricks\n\nFor two years I only baked on Sundays."
@@ -112,15 +111,14 @@ def test_a_small_model_does_nothing_else_in_place_of_what_is_not_possible(owner,
     assert owner.piece().state == State.WAITING
 
 
-@pytest.mark.parametrize(("second_pick", "rejected"), [("pivots", 2), ("tricks", 1)])
-def test_a_small_model_overrules_the_likeliest_only_by_saying_so_in_both_orders(owner, models, second_pick, rejected):
+def test_a_small_model_says_which_of_two_drafts_is_meant(owner, models):
     for word in ("tricks", "pivots"):
         owner.draft(EXCEL.replace("tricks", word), f"{NOTE} I planned it with Excel {word}.")
     owner.draft()
     owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
-    models.will(chooses("pivots"), chooses(second_pick))
+    models.will({"post_meant": "Excel pivots"})
     owner.say("scrap the Excel draft")
-    assert [piece.id for piece in owner.app.memory.pieces.in_state(State.REJECTED)] == [rejected]
+    assert [piece.id for piece in owner.app.memory.pieces.in_state(State.REJECTED)] == [2]
 
 
 def test_every_line_of_the_menu_has_examples_and_every_example_a_line(owner):
@@ -252,3 +250,19 @@ def test_a_source_is_named_although_the_draft_says_the_same(owner, models):
     )
     for _ in range(2):
         assert "[1] notes/Bread.md" in owner.say("@research how long should sourdough prove?").text
+
+
+def test_what_follows_a_submission_in_one_message_is_about_that_piece(owner, models):
+    owner.draft()
+    models.will(calls_all(calls("submit"), calls("set_post_details", tags=["winter"]), calls("approve")))
+    question = owner.say("@writer as it is, tag it winter and put it up", attached="# Mine\n\nText.")
+    assert (owner.piece(1).tags, owner.piece(2).tags, question.piece) == ([], ["winter"], 2)
+
+
+def test_a_scheduled_post_can_be_moved_to_now(owner):
+    owner.draft()
+    owner.say("approve for tomorrow at 9")
+    owner.ask("let it out already", "move_send", when="now")
+    assert not owner.posts
+    owner.say("yes")
+    assert owner.posts

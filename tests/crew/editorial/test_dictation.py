@@ -92,3 +92,10 @@ def test_a_second_look_keeps_the_story_and_finds_the_errand(small_model_owner, m
     models.otherwise = "For two years I only baked on Sundays."
     small_model_owner.say(f"/write {NOTE}")
     assert small_model_owner.piece().brief.asides == ["Oh, remind me to buy milk."]
+
+
+def test_an_instruction_within_a_sentence_is_followed_and_not_printed(owner, models):
+    models.will(reading(instructions_within=["Without naming the farm"]), ARTICLE)
+    owner.say(f"Without naming the farm: it leaked all night. {NOTE}")
+    brief = owner.piece().brief
+    assert (list(brief.instructions), brief.points[0]) == (["Without naming the farm"], "it leaked all night.")

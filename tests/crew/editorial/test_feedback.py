@@ -365,3 +365,9 @@ def test_a_figure_changed_by_hand_leaves_the_description_and_the_other_titles(ow
     owner.say('replace "15 minutes" with "25 minutes"')
     assert "15" not in owner.version().description
     assert owner.version().other_titles == ["Fridge bread"]
+
+
+def test_a_name_taken_out_of_the_text_leaves_the_description_too(owner):
+    owner.draft(f"{ARTICLE}\n\nDescription: We get three loaves a week at Fern Hill.")
+    assert "A new description" in owner.say('replace "at Fern Hill" with "at home"').text
+    assert "Fern" not in owner.version().description

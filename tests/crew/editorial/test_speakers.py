@@ -72,3 +72,9 @@ def test_a_transcript_that_is_added_to_a_piece_is_not_all_the_owners(owner, mode
     owner.say("@coordinator this too", attachments=meeting(owner, words="Rye is slower."))
     said, forwarded = material(owner)
     assert "zebra" not in said and f"Guest: {THEIRS}" in forwarded
+
+
+def test_an_owner_who_says_which_speaker_they_are_is_not_asked(owner, models):
+    models.will(calls("start_piece", speaker="Baker"), reading(), ARTICLE)
+    assert owner.say("@writer write it up, I am Baker", attachments=meeting(owner)).kind == "draft"
+    assert material(owner)[1] == f"Guest: {THEIRS}"

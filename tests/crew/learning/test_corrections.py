@@ -322,3 +322,13 @@ def test_a_retelling_of_what_was_forgotten_reaches_no_model(owner, models):
     models.will("Nichts.")
     owner.say("Und jetzt?")
     assert "Bienen" not in models.prompt()
+
+
+def test_forgetting_erases_what_gives_it_away_in_another_language_after_saying_so(owner, models):
+    owner.say("/remember I live in Bangor")
+    models.will("D'accord.")
+    owner.say("J'habite à Bangor maintenant. Il pleut.")
+    assert "or has “Bangor”" in owner.ask("zapomnij to", "forget", about="live in Bangor", telltales=["Bangor"]).text
+    owner.say("yes")
+    said = str(owner.app.memory.conversation.answered_after(0))
+    assert "Bangor" not in said and "Il pleut" in said

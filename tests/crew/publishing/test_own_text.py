@@ -39,6 +39,7 @@ BITS = [
         "&amp;",
         "<b>",
     ),
+    *("[[1, 2]]", " $[[a, b]]$ ", "a[[i]]", "\n\n{% highlight r %}\nx <- [[y]]\n{% endhighlight %}\n\n"),
     *("{{< mine >}}", "{% raw %}", "{{ x }}", "[gallery]", "[a](https://example.org/a_b)", "![x](/x.png)", "[^1]"),
     *(
         "\n",
@@ -147,9 +148,11 @@ def test_local_pictures_go_out_with_the_post_and_a_missing_one_is_named(owner):
 def test_a_picture_in_a_withheld_folder_stays_there(owner):
     owner.configure(never_publish=["Journal"])
     owner.write("notes/Journal/scan.png", picture("PNG"))
-    owner.say("/submit", attachments=[str(owner.write("mine.md", "# Mine\n\nSee ![[scan.png]]."))])
+    file = owner.write("mine.md", "# Mine\n\nSee ![[scan.png]]![It](notes/Journal/scan.png).")
+    told = " ".join(reply.text for reply in owner.replies("/submit", attachments=[str(file)]))
+    assert "left out 2 pictures" in told and "scan" not in told
     owner.say("approve")
-    assert owner.posts and not list(owner.home.path.glob("site/static/images/*"))
+    assert the_post(owner)[1] == "See .\n" and not list(owner.home.path.glob("site/static/images/*"))
 
 
 def test_a_wikilink_becomes_a_link_to_its_post_or_plain_words(owner):

@@ -6,7 +6,7 @@ import time
 import pytest
 
 from tests.fakes.loopback import Response
-from tests.fakes.models import calls, reading
+from tests.fakes.models import calls, calls_all, reading
 from tests.owner import ARTICLE, NOTE
 
 BLOG = "https://blog.example/posts"
@@ -129,3 +129,21 @@ def test_notes_are_found_by_alias_tag_and_date_and_listed_by_when_they_came(owne
         owner.say("@research ?")
         result = str(models.received[-1].json["messages"][-1])
         assert listed in result and not_listed not in result and "Zq" not in result
+
+
+def test_a_large_model_is_told_which_posts_fit_and_goes_on_with_the_change(blogger, models):
+    post(blogger, "second", "Leaning beans", "2020-01-01", "I recieve them.")
+    mend = calls("replace_text", piece=1, old="recieve", new="receive")
+    models.will(calls("open_post", post="leaning"), calls("open_post", post="archive/second.md"), mend)
+    blogger.say("@blog a word is misspelt in the leaning one")
+    assert "archive/shed.md is “The leaning shed”" in models.prompt()
+    assert blogger.version().body == "I receive them."
+
+
+def test_a_link_and_a_new_title_in_one_message_make_one_version(blogger, models):
+    blogger.draft()
+    models.will(calls_all(calls("set_title", title="Slow"), calls("link_to_post", post="leaning shed")))
+    blogger.say("@writer call it Slow and link to the shed")
+    version = blogger.version()
+    assert (version.number, version.title, version.problems) == (2, "Slow", [])
+    assert f"[The leaning shed]({BLOG}/shed/)" in version.body

@@ -155,3 +155,9 @@ def test_what_only_the_desk_or_the_history_supplied_stays_out_of_a_search(owner,
         owner.say("/cost")
     owner.ask("@research how many hives are there?", "search_web", "No idea.", query="hives Fern Zorblatt")
     assert web.searches() == ["/search?q=hives&format=json"]
+
+
+def test_an_answer_in_another_language_names_its_source(owner, models):
+    models.will(calls("search_notes", query="sourdough"), "Ciasto powinno leżeć w lodówce od 12 do 16 godzin.")
+    answer = owner.say("@research jak długo ciasto powinno leżeć w lodówce według moich notatek?").text
+    assert "[1] notes/Bread.md" in answer and "Not from what I read" not in answer
