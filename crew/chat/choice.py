@@ -130,15 +130,19 @@ class SmallTurns:
         """With nothing to go by, it is left to the action, which asks the owner."""
         fitting = action.candidates(situation)
         named = self.shortlister.named(text, fitting) if len(fitting) > 1 else fitting
+        # If a scheduled piece is plainly meant, the action says why it cannot, and no other draft is changed.
+        scheduled = [piece for piece in situation.pieces if piece.state == State.RELEASING and piece not in fitting]
+        named = [piece for piece in scheduled if len(content_roots(text) & content_roots(piece.title)) > 1] or named
         in_focus = [piece for piece in fitting if piece == situation.focus]
-        likely = [
-            piece for piece in in_focus if all(self._speaks_of(piece, text, other.title) for other in named)
-        ] or named
-        by_title = {shorten(piece.title, 60): piece.id for piece in likely}
+        if in_focus and all(self._speaks_of(in_focus[0], text, other.title) for other in named):
+            return in_focus[0].id
+        by_title = {shorten(piece.title, 60): piece.id for piece in named}
         if len(by_title) < 2:
-            return likely[0].id if len(likely) == 1 else None
+            return named[0].id if len(named) == 1 else None
         task = self.staff.prompts("which_piece", text=_clipped(text), titles=list(by_title))
-        return by_title[self._one_of(list(by_title), "post_meant", job, task, [])]
+        return by_title[
+            self._one_of(list(by_title), "post_meant", job, task, self.staff.prompts.examples("which_piece"))
+        ]
 
     def _speaks_of(self, piece: Piece, text: str, title: str) -> bool:
         """Whether the piece itself has the words by which the text seemed to name another title."""

@@ -377,6 +377,8 @@ revise:
   - "it's all accurate, I can't fault it, but I finished the piece on Dad's shed and felt nothing. it wants the smell of the place, the radio"
   - "the vinyl draft says 'last week' and it'll be months ago by the time anyone reads it, just say March"
   - "bit sweary for the toddler swimming post, no?"
+  - "Beim Spazierengehen ist mir noch eingefallen, dass die Sauna selbst gebaut war, das steht im Entwurf nirgends und gehört unbedingt rein"
+  - "acabo de mirar la factura y el horno de leña costó novecientos euros, así que la cifra del borrador se queda muy corta"
 
 start_piece:
   - "write a post about repotting orchids"
@@ -875,6 +877,13 @@ talk:
   - "printed the orchard draft to read in the bath, verdict to follow at some point"
   - "you're quick today"
   - "somebody asked at a party whether I'd ever delete the early posts and I surprised myself with how firmly I said never"
+  - "Ich hab kurz überlegt, ob der Text übers Segelfliegen früher raus soll, aber nein, der bleibt schön, wo er ist"
+  - "Ya sé que dije que hoy publicábamos lo del flamenco, pero no lo subas, que todavía me da un poco de vergüenza"
+  - "Un jour je te demanderai peut-être de traduire tout le blog, mais rassure-toi, ce n'est pas pour cette année"
+  - "I came in here fully meaning to ask you for something and now I'm just standing in the doorway, so to speak"
+  - "my brother reckons the metal detecting post needs more photos, but he reckons a lot of things, so we're leaving it alone"
+  - "I've only skimmed your plan for the agents and I can't picture it, what would be different about a normal week?"
+  - "it's the first evening in ages with nothing due and nothing to approve, and I don't quite know what to do with myself"
 
 greet:
   - "hi"

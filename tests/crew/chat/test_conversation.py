@@ -266,3 +266,12 @@ def test_a_scheduled_post_can_be_moved_to_now(owner):
     assert not owner.posts
     owner.say("yes")
     assert owner.posts
+
+
+def test_a_small_model_changes_no_other_draft_when_a_scheduled_one_is_named(owner, models):
+    owner.draft(EXCEL, f"{NOTE} I planned it in Excel.")
+    owner.say("approve anyway tomorrow at 9")
+    owner.draft()
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    assert "unschedule" in owner.say("the Excel tricks piece is way too long").text
+    assert owner.piece(2).version == 1
