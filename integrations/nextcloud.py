@@ -85,9 +85,7 @@ class Nextcloud:
 
     def upload(self, path: str, text: str, etag: str | None) -> None:
         """Replaces a file only if it still has `etag`, and without one only creates."""
-        for folder in list(reversed(PurePosixPath(_clean(path)).parents))[1:]:
-            if self.is_missing(str(folder)):
-                self._request("mkdir", str(folder))
+        self._make_folders_for(path)
         self._request("upload", path, text.encode(), [f"If-Match: {etag}" if etag else "If-None-Match: *"])
 
     def is_missing(self, path: str) -> bool:
@@ -98,12 +96,18 @@ class Nextcloud:
         return False
 
     def move(self, path: str, to: str) -> None:
+        self._make_folders_for(to)
         self._request("move", path, None, [f"Destination: {self._client.get_url(_quoted(to))}", "Overwrite: F"])
 
     def delete(self, path: str) -> None:
         if not _clean(path):
             raise InputError("Name a file or folder to delete.")
         self._request("clean", path)
+
+    def _make_folders_for(self, path: str) -> None:
+        for folder in list(reversed(PurePosixPath(_clean(path)).parents))[1:]:
+            if self.is_missing(str(folder)):
+                self._request("mkdir", str(folder))
 
     @property
     def _root(self) -> str:

@@ -107,7 +107,7 @@ class Executor:
                 # Only what could be done twice needs its arguments. Those of an erasure must not be kept.
                 kept = action.order() if action.effect == Effect.UNDOABLE else Order(action.name)
                 self.memory.conversation.note_done(call.message, kept)
-        if is_done and not call.recipe:
+        if is_done and not call.recipe and not is_material:
             call.done.append(action.order())
         if isinstance(result, str):
             return Outcome(result, is_material)

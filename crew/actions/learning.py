@@ -67,7 +67,8 @@ class Remember(Action):
         if not count or not noted.buttons or (agent and agent.duties == ["research"]):
             return [noted]
         buttons = [button("Redraft", "redraft", "yes", "redraft", rule=line), button("No", "decline", "no")]
-        question = f"Redraft your latest {plural(count, 'piece')} under that rule, each for your approval?"
+        which = "piece" if count == 1 else f"{count} pieces"
+        question = f"Redraft your latest {which} under that rule, for your approval?"
         return [noted, Reply(question, "question", buttons=buttons)]
 
     def _rivals(self, fact: str, desk: Desk, call: Call) -> list[Reply]:

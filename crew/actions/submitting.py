@@ -12,7 +12,6 @@ from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
 from crew.editorial.own_draft import own_words
 from crew.editorial.presentation import present
-from crew.publishing.rendering import slug_of
 from crew.text.language import listed, words
 from integrations import front_matter
 from integrations.documents import from_markdown
@@ -170,12 +169,7 @@ def _offer(article: Article, piece: Piece | None, desk: Desk, message: Message) 
         details = {"title": version.title, "slug": article.slug, "tags": article.tags}
         piece = pieces.create(state=State.WAITING, said="", forwarded="", **origin, **details)
     desk.versions.offer(piece, version, since, own_words(version, pieces.next_excerpt_number(piece)))
-    piece = pieces[piece.id]
-    cautions = desk.offers.blog.cautions(desk.offers.article(piece, desk.now()))
-    if article.slug not in ("", slug := slug_of(piece, version.title)):
-        cautions.append(f"Its slug will be `{slug}`.")
-    pieces.annotate(piece, remarks=cautions)
-    return [_is_it_ready(piece)] if version.problems else []
+    return [_is_it_ready(pieces[piece.id])] if version.problems else []
 
 
 def _is_it_ready(piece: Piece) -> Reply:

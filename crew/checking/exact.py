@@ -61,7 +61,8 @@ def faults(sentence: Sentence, excerpts: Sequence[Excerpt], banned: Sequence[str
     if any(name in sentence.text for name in private_names(sentence.text, excerpts)):
         yield Fault("name", "it names a private note, and the name would be left out of the post")
     if language == "en" and not sentence.is_heading and is_an_experience(sentence.text):
-        told = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners or excerpt.kind in ("note", "post"))
+        theirs = (excerpt for excerpt in excerpts if excerpt.is_owners or excerpt.kind in ("note", "post"))
+        told = " ".join(evidence_of(excerpt, with_address=False) for excerpt in theirs)
         if coverage(sentence.text, told) < MIN_TOLD:
             yield Fault("experience", "it tells of an experience that you did not mention")
 

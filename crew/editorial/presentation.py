@@ -55,7 +55,9 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"**Description:** {version.description}" if version.description else "",
         f"**Slug:** `{slug_of(piece, version.title)}`"
         + (f" · **Tags:** {', '.join(piece.tags)}" if piece.tags else ""),
-        f"**Your front matter**\n\n````\n{version.front_matter}\n````" if version.front_matter else "",
+        f"**Your front matter**, which gets the details above\n\n````\n{version.front_matter}\n````"
+        if version.front_matter
+        else "",
         _listed("Other titles", [f"{title} (say **title {n}**)" for n, title in enumerate(version.other_titles, 2)]),
         _listed("Changed", _changes(since, version)) if since else "",
         _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),
@@ -162,7 +164,8 @@ def _how_to_reply(piece: Piece, version: Version, channels: Sequence[Release]) -
         return ""
     how = "Reply **approve** to publish it, or say what to change."
     if version.problems:
-        how = "Say what to change, **that's right** if a sentence is true as it stands, or **approve anyway**."
+        vouch = " **that's right** if a sentence is true as it stands," * any(f.sentence for f in version.problems)
+        how = f"Say what to change,{vouch} or **approve anyway**."
     return how + WITH_CHANNELS if channels else how
 
 

@@ -143,6 +143,8 @@ class Versions:
             excerpts, closing = pieces.excerpts(piece), self.style().closing_text
             if closing and all(excerpt.text != closing for excerpt in excerpts):
                 pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=pieces.next_excerpt_number(piece))])
+            if version.origin == "submitted":
+                piece = self._with_cautions(piece)
             self.channels.offer(piece, plans)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
             if piece.wish and state == State.WAITING:
@@ -151,6 +153,17 @@ class Versions:
                 pieces.annotate(piece, wish=None)
             if number == 1:
                 self.on_first_version(piece)
+
+    def _with_cautions(self, piece: Piece) -> Piece:
+        """The owner is told, with their text, of whatever the blog would change in it."""
+        offers = self.approvals.offers
+        post = offers.article(piece)
+        # What was said when an old post was opened still holds.
+        remarks = [*(piece.remarks if post.is_old else ()), *offers.blog.cautions(post)]
+        if piece.slug not in ("", post.slug):
+            remarks.append(f"Its slug will be `{post.slug}`.")
+        self.memory.pieces.annotate(piece, remarks=list(dict.fromkeys(remarks)))
+        return self.memory.pieces[piece.id]
 
 
 def _with_what_stays(version: Version, earlier: Version) -> Version:

@@ -85,3 +85,9 @@ def test_a_forbidden_folder_is_named_once_and_the_rest_is_read(owner, site):
     [failure] = library.refresh(["nextcloud"])
     assert "Shared/" in failure and not library.refresh(["nextcloud"])
     assert [hit.place for hit in library.search("otters", 5)] == ["a.md"]
+
+
+def test_a_file_can_be_moved_into_a_folder_that_is_not_there_yet(cloud):
+    (cloud.disk / "old.txt").write_text("Old.")
+    cloud.move("old.txt", "Archive/2020/old.txt")
+    assert (cloud.disk / "Archive/2020/old.txt").read_text() == "Old."

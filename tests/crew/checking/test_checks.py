@@ -149,3 +149,8 @@ def test_figures_units_dates_and_names(source, sentence, passes):
 def test_a_fact_with_no_source_is_a_problem_and_an_opinion_is_not():
     findings = check("Honey cures colds", "Sourdough prevents diabetes. It is a lovely thing to make.", EXCERPTS)
     assert [finding.sentence for finding in findings] == ["Honey cures colds", "Sourdough prevents diabetes."]
+
+
+def test_the_title_of_the_owners_post_is_their_own_experience():
+    post = Excerpt("post", "Sealant everywhere.", "I gave up on tubeless bicycle tyres", "https://blog.example/t", 1)
+    assert not check("T", "Last, I gave up on tubeless bicycle tyres. [e1]", [post])

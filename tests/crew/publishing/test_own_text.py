@@ -161,3 +161,8 @@ def test_a_wikilink_becomes_a_link_to_its_post_or_plain_words(owner):
     told = owner.replies("/submit", attached="# Mine\n\nSee [[My Shed|the shed]], [[Bread]] and `[[this]]`.")[0]
     assert "`[[Bread]]` is now the plain words" in told.text
     assert owner.version().body == "See [the shed](https://blog.example/posts/shed/), Bread and `[[this]]`."
+
+
+def test_the_first_showing_tells_what_the_blog_will_change(owner):
+    shown = owner.say("/submit", attached="---\ntitle: Mine\nslug: a b\n---\nhttps://youtu.be/abcdefghijk").text
+    assert all(told in shown for told in ("becomes a player", "I add `date`", "slug will be `a-b`"))
