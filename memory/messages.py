@@ -46,6 +46,8 @@ class Message:
     files_forwarded: bool = False
     # The name of an attached photo in the images folder.
     photo: str = ""
+    # The places of those of its files and pictures that are among the owner's notes, and so may be withheld later.
+    notes: Sequence[str] = ()
     spoken: bool = False
     reply_to: int | None = None
     # From a button or a form. The text is then only its label.

@@ -163,8 +163,9 @@ class Piece:
     language: str
     parent: int | None
     recipe: str
-    # The recipe or assistant whose words `said` holds, if they are not the owner's, and the notes that it had read.
+    # The recipe or assistant whose words `said` holds, if they are not the owner's.
     passed_by: str
+    # The notes that a recipe had read, or that the owner attached.
     notes: list[str]
     # Unlike the id, it is never used again after a restore.
     key: str
@@ -172,3 +173,7 @@ class Piece:
     @property
     def label(self) -> str:
         return f"#{self.id} “{self.title}”"
+
+    @property
+    def passes_on_notes(self) -> bool:
+        return bool(self.recipe and self.notes)

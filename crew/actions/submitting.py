@@ -34,6 +34,7 @@ class Article:
     version: Version
     slug: str
     tags: list[str]
+    notes: list[str]
 
 
 class Submit(Action):
@@ -108,7 +109,9 @@ def _read(message: Message, name: str) -> Article:
         origin="submitted",
         front_matter=header,
     )
-    return Article(version, str(meta.get("slug") or ""), listed(meta.get("tags") or meta.get("tag")))
+    return Article(
+        version, str(meta.get("slug") or ""), listed(meta.get("tags") or meta.get("tag")), list(message.notes)
+    )
 
 
 def _earlier(article: Article, memory: Memory) -> Piece | None:
@@ -168,6 +171,7 @@ def _offer(article: Article, piece: Piece | None, desk: Desk, message: Message) 
         }
         details = {"title": version.title, "slug": article.slug, "tags": article.tags}
         piece = pieces.create(state=State.WAITING, said="", forwarded="", **origin, **details)
+    pieces.annotate(piece, notes=article.notes)
     desk.versions.offer(piece, version, since, own_words(version, pieces.next_excerpt_number(piece)))
     return [_is_it_ready(pieces[piece.id])] if version.problems else []
 

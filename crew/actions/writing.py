@@ -61,7 +61,7 @@ class StartPiece(Action):
             ).run(desk, call)
         if not (said or own_draft or message.forwarded):
             raise InputError("Say what to write after /write.")
-        notes = call.seen.notes if call.recipe else []
+        notes = call.seen.notes if call.recipe else [place for sent in (*earlier, message) for place in sent.notes]
         material = Material(said, message.forwarded, own_draft, brief, call.recipe, notes)
         return desk.assignments.start(material, message, writer)
 

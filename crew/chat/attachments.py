@@ -44,7 +44,7 @@ class Attachments:
 
     def read(self, message: Message) -> tuple[Message, list[Reply]]:
         """The message with its files' text in their place, and the transcripts to echo."""
-        echoes = []
+        echoes, files = [], list(map(Path, message.attachments))
         for path in map(Path, message.attachments):
             if photo := self.images.keep_photo(path):
                 message = replace(message, photo=photo)
@@ -66,10 +66,11 @@ class Attachments:
                     )
                 if path.suffix.lower() not in CONVERTED and not message.files_forwarded:
                     folders = [path.parent, *(Path(other).parent for other in message.attachments)]
-                    text, told = self.local_images.kept(text, folders)
+                    text, told, pictures = self.local_images.kept(text, folders)
+                    files += pictures
                     echoes += [Reply(line, "notice") for line in told]
                 message = _adding(message, "attached", text)
-        return replace(message, attachments=()), echoes
+        return replace(message, attachments=(), notes=self.library.places_of(files)), echoes
 
     def visible(self, message: Message) -> tuple[Message, list[Reply]]:
         """The message without comments and secrets, and what the owner is told of them."""

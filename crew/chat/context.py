@@ -71,7 +71,8 @@ class Context:
 
     def text_of(self, turn: Message | Reply) -> str:
         if isinstance(turn, Message):
-            parts = [turn.text, f"<attached>{turn.attached}</attached>" if turn.attached else ""]
+            attached = "" if self.library.withheld_now(turn.notes) else turn.attached
+            parts = [turn.text, f"<attached>{attached}</attached>" if attached else ""]
             parts.append("(and a forward)" if turn.forwarded else "")
             text = without_comments("\n".join(filter(None, parts)))
             return self.library.without_withheld_names(text)[:LONGEST_TURN]

@@ -31,22 +31,25 @@ class LocalImages:
     notes_folder: Path
     is_withheld: Callable[[Path], bool]
 
-    def kept(self, markdown: str, folders: Sequence[Path]) -> tuple[str, list[str]]:
-        """The text with each picture named as `image:NAME`, and what the owner is told. `folders` are looked in."""
+    def kept(self, markdown: str, folders: Sequence[Path]) -> tuple[str, list[str], list[Path]]:
+        """The text with each picture named as `image:NAME`, what the owner is told, and the files that were kept."""
         # What each path has become. Empty if there is no such file.
         found: dict[str, str] = {}
+        files: list[Path] = []
 
         def keep(reference: re.Match[str]) -> str:
             path = reference["path"]
             if path not in found:
-                found[path] = self._new_name(self._candidates(path, folders))
+                candidates = self._candidates(path, folders)
+                found[path] = self._new_name(candidates)
+                files.extend(candidates if found[path] not in ("", UNNAMED) else ())
             return reference["before"] + found[path] if found[path] else reference[0]
 
         header, _ = front_matter.split(markdown)
         start = markdown.index(header) + len(header)
         body = replace_outside_code(EMBEDDED, _as_markdown, markdown[start:])
         body = WITHHELD_PICTURE.sub("", replace_outside_code(IN_THE_TEXT, keep, body))
-        return IN_FRONT_MATTER.sub(keep, markdown[:start]) + body, _report(found)
+        return IN_FRONT_MATTER.sub(keep, markdown[:start]) + body, _report(found), files
 
     def _new_name(self, files: list[Path]) -> str:
         if any(self.is_withheld(file.resolve()) for file in files):

@@ -25,7 +25,7 @@ class Material:
     own_draft: str = ""
     # What is known already, such as the subject.
     brief: Brief = field(default_factory=Brief)
-    # The recipe that starts the piece, and the notes that it had read.
+    # The recipe that starts the piece, and the notes that it had read or that were attached.
     recipe: str = ""
     notes: Sequence[str] = ()
 

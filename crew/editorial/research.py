@@ -53,7 +53,7 @@ class Researcher:
         topic = " ".join([brief.title, brief.subject, *brief.points])
         given = [link for link in links(f"{piece.said} {piece.forwarded}") if link not in " ".join(brief.asides)]
         # Nothing that a recipe took from the notes may leave for the web, as a query or as an address.
-        given = [] if piece.notes else given
+        given = [] if piece.passes_on_notes else given
         videos = [link for link in given if video_of(link)]
         self._read_links([link for link in given if link not in videos], topic, room, job, found)
         found.excerpts += [
@@ -62,7 +62,7 @@ class Researcher:
         self._read_posts(brief.posts, topic, room, found)
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
-        if (brief.web_queries or brief.entities) and self.web.engine and not piece.notes:
+        if (brief.web_queries or brief.entities) and self.web.engine and not piece.passes_on_notes:
             self._search_web(brief, topic, room, job, found)
         found.excerpts += [Excerpt("confirmed", link, SUBJECT) for link in videos]
         if videos:
@@ -176,7 +176,7 @@ def _with_their_origin(excerpts: list[Excerpt], piece: Piece) -> list[Excerpt]:
     if piece.passed_by:
         material = (excerpt for excerpt in excerpts if excerpt.title != SUBJECT)
         excerpts = [Excerpt("forward", e.text, piece.passed_by) if e.is_owners else e for e in material]
-    if piece.notes:
+    if piece.passes_on_notes:
         excerpts = [replace(e, kind="note", place=PASSED_ON) if e.kind == "forward" else e for e in excerpts]
     return excerpts
 

@@ -65,6 +65,12 @@ class Screening:
                 elif excerpt.place in self.library.withheld.standing().open:
                     # A note that has merely vanished may have been deleted because it is private.
                     pieces.withhold(piece, excerpt, withheld=False)
+            if PASSED_ON in withheld and not piece.recipe:
+                # What the owner attached was such a note, and its words cannot be told from their others.
+                for excerpt in (excerpt for excerpt in pieces.excerpts(piece) if excerpt.is_owners):
+                    pieces.withhold(piece, excerpt, withheld=True)
+                pieces.annotate(piece, said="", own_draft="")
+                piece = replace(piece, said="", own_draft="")
             remarks = [remark for remark in piece.remarks if not any(place in remark for place in withheld)]
             if remarks != piece.remarks:
                 pieces.annotate(piece, remarks=remarks)
@@ -99,6 +105,7 @@ class Screening:
             version,
             title=(shorten(opening, 50) or UNTITLED) if tells(title) else title,
             body=body,
+            front_matter="" if tells(version.front_matter) else version.front_matter,
             description=opening if tells(description) or was_the_opening else description,
             other_titles=[other for other in version.other_titles if not tells(other)],
             findings=[

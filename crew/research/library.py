@@ -15,6 +15,7 @@ from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
 from crew.research.withheld import Withheld
 from crew.text.language import content_words
 from integrations.errors import ServiceError
+from integrations.files import readable_name
 from integrations.models.embeddings import Embedder
 from integrations.notes_folder import NotesFolder
 from memory.index import Entry, Index
@@ -68,7 +69,8 @@ class Library:
         self._unreported: dict[str, str] = {}
 
     def refresh(self, names: Collection[str] = (), seconds: float = EMBEDDING_SECONDS_A_TURN) -> list[str]:
-        """Syncs what changed, then embeds for up to `seconds`. Returns what could not be done, with the reason."""
+        """Syncs what changed, then embeds until `seconds` have passed. Returns what could not be done, and why."""
+        deadline = time.monotonic() + seconds
         failures = self.sync(names or [*LOCAL, *self._due_archives()])
         unreadable, self._unreported = self._unreported, {}
         # A failure names its note, and is passed on with a reply or a draft.
@@ -76,7 +78,7 @@ class Library:
         failures += [failure for place, failure in unreadable.items() if place not in withheld]
         try:
             if self.embedder:
-                self._indexer.embed(self.embedder, time.monotonic() + seconds)
+                self._indexer.embed(self.embedder, deadline)
         except ServiceError as error:
             self.embedder = None
             failures.append(f"I searched by words alone. {error}")
@@ -137,6 +139,14 @@ class Library:
         if isinstance(folder, NotesFolder) and file.is_relative_to(folder.folder.resolve()):
             self.sync(["notes"])
         return self.withheld.has_file(file)
+
+    def places_of(self, files: Sequence[Path]) -> list[str]:
+        """Of those that are in the notes folder."""
+        source = self.sources["notes"]
+        assert isinstance(source, NotesFolder)
+        folder = source.folder.resolve()
+        inside = (file.relative_to(folder) for file in map(Path.resolve, files) if file.is_relative_to(folder))
+        return [f"notes/{readable_name(file.as_posix())}" for file in inside]
 
     def has_links(self, place: str) -> bool:
         source, _, path = place.partition("/")

@@ -62,5 +62,6 @@ def passages(text: str, *, keep_wikilinks: bool = False) -> list[Passage]:
         if title := re.match(r"\s*#{1,6} (.*)", block):
             heading, block = title[1].strip(), block[title.end() :]
         block = " ".join(re.sub(r"^\s*(?:[-*+>]|\d+\.) |\*\*", "", block).split())
-        found += [Passage(heading, part.strip()) for part in PARTS.findall(block) if re.search(r"\w", part)]
+        parts = PARTS.findall(block) if len(block) > LONGEST else [block]
+        found += [Passage(heading, part.strip()) for part in parts if re.search(r"\w", part)]
     return found or ([Passage("", heading)] if heading else [])

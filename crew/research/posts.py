@@ -76,7 +76,7 @@ class Posts:
 
 def _names(entry: Entry) -> list[str]:
     file = PurePosixPath(entry.place).stem if entry.source == "archive" else ""
-    return [entry.full_place, entry.address, entry.title, file, *entry.aliases]
+    return [entry.full_place, entry.address, entry.title, file, PurePosixPath(entry.address).name, *entry.aliases]
 
 
 def _plainly(tag: str) -> str:

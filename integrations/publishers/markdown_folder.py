@@ -117,7 +117,9 @@ class MarkdownFolder:
         site, post = composer.site, composer.post
         before = site.posts / earlier.id
         after = path_for(site, before, post.public)
-        refusal = Refused(f"{before} has been edited or moved since, and I will not overwrite that.")
+        refusal = Refused(
+            f"{before} has been edited or moved since, and I will not overwrite that; /update TITLE takes an edit up."
+        )
         if not before.exists() and not after.exists():
             raise refusal
         # A try that was cut short may have written the new text already.

@@ -40,8 +40,11 @@ def search(home: Home, arguments: Namespace, output: Output) -> int:
     with closing(App(home)) as app:
         app.progress.watchers.append(output.progress)
         library = app.team.library
-        for failure in library.refresh(seconds=math.inf):
+        # One query is answered soon, by words where need be. A batch waits until meaning can be searched too.
+        for failure in library.refresh(seconds=math.inf) if arguments.query == "-" else library.refresh():
             print(failure, file=sys.stderr)
+        if library.embedder and app.team.index.without_vectors():
+            print("Some of it was searched by words alone; `masthead run source-refresh` ends that.", file=sys.stderr)
         for query in inputs(arguments.query):
             hits = library.search_for_the_owners_eyes(
                 query, max(0, arguments.limit), arguments.source, str(arguments.since or "")

@@ -1,6 +1,9 @@
 -- The owner's own front matter is part of what is approved.
 ALTER TABLE versions ADD COLUMN front_matter TEXT NOT NULL DEFAULT '';
 
+-- The attached files and pictures that are among the owner's notes.
+ALTER TABLE inbox ADD COLUMN notes JSON NOT NULL DEFAULT '[]';
+
 -- Posts and notes can be listed by tag and date, and a post has its public address. All of them are read again.
 DELETE FROM documents WHERE source != 'conversation';
 DELETE FROM passages WHERE id NOT IN (SELECT passages.id FROM documents JOIN passages ON passages.id BETWEEN first AND first + count - 1);

@@ -7,7 +7,7 @@ import pytest
 from tests.fakes.models import calls, reading
 from tests.fakes.notion import rich
 from tests.masthead.test_mcp import call
-from tests.outlets import days_later
+from tests.outlets import days_later, make_due
 from tests.owner import ARTICLE, KEY, NOTE, json_lines
 
 SECRET = "Sourdough in the fridge hides the zebra from Quillfeather."
@@ -398,3 +398,27 @@ def test_an_article_that_only_speaks_of_such_things_is_published_whole(owner):
     owner.say("/submit", attachments=[str(owner.write("a.md", f"# Mine\n\n{body}"))])
     owner.say("approve")
     assert owner.posts["mine.md"].endswith(f"{body}\n") and owner.version().description.endswith("fields.")
+
+
+@pytest.mark.parametrize("marked", ["file", "picture"])
+def test_a_submitted_note_or_its_picture_that_is_withheld_later_does_not_go_out(owner, models, marked):
+    owner.write("notes/Garden/bed.svg", "<svg/>")
+    text = "---\ntitle: Zqbees\n---\nZqhives hum.\n\n![](Garden/bed.svg)"
+    owner.say("/submit", attachments=[str(owner.write("notes/bees.md", text))])
+    owner.say("approve for tomorrow at 9")
+    if marked == "file":
+        owner.write("notes/bees.md", text.replace("\n---", "\npublish: false\n---"))
+    else:
+        owner.configure(never_publish=["Garden"])
+    assert "withheld now" in " ".join(make_due(owner)) and not owner.posts
+    models.will(calls("read_piece", piece=1), "Nothing.")
+    owner.say("what was in it?")
+    assert "Zq" not in models.everything_shown()
+
+
+def test_a_note_that_was_attached_as_material_and_is_withheld_later_does_not_go_out(owner, models):
+    models.will(reading(), ARTICLE)
+    owner.say("/write", attachments=[str(owner.write("notes/story.md", NOTE))])
+    owner.write("notes/story.md", f"{NOTE} #private")
+    owner.say("approve anyway")
+    assert not owner.posts and "Sundays" not in owner.version().body + owner.piece().said
