@@ -54,12 +54,15 @@ class ChangeTeam(Action):
     agent: str
     values: Listed[str] = []
     goal: str = Field("", description="What a new agent does.")
+    tools: Listed[str] = Field([], description="A new agent's tools, such as search_notes or search_web.")
 
     def run(self, desk: Desk, call: Call) -> Result:
         values = [self.goal or f"help with {self.agent} matters", *self.values] if self.step == "add" else self.values
         text, successors = reorganised(
             desk.changes.files.read(ROSTER), desk.roster.tools, self.step, self.agent, values
         )
+        if self.step == "add" and self.tools:
+            text, _ = reorganised(text, desk.roster.tools, "grant_tool", self.agent, self.tools)
         desk.memory.store.keep(SUCCESSORS, desk.memory.store.kept(SUCCESSORS, {}) | successors)
         summary = f"{self.step.replace('_', ' ').capitalize()}: {self.agent}"
         if self.values and self.step != "add":

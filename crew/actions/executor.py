@@ -14,7 +14,7 @@ from memory import Memory
 from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
 from memory.trace import Entry
 
-NEEDS_A_PLAIN_YES = "That cannot be taken back, so I need the button, or exactly the answer in bold."
+NEEDS_A_PLAIN_YES = "So that nothing is misread, this needs the button, or exactly the answer in bold."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
 
 

@@ -136,9 +136,8 @@ class Forget(Action):
         )
         order = self.order(confirmed=True, request=self.request or call.message.text)
         also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
-        question = (
-            f"{found}\n\nErase every sentence that says it{also}? This cannot be undone. Answer **yes** or **no**."
-        )
+        erase = f"Erase every sentence that says it{also}, and start afresh?"
+        question = f"{found}\n\n{erase} This cannot be undone. Answer **yes** or **no**."
         return [Reply(question, "question", buttons=yes_and_no("Forget", order, "Keep"))]
 
     def run(self, desk: Desk, call: Call) -> Result:

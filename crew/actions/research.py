@@ -27,7 +27,8 @@ class Lookup(Action):
 
 
 class SearchNotes(Lookup):
-    """Search the owner's notes, files, chats and posts."""
+    """Search the owner's notes, files, chats and posts. It does not translate: put the key words in English and in
+    every other language that the owner uses, all in one query."""
 
     name = tool = "search_notes"
     menu = "asks about their own notes"

@@ -8,6 +8,7 @@ from typing import ClassVar
 from crew.actions.action import PUBLISHERS, WRITERS, Action, Call, Command, Effect, Listed, Result
 from crew.actions.desk import Desk
 from crew.actions.targets import CHANGEABLE, PieceAction, editable
+from crew.editorial.presentation import present
 from crew.publishing.approval import withdraw_approvals
 from crew.publishing.offers import ask_about
 from crew.publishing.releaser import settle_piece
@@ -20,6 +21,7 @@ from memory import Memory
 from memory.messages import Reply, yes_and_no
 from memory.records import State
 from memory.releases import BLOG, UNDER_WAY, Release, ReleaseState
+from memory.work import Wish
 
 UNSETTLED: tuple[ReleaseState, ...] = ("uncertain", "handed", "reserved", "approved")
 HOW_TO_SETTLE = "`/arrived N`, `/resend N` or `/skip N` settles one."
@@ -58,9 +60,14 @@ class SetPostDetails(PieceAction):
             done += f" New to your blog: {', '.join(new)}."
         if piece.tags and tags != piece.tags:
             done += f" It had: {', '.join(piece.tags)}."
-        if piece.state == State.PUBLISHED:
-            done += " The post gets them with its next update."
-        return [Reply(done, piece=piece.id)]
+        if piece.state != State.PUBLISHED or tags == piece.tags:
+            return [Reply(done, piece=piece.id)]
+        if call.recipe:
+            return [Reply(f"{done} The post gets them with its next update.", piece=piece.id)]
+        piece = desk.assignments.set_going(piece, State.WAITING, call.message)
+        was_shown = desk.memory.conversation.was_shown(piece.id, piece.version, call.message.sent_at)
+        draft = [] if was_shown else [present(desk.memory, piece)]
+        return [Reply(done, piece=piece.id), *draft, desk.approvals.question(piece, Wish())]
 
 
 class SetChannelText(PieceAction):

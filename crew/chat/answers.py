@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from crew.checking.checker import Checker
 from crew.checking.citing import cite
-from crew.checking.sentences import cited, relabel, rewrite, sentences
+from crew.checking.sentences import cited, relabel, rewrite, sentences, with_marks
 from crew.checking.specifics import MARKDOWN_LINK
-from crew.text.language import URL, detect_language, plural
+from crew.text.language import URL, detect_language, plural, words
 from memory.records import Excerpt
 
 NOT_FOUND = "I found nothing on that."
@@ -32,12 +32,17 @@ def checked_answer(
     known = [Excerpt("owner", text, number=number) for number, text in enumerate([*also_seen, names], len(read) + 1)]
     # An answer can be too short to tell its language by, so the question counts too.
     language = detect_language(" ".join([answer, *also_seen[:1]]))
-    is_translated = language != _language_of(read)
+    is_translated = language != "en" or _language_of(read) != "en"
+    answer = _cited_by_numbers(answer, read) if is_translated else answer
     # What was read comes first, or a source would go unnamed because the conversation had repeated it.
-    body = cite(cite(answer, read, is_translated=is_translated), [*read, *known])
+    body = cite(cite(answer, read), [*read, *known])
     numbers = {excerpt.number for excerpt in read}
     reports = {sentence.text for sentence in sentences(body) if numbers.intersection(sentence.cites)}
     findings = checker.review("", body, [*read, *known], language=language).findings
+    if is_translated:
+        # "40 Pfund" is "£40", which the checker cannot know. The numbers themselves must still have been read.
+        were_read = _numbers(" ".join(excerpt.text for excerpt in [*read, *known]))
+        findings = [f for f in findings if f.kind != "figure" or not set() < _numbers(f.sentence) <= were_read]
     own = [f for f in findings if may_advise and f.sentence not in reports and f.kind in OF_FACT]
     findings = [f for f in findings if not may_advise or (f.sentence in reports and f.kind in OF_FACT)]
     # A translated word looks like a name that the source lacks, which is no reason to lose the answer.
@@ -55,8 +60,24 @@ def checked_answer(
     notes += [f"Not from what I read: “{finding.sentence}”" for finding in own if finding.severity == "problem"]
     if failed:
         notes.append(f"I left out {plural(len(failed), 'sentence')} that nothing I read supports.")
-    return "\n\n".join(filter(None, [relabel(body, labels) or NOT_FOUND, "\n".join(sources), *notes]))
+    return "\n\n".join(
+        filter(None, [relabel(body, labels) or ("" if failed else NOT_FOUND), "\n".join(sources), *notes])
+    )
 
 
 def _language_of(read: Sequence[Excerpt]) -> str:
     return detect_language(" ".join(excerpt.text for excerpt in read))
+
+
+def _cited_by_numbers(answer: str, read: Sequence[Excerpt]) -> str:
+    """A translation may have nothing else in common with its source."""
+    changes = {}
+    for sentence in sentences(answer):
+        shared = {excerpt.number: len(_numbers(sentence.text) & _numbers(excerpt.text)) for excerpt in read}
+        if any(shared.values()):
+            changes[sentence] = with_marks(sentence.text, [max(shared, key=lambda number: shared[number])])
+    return rewrite(answer, changes)
+
+
+def _numbers(text: str) -> set[str]:
+    return {word for word in words(text) if word.isdecimal()}

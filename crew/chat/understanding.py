@@ -143,9 +143,9 @@ def _typed_answer(situation: Situation) -> Button | None:
     last, typed = situation.last, phrases.as_typed(situation.message.text).lower()
     if last is None or (last.kind == "question" and last not in situation.questions and not situation.message.reply_to):
         return None
-    answer = (
-        "yes" if typed in phrases.YES else "no" if typed in phrases.NO else typed.removeprefix("draft ").lstrip("#")
-    )
+    # Also several together, as in "yep 👍".
+    is_a_yes = typed in phrases.YES or set() < set(typed.replace(",", " ").split()) <= phrases.YES
+    answer = "yes" if is_a_yes else "no" if typed in phrases.NO else typed.removeprefix("draft ").lstrip("#")
     for button in last.buttons:
         if answer in button.answers:
             return button

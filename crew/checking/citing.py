@@ -17,11 +17,10 @@ def evidence_of(excerpt: Excerpt, *, with_address: bool = True) -> str:
     return "\n".join(filter(None, [*about, excerpt.text, excerpt.original if with_address else ""]))
 
 
-def cite(body: str, excerpts: Sequence[Excerpt], *, is_translated: bool = False) -> str:
-    """A translation has only its figures and names in common with its sources."""
+def cite(body: str, excerpts: Sequence[Excerpt]) -> str:
     changes = {}
     for sentence in sentences(body):
-        if not sentence.is_heading and (cites := _cites(sentence, excerpts, is_translated)) != list(sentence.cites):
+        if not sentence.is_heading and (cites := _cites(sentence, excerpts)) != list(sentence.cites):
             changes[sentence] = with_marks(sentence.text, cites)
     return rewrite(body, changes)
 
@@ -31,7 +30,7 @@ def nearest(text: str, excerpts: Sequence[Excerpt]) -> list[Excerpt]:
     return sorted(excerpts, key=lambda excerpt: (-coverage(text, excerpt.text), not excerpt.is_owners))
 
 
-def _cites(sentence: Sentence, excerpts: Sequence[Excerpt], is_translated: bool) -> list[int]:
+def _cites(sentence: Sentence, excerpts: Sequence[Excerpt]) -> list[int]:
     cites = list(sentence.cites)
     ranked = nearest(sentence.text, excerpts)
     subject = {word for word in content_roots(sentence.text) if word.isalpha()}
@@ -46,7 +45,7 @@ def _cites(sentence: Sentence, excerpts: Sequence[Excerpt], is_translated: bool)
         if not holders or any(excerpt.number in cites for excerpt in holders):
             continue
         # The same figure in an excerpt about something else proves nothing.
-        if specific.kind != "figure" or is_translated or subject & content_roots(holders[0].text):
+        if specific.kind != "figure" or subject & content_roots(holders[0].text):
             cites.append(holders[0].number)
     return cites
 

@@ -11,7 +11,7 @@ from crew.research.posts import Posts
 from crew.research.web import Web, most_relevant, page_excerpts, side_by_side
 from crew.research.withheld import NOTES
 from crew.team.staff import Job
-from crew.text.language import content_roots, coverage, links, quote_from, word_count
+from crew.text.language import content_roots, content_words, coverage, links, quote_from, word_count
 from integrations.publishers.embeds import video_of
 from memory.caches import PAGES_KEPT_SECONDS
 from memory.records import PASSED_ON, Excerpt, Piece
@@ -119,8 +119,11 @@ class Researcher:
         # One word is too little to know a subject by, unless the owner's instructions point at it.
         pointed_at = [query for query in brief.queries if quote_from(" ".join(brief.instructions), query)]
         # A bare idea has no other words to know it by, and they may be in another language than the notes.
-        fewest = 1 if word_count(" ".join(brief.points)) < OWNER_EXCERPT_WORDS else 2
+        is_bare = word_count(" ".join(brief.points)) < OWNER_EXCERPT_WORDS
+        fewest = 1 if is_bare else 2
         names = [*pointed_at, *(q for q in (brief.subject, *brief.queries) if len(content_roots(q)) >= fewest)]
+        if is_bare and "en" not in brief.languages:
+            names += content_words(" ".join(brief.queries))
         if not self._may(job, "search_notes", queries, found):
             return
         found.remarks += self.library.refresh()

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from crew.checking.citing import cite
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request, read_feedback
@@ -45,11 +46,10 @@ class Reviser:
             draft = replace(draft, title=edited.title, body=edited.body)
             if new_words:
                 add_source(new_words, feedback)
-        if base.origin == "submitted" and len(replacements) == len(piece.feedback):
-            return still_the_owners(base, draft), added
         drops = [feedback for feedback in piece.feedback if feedback.kind in ("section", "paragraph")]
         draft, cuts = replace(draft, body=without_parts(draft.body, drops)), bool(drops or replacements)
-        for feedback in (feedback for feedback in piece.feedback if feedback.is_for_the_writer):
+        for_the_writer = [feedback for feedback in piece.feedback if feedback.is_for_the_writer]
+        for feedback in for_the_writer:
             writer = writer_for(self.staff, job("Revising", "write"))
             if feedback.kind == "rule":
                 held = readings.style([feedback.text]) if readings.code_holds(feedback.text) else None
@@ -64,6 +64,11 @@ class Reviser:
             draft = replace(draft, title=feedback.text)
             if feedback.kind == "own title":
                 add_source(feedback.text, feedback)
+        if base.origin == "submitted":
+            if not for_the_writer and all(feedback.kind != "title" for feedback in piece.feedback):
+                return still_the_owners(base, draft), added
+            # It has never been checked, and so has no citations yet.
+            draft = replace(draft, body=cite(draft.body, excerpts + added))
         draft = in_house_style(draft, self.versions.style())
         version = self.versions.checked(piece, draft, excerpts + added, "feedback", job("Checking", "edit"), cuts=cuts)
         return version, added

@@ -61,6 +61,11 @@ class _Editor:
 
     def rename(self, name: str, values: Sequence[str]) -> None:
         agent, new = self._find(name), self._unused(values[0])
+        if agent.role.lower() == agent.name:
+            # One that was added in chat goes by its name.
+            self._set(agent, "role", new.capitalize())
+            keywords = [new if keyword == agent.name else keyword for keyword in agent.intent_keywords]
+            self._set_list(agent, "intent_keywords", keywords)
         key = key_of(self.data, agent.name)
         self.data.insert(list(self.data).index(key), new, self.data.pop(key))
         self.successors[agent.name] = new

@@ -56,7 +56,9 @@ class Composer:
         if post.is_old:
             retitled = replace(own, front=front.text({}))
             moves = site.root and path_of(site, own) != path_of(site, retitled)
-            return ["This change gives the post another address, so links to it will break."] if moves else []
+            return (
+                ["I add its address to its front matter, since this change would otherwise move it."] if moves else []
+            )
         said = []
         if with_players(post.body, lambda video: "") != post.body:
             said.append("A video's address on a line of its own becomes a player.")
@@ -92,7 +94,7 @@ class Composer:
 
     def _changed(self, former: Page, front: Front) -> bytes:
         """With the blank lines and the line ends that the file had."""
-        header = front.text({})
+        header = front.text(self._same_address(front, former))
         if header in EMPTY.values() and not former.front:
             header = ""
         is_same_body = self.post.body.replace("\r\n", "\n").strip() == former.body.strip()

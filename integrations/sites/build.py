@@ -93,7 +93,9 @@ def _run(command: list[str], environment: dict[str, str], root: Path) -> str:
             raise
     if not process.returncode:
         return ""
-    report = complained if ERROR.search(complained) else f"{complained}\n{said}"
+    # Hugo may print the cause among its other output, and complain only that there was one.
+    causes = [line for line in said.splitlines() if line.startswith("ERROR")]
+    report = "\n".join([*causes, complained]) if ERROR.search(complained) else f"{complained}\n{said}"
     return _cause(report.replace(f"{root}/", "")) or f"exit code {process.returncode}"
 
 

@@ -123,3 +123,12 @@ def test_a_model_cannot_undo_a_change_to_the_team_unasked(owner):
     assert not owner.app.team.roster.current().find("blog")
     owner.say("yes")
     assert owner.app.team.roster.current().find("blog")
+
+
+def test_an_agent_is_added_with_tools_and_takes_a_new_name_whole(owner):
+    owner.ask("@coordinator get me one", "change_team", step="add", agent="theory", tools=["search_notes"])
+    owner.say("yep 👍")
+    owner.say("/team rename theory to harmony")
+    owner.say("yes")
+    agent = owner.app.team.roster.current().find("harmony")
+    assert (agent.role, agent.intent_keywords, agent.tools) == ("Harmony", ["harmony"], ["search_notes"])

@@ -301,3 +301,11 @@ def test_unpublishing_names_the_pieces_that_link_to_the_post(owner):
     owner.say("approve")
     owner.say("/submit", attached="# Later\n\nAs [I said](https://blog.example/posts/mine/), it works.")
     assert "The link to it in #2 “Later” would then lead nowhere" in owner.say("unpublish 1").text
+
+
+def test_new_tags_reach_a_published_post_on_one_yes(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve")
+    assert owner.say("/tags #1 winter").kind == "question" and "winter" not in owner.posts["mine.md"]
+    owner.say("yes")
+    assert "winter" in owner.posts["mine.md"]

@@ -147,3 +147,11 @@ def test_a_link_and_a_new_title_in_one_message_make_one_version(blogger, models)
     version = blogger.version()
     assert (version.number, version.title, version.problems) == (2, "Slow", [])
     assert f"[The leaning shed]({BLOG}/shed/)" in version.body
+
+
+def test_a_new_title_neither_checks_an_old_post_nor_moves_it(blogger, models):
+    blogger.write("site/hugo.toml", 'baseURL = "https://blog.example/"\n[permalinks]\nposts = "/:title/"')
+    models.will(calls("open_post", post="leaning shed"), calls("set_title", piece=1, title="Fallen Over"))
+    assert "I add its address" in blogger.say("@blog call the shed post Fallen Over").text
+    assert "/the-leaning-shed/" in blogger.say("approve").text
+    assert "url: /the-leaning-shed/" in blogger.posts["shed.md"] and "Fallen Over" in blogger.posts["shed.md"]

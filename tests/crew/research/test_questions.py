@@ -161,3 +161,12 @@ def test_an_answer_in_another_language_names_its_source(owner, models):
     models.will(calls("search_notes", query="sourdough"), "Ciasto powinno leżeć w lodówce od 12 do 16 godzin.")
     answer = owner.say("@research jak długo ciasto powinno leżeć w lodówce według moich notatek?").text
     assert "[1] notes/Bread.md" in answer and "Not from what I read" not in answer
+
+
+@pytest.mark.parametrize(("hours", "is_kept"), [(16, True), (61, False)])
+def test_a_translated_answer_is_held_to_the_numbers_that_were_read(owner, models, hours, is_kept):
+    models.will(
+        calls("search_notes", query="sourdough"), f"Der Teig ruht zwischen 12 und {hours} Stunden im Kühlschrank."
+    )
+    answer = owner.say("@research wie lange soll der Teig laut meinen Notizen ruhen?").text
+    assert ("Kühlschrank" in answer) == is_kept and "found nothing" not in answer
