@@ -28,7 +28,7 @@ from crew.text.language import content_roots, quote_from, shorten
 from crew.text.times import small_models_forms
 from integrations.errors import MastheadError
 from memory.messages import Order, Reply
-from memory.records import Piece, State
+from memory.records import Piece, State, Version
 
 OPENING_WORDS, CLOSING_WORDS = 45, 15
 ANSWER_TOKENS = 400
@@ -134,21 +134,37 @@ class SmallTurns:
         scheduled = [piece for piece in situation.pieces if piece.state == State.RELEASING and piece not in fitting]
         named = [piece for piece in scheduled if len(content_roots(text) & content_roots(piece.title)) > 1] or named
         in_focus = [piece for piece in fitting if piece == situation.focus]
-        if in_focus and all(self._speaks_of(in_focus[0], text, other.title) for other in named):
+        if not named and (by_subject := self._by_subject(text, fitting, in_focus)):
+            # Such a word may be there by chance, so the model has a say, unless a wrong guess would cost more.
+            named = [*by_subject, *(in_focus if getattr(action, "may_guess", True) else ())]
+            by_title = {f"{piece.title}: {shorten(self._subject(piece), 80)}": piece.id for piece in named}
+        elif in_focus and all(self._speaks_of(in_focus[0], text, other.title) for other in named):
             return in_focus[0].id
-        by_title = {shorten(piece.title, 60): piece.id for piece in named}
+        else:
+            by_title = {shorten(piece.title, 60): piece.id for piece in named}
         if len(by_title) < 2:
             return named[0].id if len(named) == 1 else None
         task = self.staff.prompts("which_piece", text=_clipped(text), titles=list(by_title))
-        return by_title[
-            self._one_of(list(by_title), "post_meant", job, task, self.staff.prompts.examples("which_piece"))
-        ]
+        examples = self.staff.prompts.examples("which_piece")
+        return by_title[self._one_of(list(by_title), "post_meant", job, task, examples)]
+
+    def _by_subject(self, text: str, pieces: list[Piece], in_focus: list[Piece]) -> list[Piece]:
+        """Those whose subject has a word of the text that the piece in focus does not have."""
+        said = content_roots(text).difference(*(content_roots(self._version(piece).body) for piece in in_focus))
+        return [piece for piece in pieces if piece not in in_focus and said & content_roots(self._subject(piece))]
+
+    def _subject(self, piece: Piece) -> str:
+        """A piece is still called by its first title after it has got another."""
+        first = self.context.memory.pieces.version(piece, 1) if piece.version else self._version(piece)
+        return f"{self.context.screening.cleaned(piece, first).title}. {self._version(piece).description}"
+
+    def _version(self, piece: Piece) -> Version:
+        return self.context.memory.pieces.version(piece) if piece.version else Version(piece.title, "")
 
     def _speaks_of(self, piece: Piece, text: str, title: str) -> bool:
         """Whether the piece itself has the words by which the text seemed to name another title."""
-        body = self.context.memory.pieces.version(piece).body if piece.version else ""
         shared = content_roots(text) & content_roots(title)
-        return bool(shared) and shared <= content_roots(body)
+        return bool(shared) and shared <= content_roots(self._version(piece).body)
 
     def _ask(self, job: Job, task: Prompt, examples: list[tuple[str, str]], fields: dict[str, Any]) -> dict[str, Any]:
         schema: type[BaseModel] = create_model("Answer", **fields)

@@ -275,3 +275,12 @@ def test_a_small_model_changes_no_other_draft_when_a_scheduled_one_is_named(owne
     owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
     assert "unschedule" in owner.say("the Excel tricks piece is way too long").text
     assert owner.piece(2).version == 1
+
+
+def test_a_small_model_knows_a_draft_by_its_subject_after_it_has_been_retitled(owner, models):
+    owner.say("/submit", attached="# Chess at lunch\n\nI lose daily.")
+    owner.say('change the title to "Bishops Left Hanging"')
+    owner.say("/submit", attached="# Tea\n\nI drink it.")
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    owner.say("reject the chess one")
+    assert (owner.piece(1).state, owner.piece(2).state) == (State.REJECTED, State.WAITING)
