@@ -60,7 +60,7 @@ class Approve(PieceAction):
                 Reply(f"Once draft #{piece.id} is ready, I will ask you about publishing it.", "notice", piece=piece.id)
             ]
         covered = desk.approvals.covered(piece, wish.channels)[0]
-        if refusal := _refusal(covered, desk.memory):
+        if refusal := self._left_out(covered, desk) or _refusal(covered, desk.memory):
             raise InputError(refusal)
         question = desk.approvals.question(piece, wish)
         if call.message.spoken:
@@ -87,6 +87,15 @@ class Approve(PieceAction):
             raise InputError(f"Nothing was approved, because {name} is not set up as a channel.")
         return named
 
+    def _left_out(self, covered: Covered, desk: Desk) -> str:
+        """A channel that was named is never dropped without a word."""
+        waiting = (*THE_ARTICLE, *(release.destination for release in covered.channels))
+        missing = [name for name in self._named(desk) if name not in waiting]
+        if not missing or not (covered.article or covered.channels):
+            return ""
+        how = "Give its text, or approve without it."
+        return f"Nothing was approved, because {covered.piece.label} has no post waiting for {missing[0]}. {how}"
+
     def _target(self, desk: Desk, call: Call) -> Target:
         memory = desk.memory
         if self.channels and self.piece is None and call.message.reply_to is None:
@@ -104,7 +113,7 @@ class Approve(PieceAction):
 
     def _objections(self, covered: Covered, approved_version: int | None, desk: Desk, call: Call) -> list[Reply]:
         piece, memory = covered.piece, desk.memory
-        if refusal := _refusal(covered, memory):
+        if refusal := self._left_out(covered, desk) or _refusal(covered, memory):
             return [Reply(refusal, piece=piece.id)]
         version = memory.pieces.version(piece)
         if approved_version not in (None, version.number):

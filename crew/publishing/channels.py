@@ -77,10 +77,7 @@ class Channels:
             r.destination: Plan(suits_channel=True, hours_after_article=int(r.delay / 3600), text=r.post["body"])
             for r in earlier
         }
-        gone = {
-            release.destination
-            for release in releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)
-        }
+        gone = self._gone(piece)
         for name in (name for name in self.names if name not in gone):
             article = replace(self.offers.article(piece), marker=uuid.uuid4().hex)
             plan = (carried if plans is None else plans).get(name) if name in LIMITS else None
@@ -94,15 +91,22 @@ class Channels:
     def rewrite(self, piece: Piece, name: str, text: str, *, is_the_owners: bool) -> None:
         unsent = self.memory.releases.in_state("offered", "approved", piece=piece.id)
         old = next((release for release in unsent if release.destination == name), None)
-        if not old or not text or name not in LIMITS:
+        if name in self._gone(piece):
+            raise InputError(f"{piece.label} has gone to {name} already, and goes there only once.")
+        if not text or name not in LIMITS or name not in self.names:
             raise InputError(f"{piece.label} has no unsent post for '{name}'; write it as: mastodon: your text.")
         if not self._fits(name, text, piece):
             raise InputError(f"With its link, that is too long for {name}; shorten it.")
         if not is_the_owners and not self._holds(text, piece, self.memory.pieces.version(piece)):
             raise InputError(f"That text for {name} says or links to something that the article does not.")
-        self.memory.releases.move(old, "void")
+        if old:
+            self.memory.releases.move(old, "void")
         post = replace(self.offers.article(piece), body=text, marker=uuid.uuid4().hex)
-        self.offers.make(piece, name, post, delay=old.delay)
+        self.offers.make(piece, name, post, delay=old.delay if old else 0)
+
+    def _gone(self, piece: Piece) -> set[str]:
+        sends = self.memory.releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)
+        return {release.destination for release in sends}
 
     def _text_for(self, name: str, plan: Plan | None, piece: Piece, article: Post) -> str:
         """What the checker refuses gives way to the title and description, which have been checked."""

@@ -309,3 +309,14 @@ def test_new_tags_reach_a_published_post_on_one_yes(owner):
     assert owner.say("/tags #1 winter").kind == "question" and "winter" not in owner.posts["mine.md"]
     owner.say("yes")
     assert "winter" in owner.posts["mine.md"]
+
+
+def test_a_channel_that_was_left_out_is_not_dropped_unsaid_and_can_be_given_a_text_again(owner):
+    with outlet(owner, "mastodon"):
+        owner.say("/submit", attached=MINE)
+        [offered] = owner.app.memory.releases.channels_offered(1)
+        owner.say(f"/skip {offered.id}")
+        both = {"piece": 1, "channels": ["blog", "mastodon"]}
+        assert "no post waiting for mastodon" in owner.ask("up, with a toot", "approve", "Sorry.", **both).text
+        owner.say("mastodon: After all.")
+        assert "to the blog, mastodon" in owner.ask("now then", "approve", **both).text
