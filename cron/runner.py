@@ -65,7 +65,7 @@ class Runner:
         else:
             action = self.executor.registry.build(Order(step.tool or step.upkeep, arguments))
             result = self.executor.execute(action, call).text
-        self.executor.post_questions(call)
+        self.executor.post_what_was_kept(call)
         return result
 
 

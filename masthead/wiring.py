@@ -292,7 +292,7 @@ class Team:
             self.router,
             executor,
             large_turns,
-            SmallTurns(executor, roster, staff, self.checker, context, Shortlister(self.embedder)),
+            SmallTurns(executor, roster, staff, self.checker, context, Shortlister(self.embedder), Posts(self.library)),
             self.watch.news,
             self.progress,
         )

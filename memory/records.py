@@ -158,6 +158,8 @@ class Piece:
     paused_in: str
     slug: str
     tags: list[str]
+    # Empty leaves them to the front matter and the site's habits.
+    categories: list[str]
     updated_at: float
     own_draft: str
     language: str

@@ -104,6 +104,8 @@ class Call:
     seen: Seen = field(default_factory=Seen)
     # They are posted last, so that a yes is plainly theirs.
     questions: list[Reply] = field(default_factory=list)
+    # The pieces to show once all else is done, since a later action may change them again.
+    to_show: list[int] = field(default_factory=list)
     # What has been done for this message, also before a crash.
     done: list[Order] = field(default_factory=list)
 

@@ -86,9 +86,9 @@ class ReplaceText(HandEdit):
     new: str
 
     def run(self, desk: Desk, call: Call) -> Result:
-        only_cuts = set(words(self.new)) <= set(words(self.old))
+        are_theirs = set(words(self.new)) <= {*words(self.old), *words(call.message.text)}
         respells = (self.old + self.new).isalpha() and get_close_matches(self.new, [self.old], cutoff=SAME_WORD)
-        if not (only_cuts or respells or call.owners_own(self.new)):
+        if not (are_theirs or respells or call.owners_own(self.new)):
             raise Misread("`new` must be quoted from the owner's message; use revise instead.")
         target = self.target(desk.memory, call)
         if call.agent and editable(target.piece).version:

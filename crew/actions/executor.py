@@ -8,10 +8,12 @@ from crew.actions.action import Action, Ask, Call, Effect, Misread, Result
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.questions import Questions
 from crew.actions.registry import Registry, is_granted
+from crew.editorial.presentation import present
 from crew.team.roster import RosterFile
 from integrations.errors import InputError, MastheadError
 from memory import Memory
 from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
+from memory.records import WRITING
 from memory.trace import Entry
 
 NEEDS_A_PLAIN_YES = "So that nothing is misread, this needs the button, or exactly the answer in bold."
@@ -58,11 +60,12 @@ class Executor:
 
     def answer(self, question: Reply, action: Action, call: Call) -> Outcome:
         """`action` is that of one of the question's buttons."""
+        others = self.questions.beside(question, call.message)
         outcome = self._carry_out(action, call)
         self.memory.conversation.settle(question)
         # One message can lead to two questions. Once one is answered, the other must be the last thing said.
         new = [asked for asked in call.questions if not asked.id]
-        call.questions[:] = [*self.questions.beside(question, call.message), *new]
+        call.questions[:] = [*filter(self.questions.applies, others), *new]
         return outcome
 
     def post(self, reply: Reply, call: Call) -> None:
@@ -71,9 +74,17 @@ class Executor:
         reply = replace(reply, text=self.redact(reply.text), agent=reply.agent or speaker.name, notes=notes)
         self.memory.conversation.post(call.message.chat, replace(reply, cause=call.message.id or None))
 
-    def post_questions(self, call: Call) -> None:
+    def post_what_was_kept(self, call: Call) -> None:
+        """Each draft once and as it now is, and then the questions."""
+        for piece in (self.memory.pieces[number] for number in dict.fromkeys(call.to_show)):
+            said = self.memory.conversation.replies_to(call.message.id)
+            shown = [(reply.piece, reply.version) for reply in said if reply.kind == "draft"]
+            if piece.state not in WRITING and (piece.id, piece.version) not in shown:
+                self.post(present(self.memory, piece), call)
         while call.questions:
-            self.post(replace(call.questions.pop(0), id=0), call)
+            question = call.questions.pop(0)
+            if not self.questions.kept_for_the_new_version(question):
+                self.post(replace(question, id=0), call)
 
     def _carry_out(self, action: Action, call: Call) -> Outcome:
         if action.effect == Effect.UNDOABLE and action.order() in call.done:
@@ -97,10 +108,13 @@ class Executor:
         """Whatever was done is reported by code, in the same transaction."""
         is_material = isinstance(result, str) and (action.effect == Effect.LOOKS or bool(call.recipe))
         replies = [] if is_material else [Reply(result)] if isinstance(result, str) else result
+        may_change_again = call.job and action.effect == Effect.UNDOABLE and not call.recipe
         with self.memory.store.transaction():
             for reply in replies:
                 if reply.kind == "question":
                     call.questions.append(reply)
+                elif reply.kind == "draft" and reply.piece and may_change_again:
+                    call.to_show.append(reply.piece)
                 elif not (call.recipe and reply.piece and reply.kind == "notice"):
                     self.post(reply, call)
             if is_done:

@@ -6,6 +6,8 @@ from crew.actions.action import Misread
 from crew.actions.registry import Registry
 from memory import Memory
 from memory.messages import Button, Message, Reply
+from memory.records import WRITING
+from memory.work import Wish
 
 MOST_LOOKED_AT = 30
 MOST_OPEN = 6
@@ -20,7 +22,7 @@ class Questions:
         """Those that the owner could have read before sending it, newest first, and each only once."""
         found: list[Reply] = []
         for question in self.memory.conversation.open_questions(message.sent_at, MOST_LOOKED_AT):
-            if self._applies(question) and all(question.buttons != newer.buttons for newer in found):
+            if self.applies(question) and all(question.buttons != newer.buttons for newer in found):
                 found.append(question)
             else:
                 self.memory.conversation.settle(question)
@@ -36,10 +38,23 @@ class Questions:
         raise Misread(f"Its answers are: {', '.join(button.label for button in question.buttons)}.")
 
     def beside(self, answered: Reply, message: Message) -> list[Reply]:
-        """The open questions that the same message led to, oldest first."""
-        return [other for other in self.open_before(message) if answered.cause and other.cause == answered.cause][::-1]
+        """The other open questions of the message that led to this one, or to its draft. Oldest first."""
+        piece = self.memory.pieces.find(answered.piece) if answered.piece else None
+        causes = {answered.cause, piece.cause if piece else None} - {None}
+        others = [other for other in self.open_before(message) if other.cause in causes and other.id != answered.id]
+        return others[::-1]
 
-    def _applies(self, question: Reply) -> bool:
+    def kept_for_the_new_version(self, question: Reply) -> bool:
+        """Whether to publish is asked with the version that is being written, not about the one that it replaces."""
+        order = question.buttons[0].order if question.buttons else None
+        piece = self.memory.pieces.find(question.piece) if question.piece else None
+        if not (order and order.name == "approve" and piece and piece.state in WRITING):
+            return False
+        wish = Wish(order.arguments.get("when", ""), order.arguments.get("channels", []))
+        self.memory.pieces.annotate(piece, wish=piece.wish or wish)
+        return True
+
+    def applies(self, question: Reply) -> bool:
         try:
             return self.registry.build(question.buttons[0].order).still_applies(self.memory)
         except Misread:

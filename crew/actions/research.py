@@ -11,13 +11,14 @@ from crew.actions.situation import Situation
 from crew.research.own_sources import POSTS
 from crew.research.web import page_excerpts
 from crew.research.withheld import NOTES
-from crew.text.language import content_roots, links, plural, quote_from, root, words
+from crew.text.language import content_roots, links, plural, quote_from, root, shorten, words
 from integrations.errors import InputError, ServiceError
 from memory.records import Excerpt
 
 MAX_HITS = 8
 MOST_LISTED = 40
 PAGE_CHARACTERS = 4000
+OPENING_CHARACTERS = 240
 
 
 class Lookup(Action):
@@ -70,9 +71,12 @@ class ListNotes(Action):
         ]
         shown = sorted(notes, key=lambda note: note.changed, reverse=True)[:MOST_LISTED]
         lines = [f"- {note.changed}: {desk.library.withheld.visible(note.title)} ({note.full_place})" for note in shown]
-        call.seen.private += lines
+        if call.job and desk.staff.profile(call.job).calls_tools:
+            openings = [shorten(desk.library.text_of(note), OPENING_CHARACTERS) for note in shown]
+            lines = [f"{line}: {opening}" for line, opening in zip(lines, openings, strict=True)]
         call.seen.notes_behind += [note.full_place for note in shown]
         count = plural(len(notes), "note") + (f" added or changed since {since}" if since else "")
+        call.seen.private += [count, *lines]
         return "\n".join([f"{count}{', the latest first:' if notes else '.'}", *lines])
 
 

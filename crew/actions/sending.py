@@ -8,6 +8,7 @@ from typing import ClassVar
 from crew.actions.action import PUBLISHERS, WRITERS, Action, Call, Command, Effect, Listed, Result
 from crew.actions.desk import Desk
 from crew.actions.targets import CHANGEABLE, PieceAction, editable
+from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.presentation import present
 from crew.publishing.approval import withdraw_approvals
 from crew.publishing.offers import ask_about
@@ -29,13 +30,14 @@ HOW_TO_MOVE = "“Move it to …” or “unschedule” changes a time."
 
 
 class SetPostDetails(PieceAction):
-    """Set a draft's slug or tags. `tags` replaces all that it has."""
+    """Set a draft's slug, tags or categories. A list replaces all that it has."""
 
     name = tool = "set_post_details"
     effect, duties, in_recipes, states = Effect.UNDOABLE, WRITERS, True, CHANGEABLE
     slow = True
     commands = (
         Command("tags", "set a draft's tags, as in /tags bread, baking", ("none{tags=}", "{tags}")),
+        Command("category", "file a draft under a category, or several", ("{categories}",)),
         Command("slug", "set the last part of a draft's address", ("{slug}",)),
     )
     menu = "gives a draft's tags or its slug"
@@ -43,24 +45,27 @@ class SetPostDetails(PieceAction):
 
     slug: str | None = None
     tags: Listed[str] | None = None
+    categories: Listed[str] = []
 
     def run(self, desk: Desk, call: Call) -> Result:
         desk.library.sync_posts()
-        piece = editable(self.target(desk.memory, call).piece)
-        slug = as_slug(self.slug or "") or piece.slug
-        tags = piece.tags if self.tags is None else desk.posts.as_the_site_has_them(self.tags)
+        piece = with_edits_from_the_blog(editable(self.target(desk.memory, call).piece), desk.offers)
+        slug, categories = as_slug(self.slug or "") or piece.slug, self.categories or piece.categories
+        tags = piece.tags if self.tags is None else desk.posts.as_the_site_has_them(self.tags, piece.tags)
         if slug != piece.slug and desk.memory.releases.on_the_blog(piece.id):
             raise InputError(
                 f"{piece.label} keeps its address, since links to it would break; only your blog itself can move it."
             )
-        desk.memory.pieces.annotate(piece, slug=slug, tags=tags)
+        desk.memory.pieces.annotate(piece, slug=slug, tags=tags, categories=categories)
         shown = slug_of(replace(piece, slug=slug), piece.title)
         done = f"{piece.label} has the slug `{shown}` and the tags: {', '.join(tags) or 'none'}."
         if (known := desk.posts.tags()) and (new := [tag for tag in tags if tag not in (*known, *piece.tags)]):
             done += f" New to your blog: {', '.join(new)}."
         if piece.tags and tags != piece.tags:
             done += f" It had: {', '.join(piece.tags)}."
-        if piece.state != State.PUBLISHED or tags == piece.tags:
+        if self.categories:
+            done += f" It is filed under {', '.join(categories)}."
+        if piece.state != State.PUBLISHED or (tags, categories) == (piece.tags, piece.categories):
             return [Reply(done, piece=piece.id)]
         if call.recipe:
             return [Reply(f"{done} The post gets them with its next update.", piece=piece.id)]

@@ -6,6 +6,7 @@ Such a model reads about fifty tokens a second, so all that never changes comes 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from heapq import nlargest
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
@@ -13,6 +14,7 @@ from pydantic import BaseModel, Field, create_model
 from crew.actions.action import Action, Call, Misread
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.executor import Executor
+from crew.actions.posts import OpenPost
 from crew.actions.registry import description
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, NOTHING_CHANGED, checked_answer, without_made_up_links
@@ -21,17 +23,20 @@ from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
 from crew.chat.turn import NOT_DONE
 from crew.checking.checker import Checker
 from crew.checking.sentences import plain
+from crew.research.posts import Posts
 from crew.team.prompting import Prompt
 from crew.team.roster import Agent, RosterFile
 from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, quote_from, shorten
 from crew.text.times import small_models_forms
 from integrations.errors import MastheadError
+from memory.index import Entry
 from memory.messages import Order, Reply
 from memory.records import Piece, State, Version
 
 OPENING_WORDS, CLOSING_WORDS = 45, 15
 ANSWER_TOKENS = 400
+MOST_OLD_POSTS = 3
 # The same for every agent, so that they share what is cached.
 SYSTEM = "You are a blogger's editor."
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
@@ -46,6 +51,7 @@ class SmallTurns:
     checker: Checker
     context: Context
     shortlister: Shortlister
+    posts: Posts
 
     def take(self, situation: Situation, call: Call, job: Job, colleagues: Sequence[Agent]) -> None:
         """Whichever agent may use the chosen action does so, which makes handing over cost no call."""
@@ -59,6 +65,11 @@ class SmallTurns:
                 name = self._name(request, menu, possible, situation, job)
                 if name in TALK:
                     replies += self._talk(name, situation, call, job)
+                    continue
+                may_be_old = State.PUBLISHED in registry.actions[name].states and OpenPost.name in offered
+                if may_be_old and (post := self._old_post(request.text, situation, job)):
+                    opener = replace(call, job=replace(job, agent=offered[OpenPost.name][1]))
+                    replies += self._act(OpenPost(post=post.full_place), opener, job)
                     continue
                 if name not in possible:
                     replies.append(Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE))
@@ -144,9 +155,26 @@ class SmallTurns:
             by_title = {shorten(piece.title, 60): piece.id for piece in named}
         if len(by_title) < 2:
             return named[0].id if len(named) == 1 else None
-        task = self.staff.prompts("which_piece", text=_clipped(text), titles=list(by_title))
-        examples = self.staff.prompts.examples("which_piece")
-        return by_title[self._one_of(list(by_title), "post_meant", job, task, examples)]
+        return by_title[self._title_meant(text, list(by_title), job)]
+
+    def _old_post(self, text: str, situation: Situation, job: Job) -> Entry | None:
+        """One that has no piece yet, if the text names it by words that no piece has."""
+        if situation.last and situation.last.kind == "draft":
+            return None
+        known = (content_roots(f"{piece.title} {self._version(piece).body}") for piece in situation.pieces)
+        said = content_roots(text).difference(*known)
+        self.posts.library.sync_posts()
+        posts = [post for post in self.posts.everything() if post.source == "archive"]
+        posts = nlargest(MOST_OLD_POSTS, posts, key=lambda post: len(said & content_roots(post.title)))
+        by_title = {post.title: post for post in posts if said & content_roots(post.title)}
+        titles = [*by_title, *([situation.focus.title] if situation.focus else [])]
+        return by_title.get(self._title_meant(text, titles, job)) if by_title else None
+
+    def _title_meant(self, text: str, titles: list[str], job: Job) -> str:
+        if not titles[1:]:
+            return titles[0]
+        task = self.staff.prompts("which_piece", text=_clipped(text), titles=titles)
+        return self._one_of(titles, "post_meant", job, task, self.staff.prompts.examples("which_piece"))
 
     def _by_subject(self, text: str, pieces: list[Piece], in_focus: list[Piece]) -> list[Piece]:
         """Those whose subject has a word of the text that the piece in focus does not have."""

@@ -197,7 +197,7 @@ class Coordinator:
         with self.memory.store.transaction():
             if self.memory.conversation.mark_answered(call.message):
                 self._post(replies or [], call)
-                self.executor.post_questions(call)
+                self.executor.post_what_was_kept(call)
                 self._post(self.news(), call)
 
     def _post(self, replies: list[Reply], call: Call) -> None:

@@ -7,7 +7,7 @@ from crew.editorial.own_draft import own_words
 from crew.publishing.offers import Offers
 from crew.text.language import detect_language, plural
 from integrations.comments import split_comments
-from integrations.errors import InputError
+from integrations.errors import InputError, ServiceError
 from integrations.publishers.interface import OldPost, Post, Receipt
 from memory.index import Entry
 from memory.messages import Message
@@ -35,10 +35,32 @@ def piece_for(entry: Entry, offers: Offers, message: Message, writer: str) -> Pi
         return piece
     with memory.store.transaction():
         origin = {"chat": message.chat, "writer": writer, "said": "", "forwarded": "", "title": old.title}
-        piece = _with_text(piece or memory.pieces.create(state=State.PUBLISHED, **origin), old, offers)
-        post = _as_sent(old, offers.article(piece))
-        receipt = asdict(Receipt(old.address, post_id, old.fingerprint))
-        memory.releases.move(offers.make(piece, BLOG, post), "sent", place=place, receipt=receipt, sent_at=time.time())
+        return _take_up(old, post_id, piece or memory.pieces.create(state=State.PUBLISHED, **origin), offers)
+
+
+def with_edits_from_the_blog(piece: Piece, offers: Offers) -> Piece:
+    """A first change to a published piece starts from its post as that is now, or it could never go out."""
+    held = offers.memory.releases.on_the_blog(piece.id)
+    if not (held and held.is_public and held.version == piece.version and held.place == offers.place_of(BLOG)):
+        return piece
+    try:
+        old = offers.blog.read(held.receipt["id"])
+    except ServiceError:
+        # The blog is asked again before anything is sent to it.
+        return piece
+    if old is None or held.receipt["fingerprint"] == old.fingerprint:
+        return piece
+    with offers.memory.store.transaction():
+        taken_up = _take_up(old, held.receipt["id"], piece, offers)
+        feedback = [replace(feedback, version=None) for feedback in taken_up.feedback]
+        return offers.memory.pieces.move(taken_up, piece.state, feedback=feedback)
+
+
+def _take_up(old: OldPost, post_id: str, piece: Piece, offers: Offers) -> Piece:
+    piece = _with_text(piece, old, offers)
+    release = offers.make(piece, BLOG, _as_sent(old, offers.article(piece)))
+    receipt = asdict(Receipt(old.address, post_id, old.fingerprint))
+    offers.memory.releases.move(release, "sent", place=offers.place_of(BLOG), receipt=receipt, sent_at=time.time())
     return piece
 
 
@@ -59,6 +81,7 @@ def _with_text(piece: Piece, old: OldPost, offers: Offers) -> Piece:
         title=old.title,
         slug=old.slug,
         tags=list(old.tags),
+        categories=[],
         language=detect_language(body),
         remarks=remarks,
     )

@@ -12,6 +12,7 @@ from crew.editorial.brief import make_brief, with_wishes
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.languages import translated
+from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
 from crew.editorial.revision import Reviser
@@ -154,6 +155,7 @@ class Pipeline:
 
     def _revise(self, piece: Piece) -> None:
         self._read_new_rules(piece)
+        piece = with_edits_from_the_blog(piece, self.versions.approvals.offers)
         base = self.screening.cleaned(piece, self.memory.pieces.version(piece, piece.feedback[0].version))
         try:
             version, added = self.reviser.revised(piece, base, partial(self._job, piece))

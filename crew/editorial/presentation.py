@@ -54,7 +54,8 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         "---",
         f"**Description:** {version.description}" if version.description else "",
         f"**Slug:** `{slug_of(piece, version.title)}`"
-        + (f" · **Tags:** {', '.join(piece.tags)}" if piece.tags else ""),
+        + (f" · **Tags:** {', '.join(piece.tags)}" if piece.tags else "")
+        + (f" · **Filed under:** {', '.join(piece.categories)}" if piece.categories else ""),
         f"**Your front matter**, which gets the details above\n\n````\n{version.front_matter}\n````"
         if version.front_matter
         else "",
@@ -65,7 +66,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         _listed("For the channels", [_channel(release) for release in channels]),
         _listed("Notes", piece.remarks),
         _findings(version),
-        f"The blog shows version {live.version} until you approve this one." if is_an_update and live else "",
+        "The post on the blog stays as it is until you approve this." if is_an_update else "",
         _how_to_reply(piece, version, channels) if open_to_reply else f"This piece is {piece.state}.",
     ]
     text = "\n\n".join(filter(None, blocks))
@@ -181,7 +182,11 @@ def _changes(old: Version, new: Version) -> list[str]:
     if lengths[0] != lengths[1]:
         lines.append("From {} to {} words".format(*lengths))
     a, b = ([f"§ {s.text}" if s.is_heading else s.text for s in sentences(v.body)] for v in (old, new))
-    lines += [f"Dropped the section “{text[2:]}”" for text in a if text.startswith("§ ") and text not in b]
+    lost, gained = ([text[2:] for text in x if text.startswith("§ ") and text not in y] for x, y in ((a, b), (b, a)))
+    if len(lost) == len(gained):
+        lines += [f"Heading: ~~{was}~~ {now}" for was, now in zip(lost, gained, strict=True)]
+    else:
+        lines += [f"Dropped the section “{heading}”" for heading in lost]
     edits = [step for step in difflib.SequenceMatcher(None, a, b, autojunk=False).get_opcodes() if step[0] != "equal"]
     for _, a_start, a_end, b_start, b_end in edits[:MAX_CHANGES_SHOWN]:
         gone, come = (

@@ -51,6 +51,7 @@ class Offers:
             description=for_readers(version.description, excerpts),
             slug=old.slug if old else slug_of(piece, title),
             tags=piece.tags,
+            categories=piece.categories,
             date=held.post["date"] if held and (held.is_public or old) else date.isoformat(timespec="seconds"),
             language=piece.language,
             image=version.image,

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from crew.checking.sentences import plain
 from integrations.comments import without_comments
@@ -49,6 +50,8 @@ class PublishedSource:
         version = self.memory.pieces.version(piece, release.version)
         address = release.address if release.address.startswith("http") or release.post.get("is_old") else ""
         meta = {"date": release.post["date"], "tags": release.post["tags"], "address": address}
+        # A wikilink may name the post by its file.
+        meta["aliases"] = [PurePosixPath(release.receipt.get("id", "")).stem]
         return Document(version.title, without_comments(plain(version.body)), meta)
 
     def is_gone(self, place: str) -> bool:

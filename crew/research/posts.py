@@ -15,6 +15,7 @@ from crew.text.language import coverage
 from memory.index import Entry
 
 PASSAGES_SEARCHED = 60
+FEWEST_FOR_A_HABIT = 3
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,12 @@ class Posts:
             spellings.setdefault(_plainly(tag), tag)
         return list(spellings.values())
 
-    def as_the_site_has_them(self, tags: Sequence[str]) -> list[str]:
+    def as_the_site_has_them(self, tags: Sequence[str], kept: Sequence[str] = ()) -> list[str]:
+        """`kept` are those that the post has already, and they stay as they are."""
         own = self.tags()
-        spellings = {_plainly(tag): tag for tag in own}
-        is_lower_case = 2 * sum(tag == tag.lower() for tag in own) > len(own)
+        spellings = {_plainly(tag): tag for tag in (*own, *kept)}
+        lower_case = sum(tag == tag.lower() for tag in own)
+        is_lower_case = lower_case >= FEWEST_FOR_A_HABIT and 2 * lower_case > len(own)
         spelt = (spellings.get(_plainly(tag)) or (tag.lower() if is_lower_case else tag) for tag in tags)
         return list(dict.fromkeys(spelt))
 

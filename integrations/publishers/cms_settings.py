@@ -22,7 +22,7 @@ def date_of(post: Post) -> datetime | None:
 
 
 def categories_of(post: Post) -> list[str]:
-    given = _front_matter(post).get("categories") or []
+    given = list(post.categories) or _front_matter(post).get("categories") or []
     names = given if isinstance(given, list) else str(given).split(",")
     return [str(name).strip() for name in names if name is not None and str(name).strip()]
 

@@ -71,7 +71,7 @@ class Front:
             values[own.key("title") or "title"] = post.title
         if (post.is_old or own.key("slug")) and self.slug and self.slug != own.slug:
             values[own.key("slug") or "slug"] = self.slug
-        return values | self._description() | self._tags()
+        return values | self._description() | self._tags() | self._categories()
 
     def _description(self) -> dict[str, Any]:
         post, own, key = self.post, self.own, self.habits.description_key
@@ -96,6 +96,13 @@ class Front:
             return {} if tags == own.words(CATEGORY_KEYS, self.site) else {"tags": tags}
         is_spaced = self.site.generator == "jekyll" and example[:1] not in ("", "[") and key.endswith("s")
         return {key: " ".join(tags) if is_spaced and not any(" " in tag for tag in tags) else tags}
+
+    def _categories(self) -> dict[str, Any]:
+        categories, own = list(self.post.categories), self.own
+        if not categories or categories == own.words(CATEGORY_KEYS, self.site):
+            return {}
+        key = own.key(*CATEGORY_KEYS) or commonest(page.key(*CATEGORY_KEYS) for page in self.habits.recent)
+        return {key: categories[0]} if key == "category" and not categories[1:] else {key or "categories": categories}
 
     def _is_plain(self) -> bool:
         """With neither a site nor the owner to go by, every post has the same keys."""
@@ -125,6 +132,7 @@ class Front:
         post, own, habits = self.post, self.own, self.habits
         has_image = names_an_image(own, habits)
         taken = {habits.tags_key.lower(), *(USUAL_KEYS if has_image else ())}
+        taken |= set(CATEGORY_KEYS if post.categories else ())
         values = {key: value for key, value in habits.shared.items() if key.lower() not in taken and not own.key(key)}
         if self.site.generator == "jekyll" and self.site.root and "layout" not in with_defaults(self.site, own):
             values["layout"] = commonest(page.text("layout") for page in habits.recent) or self._layout()

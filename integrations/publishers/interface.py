@@ -17,6 +17,8 @@ class Post:
     description: str = ""
     slug: str = ""
     tags: Sequence[str] = ()
+    # If there are any, they outrank those of the front matter.
+    categories: Sequence[str] = ()
     date: str = ""  # ISO 8601
     language: str = "en"
     public: bool = True

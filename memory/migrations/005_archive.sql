@@ -1,6 +1,8 @@
 -- The owner's own front matter is part of what is approved.
 ALTER TABLE versions ADD COLUMN front_matter TEXT NOT NULL DEFAULT '';
 
+ALTER TABLE pieces ADD COLUMN categories JSON NOT NULL DEFAULT '[]';
+
 -- The attached files and pictures that are among the owner's notes.
 ALTER TABLE inbox ADD COLUMN notes JSON NOT NULL DEFAULT '[]';
 

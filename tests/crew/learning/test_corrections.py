@@ -120,10 +120,10 @@ def test_it_offers_to_redraft_and_a_published_post_changes_only_on_approval(owne
 def test_a_redraft_never_overwrites_a_post_edited_by_hand(owner, models):
     owner.draft()
     owner.say("approve")
-    owner.write("site/content/posts/cold-dough.md", "mine now")
     models.will(f"{ARTICLE}\n\nTry it.")
     owner.say("/rule end well")
     owner.say("yes")
+    owner.write("site/content/posts/cold-dough.md", "mine now")
     assert "will not overwrite" in owner.say("approve").text
     assert "stays as it was" in owner.say("reject").text
     assert owner.posts == {"cold-dough.md": "mine now"}

@@ -155,3 +155,34 @@ def test_a_new_title_neither_checks_an_old_post_nor_moves_it(blogger, models):
     assert "I add its address" in blogger.say("@blog call the shed post Fallen Over").text
     assert "/the-leaning-shed/" in blogger.say("approve").text
     assert "url: /the-leaning-shed/" in blogger.posts["shed.md"] and "Fallen Over" in blogger.posts["shed.md"]
+
+
+def test_a_change_starts_from_the_post_as_it_was_last_edited_on_the_blog(blogger, models):
+    blogger.say("/update The leaning shed")
+    blogger.write("site/content/posts/shed.md", edited := f"{SHED}\nIt fell.\n")
+    blogger.ask("@blog it was 45 pounds", "replace_text", piece=1, old="40 pounds", new="45 pounds")
+    blogger.say("approve")
+    assert blogger.posts["shed.md"] == edited.replace("40", "45")
+
+
+def test_tags_and_an_edit_in_one_message_end_in_one_draft_and_one_question(blogger, models):
+    tags = calls("set_post_details", piece=1, tags=["garden", "diy", "wood"], categories=["Projects"])
+    models.will(calls("open_post", post="shed"), calls_all(tags, calls("replace_text", piece=1, old="40", new="45")))
+    replies = blogger.replies("@blog tag the shed post wood too, file it under Projects, and it was 45")
+    assert [(reply.kind, reply.version) for reply in replies if reply.buttons] == [("draft", 2), ("question", 2)]
+    blogger.say("yes")
+    assert all(part in blogger.posts["shed.md"] for part in ("wood", "categories:", "Projects", "45 pounds"))
+
+
+def test_a_question_about_one_piece_comes_back_once_the_other_is_settled(blogger, models):
+    blogger.say("/update The leaning shed")
+    blogger.say("/submit", attached="# Mine\n\nText.")
+    models.will(calls_all(calls("set_post_details", piece=1, tags=["wood"]), calls("set_title", piece=2, title="Ours")))
+    blogger.say("@blog tag the shed wood, and call the other Ours")
+    assert blogger.say("yes").piece == 2
+    assert any(reply.text.startswith("Publish #1") for reply in blogger.replies("yes"))
+
+
+def test_a_small_model_opens_the_old_post_that_a_change_is_meant_for(blogger, models):
+    blogger.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    assert "What should change in #1 “The leaning shed”" in blogger.say("make my shed post shorter").text
