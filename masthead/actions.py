@@ -60,7 +60,7 @@ class SetSetting(Action):
         def change(data: Any) -> None:
             data[key_of(data, name)] = value
 
-        text = edit_yaml(household.changes.files.read(SETTINGS), change)
+        text = edit_yaml(household.changes.as_proposed(call.message.id).read(SETTINGS), change)
         try:
             parse_settings(text, {})
         except ConfigError as error:

@@ -36,6 +36,7 @@ from crew.editorial.research import Researcher
 from crew.editorial.revision import Reviser
 from crew.editorial.screening import Screening
 from crew.editorial.versions import Versions
+from crew.editorial.vetting import Vetting
 from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
 from crew.learning.knowledge import Knowledge
@@ -194,23 +195,23 @@ class Team:
             memory,
             roster,
             self.knowledge,
-            self.checker,
-            staff,
             pictures,
             self.channels,
             self.approvals,
             standing.consider,
         )
+        researcher = Researcher(self.library, self.posts, self.web, memory.trace)
+        self.vetting = Vetting(memory, roster, self.knowledge, self.checker, staff, researcher)
         self.assignments = Assignments(memory, roster, self.models.estimate)
         self.screening = Screening(memory, self.library, versions, notices, self.redact)
         self.pipeline = Pipeline(
             memory,
             roster,
             staff,
-            Researcher(self.library, self.posts, self.web, memory.trace),
+            researcher,
             versions,
-            Polisher(staff, versions),
-            Reviser(memory, staff, versions),
+            Polisher(memory, staff, self.vetting),
+            Reviser(memory, staff, self.vetting),
             self.screening,
             self.progress,
             settings.angles,
@@ -219,7 +220,7 @@ class Team:
         self.releaser = Releaser(memory, self.outlets, notices, answers, self.screening.screen_for_release)
         scout = Scout(memory, settings.beat, self.web, services.github(self.environment))
         curator = Curator(memory, settings.beat, staff)
-        reflector = Reflector(memory, settings.beat, staff, versions, self.images, notices)
+        reflector = Reflector(memory, settings.beat, staff, versions, self.images, notices, self.vetting)
         self.newsroom = Newsroom(memory, scout, curator, reflector, self.embedder, self.assignments, notices, self._now)
 
     def _set_up_actions(self) -> None:
@@ -234,6 +235,7 @@ class Team:
             changes=self.changes,
             library=self.library,
             posts=self.posts,
+            vetting=self.vetting,
             web=self.web,
             notion=self.notion,
             notion_parent=settings.notion_parent,
@@ -292,7 +294,7 @@ class Team:
             self.router,
             executor,
             large_turns,
-            SmallTurns(executor, roster, staff, self.checker, context, Shortlister(self.embedder), Posts(self.library)),
+            SmallTurns(executor, roster, staff, self.checker, context, Shortlister(self.embedder), self.posts),
             self.watch.news,
             self.progress,
         )

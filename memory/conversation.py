@@ -87,8 +87,9 @@ class Conversation:
         return next(iter(found), None)
 
     def open_questions(self, shown_before: float, limit: int) -> list[Reply]:
-        """Those of every chat that have buttons, newest first."""
-        where = "kind = 'question' AND NOT settled AND buttons != '[]' AND delivered_at <= ? ORDER BY id DESC LIMIT ?"
+        """Those of every chat that have buttons, newest first. One not yet shown counts as shown at infinity."""
+        is_open = "kind = 'question' AND NOT settled AND buttons != '[]'"
+        where = f"{is_open} AND ifnull(delivered_at, 9e999) <= ? ORDER BY id DESC LIMIT ?"
         return self._replies(where, shown_before, limit)
 
     def settle(self, question: Reply) -> None:

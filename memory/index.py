@@ -36,6 +36,7 @@ class Entry:
     moved_from: str = ""
     has_comments: bool = False
     tags: Sequence[str] = ()
+    categories: Sequence[str] = ()
     # Where readers find it, if it is a post.
     address: str = ""
     # The day on which it was added or last changed.

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
@@ -27,6 +27,8 @@ FindingKind = Literal[
     "style",
     "other",
 ]
+# A sourced fact, the owner's own statement, worked out from sources, general knowledge, or not a claim.
+SentenceKind = Literal["sourced", "own", "derived", "general", "none"]
 
 
 class State(StrEnum):
@@ -50,6 +52,8 @@ WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, St
 BY_HAND = ("submitted", "edited by hand")
 # The title of an excerpt that the owner added later. It outranks what they said first.
 CORRECTION = "Your correction"
+# The title of an excerpt that holds words which the owner typed into a draft.
+EDIT = "Your edit"
 # The place of an excerpt that a recipe passed on from the piece's `notes`.
 PASSED_ON = "Your notes, through a recipe"
 SET_ASIDE = (State.REJECTED, State.CANCELLED)
@@ -87,6 +91,21 @@ class Finding:
     reason: str
     excerpt: str = ""
     kind: FindingKind = "other"
+    # The owner asked for what the sentence tells, so it is theirs to change.
+    is_asked_for: bool = False
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A change that the checker had made before the owner saw the draft."""
+
+    # What was wrong, with the sentence as it was.
+    finding: Finding
+    # Empty if the sentence was taken out.
+    new: str
+    # Then it had followed this sentence, with this between them.
+    after: str = ""
+    gap: str = " "
 
 
 @dataclass(frozen=True)
@@ -105,6 +124,9 @@ class Version:
     meaning_checked: bool = False
     # What the owner's own file began with, fences included.
     front_matter: str = ""
+    # Each sentence's kind, by `sentence_key`.
+    kinds: Mapping[str, SentenceKind] = field(default_factory=dict)
+    repairs: Sequence[Repair] = ()
     number: int = 0
 
     @property
@@ -114,9 +136,17 @@ class Version:
         content = json.dumps([*parts, self.front_matter] if self.front_matter else parts)
         return hashlib.sha256(content.encode()).hexdigest()
 
+    def kind_of(self, sentence: str) -> SentenceKind | None:
+        return self.kinds.get(sentence_key(sentence))
+
     @property
     def problems(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "problem"]
+
+
+def sentence_key(sentence: str) -> str:
+    """It keeps none of the words, which may have to be withheld later."""
+    return hashlib.sha256(sentence.encode()).hexdigest()[:8]
 
 
 @dataclass(frozen=True)
@@ -134,6 +164,7 @@ class Work:
     revisions: int = 0
     assessment: Assessment | None = None
     best: Candidate | None = None
+    repairs: Sequence[Repair] = ()
 
 
 @dataclass(frozen=True)

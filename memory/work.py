@@ -35,6 +35,8 @@ class Brief:
     skip_angles: bool = False
     angles: Sequence[Angle] = ()
     outline: Sequence[str] = ()
+    # What the owner has asked to be put in since, in their own words.
+    requests: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Feedback:
     said: str = ""
     # The words that `text` replaces.
     old: str = ""
+    # The owner has said that `text` is the true fact.
+    corrects: bool = False
 
     @property
     def is_for_the_writer(self) -> bool:

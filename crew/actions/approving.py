@@ -67,7 +67,7 @@ class Approve(PieceAction):
             question = replace(question, text=f"{question.text} A recording can be misheard, so press or type it.")
         return [question]
 
-    def run(self, desk: Desk, call: Call) -> Result:
+    def run(self, desk: Desk, call: Call) -> list[Reply]:
         if call.message.attached or call.message.forwarded:
             raise InputError("Nothing was published. Send the file on its own, and approve the version that it makes.")
         moment, target = self._moment(desk), self._target(desk, call)
@@ -128,6 +128,25 @@ class Approve(PieceAction):
             advice = "Say what to change, or **approve anyway**."
             return [Reply(f"{text} {advice}", piece=piece.id, version=version.number, buttons=buttons)]
         return []
+
+
+class ApproveSeveral(Action):
+    """The yes to one question about several pieces."""
+
+    name, effect = "approve_several", Effect.IRREVERSIBLE
+
+    approvals: list[Approve]
+    # The question's lines.
+    asked: list[str]
+
+    def still_applies(self, memory: Memory) -> bool:
+        return any(approval.still_applies(memory) for approval in self.approvals)
+
+    def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
+        return [reply for approval in self.approvals for reply in approval.confirmation(desk, call)]
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        return [reply for approval in self.approvals for reply in approval.run(desk, call)]
 
 
 class Reject(PieceAction):
@@ -194,4 +213,4 @@ def _release(covered: Covered, moment: datetime | None, desk: Desk, call: Call) 
     return replies
 
 
-ACTIONS: list[type[Action]] = [Approve, Reject]
+ACTIONS: list[type[Action]] = [Approve, ApproveSeveral, Reject]

@@ -5,6 +5,7 @@ from crew.actions import (
     changes,
     conversation,
     editing,
+    findings,
     learning,
     newsroom,
     nextcloud,
@@ -20,7 +21,7 @@ from crew.actions import (
 )
 
 SUBJECTS = (
-    overview, posts, writing, revising, editing, submitting, approving, scheduling, sending, learning, changes,
-    newsroom, research, notion, nextcloud, conversation,
+    overview, posts, writing, revising, editing, findings, submitting, approving, scheduling, sending, learning,
+    changes, newsroom, research, notion, nextcloud, conversation,
 )  # fmt: skip
 DESK_ACTIONS = [action for subject in SUBJECTS for action in subject.ACTIONS]

@@ -59,12 +59,12 @@ class ChangeTeam(Action):
     def run(self, desk: Desk, call: Call) -> Result:
         values = [self.goal or f"help with {self.agent} matters", *self.values] if self.step == "add" else self.values
         text, successors = reorganised(
-            desk.changes.files.read(ROSTER), desk.roster.tools, self.step, self.agent, values
+            desk.changes.as_proposed(call.message.id).read(ROSTER), desk.roster.tools, self.step, self.agent, values
         )
         if self.step == "add" and self.tools:
             text, _ = reorganised(text, desk.roster.tools, "grant_tool", self.agent, self.tools)
         desk.memory.store.keep(SUCCESSORS, desk.memory.store.kept(SUCCESSORS, {}) | successors)
-        summary = f"{self.step.replace('_', ' ').capitalize()}: {self.agent}"
+        summary = f"{self.step.replace('_', ' ').capitalize()} {'for ' * ('_' in self.step)}{self.agent}"
         if self.values and self.step != "add":
             summary += f" ({', '.join(self.values)})"
         return [desk.changes.propose(summary, {ROSTER: text}, call.message.id)]
@@ -80,7 +80,7 @@ class ApplyChange(Action):
         if change is None or change.state != "proposed":
             return False
         # A proposal that was amended, and applied in its new form, is no longer open.
-        later = (other for other in memory.changes.applied_after(change.id) if other.message != change.message)
+        later = memory.changes.applied_after(change.id)
         return not {edit.file for other in later for edit in other.edits} & {edit.file for edit in change.edits}
 
     def run(self, desk: Desk, call: Call) -> Result:

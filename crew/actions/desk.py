@@ -7,6 +7,7 @@ from crew.config.changes import Changes
 from crew.editorial.assignments import Assignments
 from crew.editorial.screening import Screening
 from crew.editorial.versions import Versions
+from crew.editorial.vetting import Vetting
 from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
 from crew.newsroom.stories import Newsroom
@@ -46,6 +47,7 @@ class Desk:
     approvals: Approvals
     assignments: Assignments
     versions: Versions
+    vetting: Vetting
     screening: Screening
     newsroom: Newsroom
 

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from pydantic import Field
 
-from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Listed, Misread, Result
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Misread, Result
 from crew.actions.desk import Desk
 from crew.actions.posts import post_meant
 from crew.actions.revising import queue_feedback
@@ -16,13 +16,14 @@ from crew.actions.submitting import resubmitted
 from crew.actions.targets import PieceAction, PieceNumber, editable, numbered_version
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
-from crew.editorial.hand_edits import KNOWN_NAMES, carry_citations, corrector, heard_for, replace_text, still_the_owners
+from crew.editorial.edits import take_edit
+from crew.editorial.hand_edits import KNOWN_NAMES, corrector, heard_for, replace_text, still_the_owners
 from crew.editorial.presentation import present
-from crew.text.language import plural, words
+from crew.text.language import words
 from integrations.documents import from_markdown
 from integrations.errors import InputError
 from memory.messages import ASSISTANT, Reply
-from memory.records import CORRECTION, OPEN, WRITING, Excerpt, Piece, State, Version
+from memory.records import OPEN, WRITING, Excerpt, Piece, State, Version
 from memory.work import Feedback
 
 DRAFTED = (State.WAITING, State.REVISING, State.PAUSED, State.PUBLISHED)
@@ -32,6 +33,8 @@ SAME_WORD = 0.8
 
 class HandEdit(PieceAction):
     effect = Effect.UNDOABLE
+    # The claim model reads what has changed.
+    slow = True
     duties: ClassVar[tuple[str, ...]] = WRITERS
     states: ClassVar[tuple[State, ...]] = DRAFTED
 
@@ -84,6 +87,7 @@ class ReplaceText(HandEdit):
 
     old: str
     new: str
+    corrects: bool = Field(False, description="True if the owner says that the fact itself was wrong, and this is it.")
 
     def run(self, desk: Desk, call: Call) -> Result:
         are_theirs = set(words(self.new)) <= {*words(self.old), *words(call.message.text)}
@@ -96,7 +100,9 @@ class ReplaceText(HandEdit):
             # So that words which are not there are refused now.
             replace_text(Draft.of(version), self.old, self.new)
             # The message may ask for more, and all of it makes one version.
-            feedback = Feedback("replace", self.new, old=self.old, by_assistant=call.message.chat == ASSISTANT)
+            feedback = Feedback(
+                "replace", self.new, old=self.old, corrects=self.corrects, by_assistant=call.message.chat == ASSISTANT
+            )
             doing = f"Replacing “{self.old}” with “{self.new}” in {target.piece.label}."
             return queue_feedback(feedback, target, doing, desk, call)
         piece, version = self.draft(desk, call)
@@ -143,7 +149,7 @@ class UsePhoto(HandEdit):
             return _save(
                 Draft(version.title, f"{plain(version.body)}\n\n![{alt}](image:{photo})"), piece, version, desk, call
             )
-        return _offer(replace(version, image=photo, image_alt=alt), piece, version, desk, call)
+        return offer_edit(replace(version, image=photo, image_alt=alt), piece, version, desk, call)
 
 
 class SetDescription(HandEdit):
@@ -158,18 +164,24 @@ class SetDescription(HandEdit):
 
     def run(self, desk: Desk, call: Call) -> Result:
         piece, version = self.draft(desk, call)
-        if own := call.owners_own(self.text):
-            source = Excerpt("owner", own, CORRECTION, number=desk.memory.pieces.next_excerpt_number(piece))
-            return _offer(replace(version, description=own), piece, version, desk, call, [source])
-        if not desk.versions.holds(self.text, piece):
+        own = call.owners_own(self.text)
+        if version.origin == "submitted" and own:
+            return offer_edit(replace(version, description=own), piece, version, desk, call)
+        draft = replace(Draft.of(version), summary=own or self.text)
+        if own:
+            piece = replace(piece, brief=replace(piece.brief, requests=[*piece.brief.requests, own]))
+            desk.memory.pieces.annotate(piece, brief=piece.brief)
+            return _save(replace(draft, body=plain(draft.body)), piece, version, desk, call)
+        checked = desk.vetting.checked(piece, draft, desk.memory.pieces.excerpts(piece), version.origin, base=version)
+        if not self.text.startswith(checked.description):
             raise Misread("That description says something that the sources do not; keep to the article's words.")
-        return _offer(replace(version, description=self.text), piece, version, desk, call)
+        return offer_edit(replace(version, description=self.text), piece, version, desk, call)
 
 
 class LinkToPost(HandEdit):
     """End a draft with a link to one of the owner's posts."""
 
-    name, slow = "link_to_post", True
+    name = "link_to_post"
     menu = "wants the draft to link to an earlier post of theirs"
     asks = {"post": "the few words that name the earlier post"}
 
@@ -246,51 +258,24 @@ class CorrectTranscript(HandEdit):
         return _save(Draft(correct(version.title), correct(plain(version.body))), piece, version, desk, call)
 
 
-class SettleFindings(HandEdit):
-    """The owner vouches that flagged sentences are true as they stand. `findings` are their numbers."""
-
-    name = "settle_findings"
-    menu = "says that a flagged sentence is true as it stands"
-
-    findings: Listed[int] = []
-    every_one: bool = False
-
-    def run(self, desk: Desk, call: Call) -> Result:
-        piece, version = self.draft(desk, call)
-        numbered = {number: finding for number, finding in enumerate(version.findings, 1) if finding.sentence}
-        if not numbered:
-            return [Reply(f"{piece.label} has no open finding. Reply **approve** to publish it.", piece=piece.id)]
-        chosen = self.findings or (list(numbered) if self.every_one or len(numbered) == 1 else [])
-        if not chosen or not set(chosen) <= set(numbered):
-            raise InputError(f"Which one? Say “{min(numbered)} is right” with the finding's number, or “all correct”.")
-        sentences = [numbered[number].sentence for number in chosen]
-        first = desk.memory.pieces.next_excerpt_number(piece)
-        desk.memory.pieces.save_excerpts(
-            piece, [Excerpt("confirmed", text, number=n) for n, text in enumerate(sentences, first)]
-        )
-        listed = "".join(f"\n- {text}" for text in sentences)
-        settled = f"Settled {plural(len(sentences), 'sentence')} on your word:\n{listed}"
-        return [Reply(settled, piece=piece.id), present(desk.memory, piece)]
-
-
 def _save(edited: Draft, piece: Piece, base: Version, desk: Desk, call: Call) -> list[Reply]:
     excerpts, number = desk.memory.pieces.excerpts(piece), desk.memory.pieces.next_excerpt_number(piece)
-    draft, own_words = carry_citations(Draft(base.title, base.body), edited, number)
-    added = [Excerpt("owner", own_words, CORRECTION, number=number)] if own_words else []
+    old = Draft.of(base)
+    new = replace(old, title=edited.title, body=edited.body, summary=edited.summary or old.summary)
+    draft, added = take_edit(old, new, excerpts, base.findings, number)
     if base.origin == "submitted":
         version = still_the_owners(base, edited)
     else:
-        draft = replace(Draft.of(base), title=draft.title, body=draft.body)
-        version = desk.versions.checked(piece, draft, excerpts + added, "edited by hand")
-    return _offer(version, piece, base, desk, call, added)
+        version = desk.vetting.checked(piece, draft, excerpts + added, "edited by hand", base=base)
+    return offer_edit(version, piece, base, desk, call, added)
 
 
-def _offer(
+def offer_edit(
     version: Version, piece: Piece, base: Version, desk: Desk, call: Call, added: Sequence[Excerpt] = ()
 ) -> list[Reply]:
-    desk.versions.offer(
-        desk.assignments.set_going(piece, State.WAITING, call.message, feedback=[]), version, base, added
-    )
+    with desk.memory.store.transaction():
+        piece = desk.assignments.set_going(piece, State.WAITING, call.message, feedback=[])
+        desk.versions.offer(piece, version, base, added)
     return []
 
 
@@ -303,5 +288,4 @@ ACTIONS: list[type[Action]] = [
     LinkToPost,
     GoBack,
     CorrectTranscript,
-    SettleFindings,
 ]

@@ -9,6 +9,7 @@ from crew.actions.conversation import AnswerQuestion
 from crew.actions.questions import Questions
 from crew.actions.registry import Registry, is_granted
 from crew.editorial.presentation import present
+from crew.publishing.approval import as_one, asks_to_publish
 from crew.team.roster import RosterFile
 from integrations.errors import InputError, MastheadError
 from memory import Memory
@@ -16,7 +17,7 @@ from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
 from memory.records import WRITING
 from memory.trace import Entry
 
-NEEDS_A_PLAIN_YES = "So that nothing is misread, this needs the button, or exactly the answer in bold."
+NEEDS_A_PLAIN_YES = "Nothing has been done yet. This cannot be undone, so it needs just the answer in bold."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
 
 
@@ -81,10 +82,12 @@ class Executor:
             shown = [(reply.piece, reply.version) for reply in said if reply.kind == "draft"]
             if piece.state not in WRITING and (piece.id, piece.version) not in shown:
                 self.post(present(self.memory, piece), call)
-        while call.questions:
-            question = call.questions.pop(0)
-            if not self.questions.kept_for_the_new_version(question):
-                self.post(replace(question, id=0), call)
+        questions = [asked for asked in call.questions if not asked.buttons or self.questions.applies(asked)]
+        questions = [asked for asked in questions if not self.questions.kept_for_the_new_version(asked)]
+        publishing = [asked for asked in questions if asks_to_publish(asked)]
+        for question in [*(q for q in questions if q not in publishing), *([as_one(publishing)] if publishing else [])]:
+            self.post(replace(question, id=0), call)
+        call.questions.clear()
 
     def _carry_out(self, action: Action, call: Call) -> Outcome:
         if action.effect == Effect.UNDOABLE and action.order() in call.done:

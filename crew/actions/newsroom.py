@@ -1,5 +1,6 @@
 """The owner's beat, and the stories found on it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import Field
@@ -23,7 +24,10 @@ class SetBeat(Action):
     about: str = Field(min_length=3, max_length=300)
 
     def run(self, desk: Desk, call: Call) -> Result:
-        return _propose(f"Set your beat to “{self.about}”", "about", self.about.rstrip("."), desk, call)
+        def change(beat: Any) -> None:
+            beat[key_of(beat, "about")] = self.about.rstrip(".")
+
+        return _propose(f"Set your beat to “{self.about}”", change, desk, call)
 
 
 class Follow(Action):
@@ -39,19 +43,33 @@ class Follow(Action):
             raise Misread("The address must be one that the owner gave in this message.")
         is_a_calendar = self.address.startswith("webcal") or any(sign in self.address for sign in (".ics", "?export"))
         kind = "calendars" if is_a_calendar else "feeds"
-        addresses = list(dict.fromkeys([*getattr(desk.newsroom.scout.beat, kind), self.address]))
-        return _propose(f"Add one to your beat's {kind}", kind, addresses, desk, call)
+        followed = getattr(desk.newsroom.scout.beat, kind)
+
+        def change(beat: Any) -> None:
+            key = key_of(beat, kind)
+            beat[key] = list(dict.fromkeys([*(beat.get(key) or followed), self.address]))
+
+        return _propose(f"Follow {self.address} for story ideas", change, desk, call)
 
 
 class ShowPitches(Action):
-    """Offer the owner the best news stories that have been found on their beat."""
+    """Offer the owner the best news stories on their beat. If none is waiting, its feeds are read now."""
 
-    name, effect, duties = "show_pitches", Effect.LOOKS, ("coordinate", "research", "write")
+    name, effect, duties, slow = "show_pitches", Effect.LOOKS, ("coordinate", "research", "write"), True
     commands = (Command("pitches", "the best stories that are waiting"),)
     menu = "asks for story ideas from the news"
 
     def run(self, desk: Desk, call: Call) -> Result:
-        return [desk.newsroom.pitches("kept", "pitched") or Reply("No story is waiting.")]
+        newsroom = desk.newsroom
+        if pitches := newsroom.pitches("kept", "pitched"):
+            return [pitches]
+        if not newsroom.scout.beat.about:
+            return [Reply("No story is waiting. Tell me what field you cover, and I can look for some.")]
+        if not call.job:
+            return [Reply("No story is waiting. Ask me to look now, or wait for the next run in /jobs.")]
+        newsroom.find()
+        newsroom.curator.gate(call.job, newsroom.now().timestamp())
+        return [newsroom.pitches("kept") or Reply("I have just read your beat's sources, and no story is waiting.")]
 
 
 class WriteStory(Action):
@@ -66,13 +84,17 @@ class WriteStory(Action):
         return [desk.newsroom.write(story, call.message)]
 
 
-def _propose(summary: str, key: str, value: object, desk: Desk, call: Call) -> list[Reply]:
+def _propose(summary: str, change_beat: Callable[[Any], None], desk: Desk, call: Call) -> list[Reply]:
     def change(settings: Any) -> None:
         beat = settings[key_of(settings, "beat")] = settings.get(key_of(settings, "beat")) or {}
-        beat[key_of(beat, key)] = value
+        change_beat(beat)
 
     return [
-        desk.changes.propose(summary, {SETTINGS: edit_yaml(desk.changes.files.read(SETTINGS), change)}, call.message.id)
+        desk.changes.propose(
+            summary,
+            {SETTINGS: edit_yaml(desk.changes.as_proposed(call.message.id).read(SETTINGS), change)},
+            call.message.id,
+        )
     ]
 
 

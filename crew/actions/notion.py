@@ -2,7 +2,7 @@
 
 from crew.actions.action import WHOLE_CHARACTERS, Action, Call, Effect, Result
 from crew.actions.desk import Desk
-from crew.actions.research import Lookup
+from crew.actions.research import MAX_HITS, Lookup
 from crew.research.web import most_relevant
 from integrations.comments import without_comments
 from integrations.errors import InputError
@@ -13,14 +13,19 @@ MAX_ROWS = 40
 
 
 class SearchNotion(Lookup):
-    """Find Notion pages and data sources by title."""
+    """Find Notion pages and data sources, by their titles and their text."""
 
     name = tool = "search_notion"
 
     query: str
 
     def run(self, desk: Desk, call: Call) -> Result:
-        return call.seen.add(_open(desk.notion.search(self.query), desk))
+        by_title = _open(desk.notion.search(self.query), desk)
+        # Notion's own search reads only titles. The hourly refresh may not have run yet.
+        if not by_title:
+            call.seen.warnings += desk.library.refresh(["notion"])
+        by_text = [] if by_title else desk.library.search(self.query, MAX_HITS, sources=["notion"])
+        return call.seen.add([*by_title, *(hit.excerpt() for hit in by_text)])
 
 
 class ReadNotion(Lookup):

@@ -48,7 +48,7 @@ class ListPosts(Action):
     menu = "asks what has been published, in all or in a year or under a tag"
     asks = {"tag": "the tag if they name one, or empty", "year": "the year if they name one, or 0"}
 
-    tag: str = ""
+    tag: str = Field("", description="A tag or a category.")
     since: str = Field("", description="A year, month or day, such as 2031-03.")
     until: str = Field("", description="The same, and included.")
     year: Hidden[int] = 0
@@ -61,12 +61,12 @@ class ListPosts(Action):
         since, until = (str(self.year), str(self.year)) if self.year else (self.since, self.until)
         posts = [post for post in desk.posts.everything() if since <= post.date and post.date[: len(until)] <= until]
         if self.tag:
-            [tag] = desk.posts.as_the_site_has_them([self.tag])
-            if tag not in (tags := desk.posts.tags()):
-                return (
-                    f"No post has the tag “{self.tag}”. The most used are: {', '.join(tags[:MOST_LISTED]) or 'none'}."
-                )
-            posts = [post for post in posts if tag.casefold() in map(str.casefold, post.tags)]
+            categories = desk.posts.categories()
+            [tag] = desk.posts.as_the_site_has_them([self.tag], categories)
+            if tag not in (known := [*categories, *desk.posts.tags()]):
+                in_use = ", ".join(known[:MOST_LISTED]) or "none"
+                return f"No post has “{self.tag}” as a tag or category. In use: {in_use}."
+            posts = [post for post in posts if tag.casefold() in map(str.casefold, (*post.tags, *post.categories))]
         lines = [f"- {_line(post, desk)}" for post in posts[:MOST_LISTED]]
         if posts[MOST_LISTED:]:
             lines.append(f"- and {len(posts) - MOST_LISTED:,} earlier ones, which a year or a tag narrows down")
@@ -126,6 +126,7 @@ def _line(post: Entry, desk: Desk | None = None) -> str:
     address = post.address or (held.address if held else "")
     name = f"#{post.place} “{post.title}”" if is_a_piece else f"“{post.title}”"
     tags = f" ({', '.join(post.tags)})" if post.tags else ""
+    tags += f" in {', '.join(post.categories)}" if post.categories else ""
     return f"{name}, {post.date or 'undated'}{tags}" + (f": {address}" if address else "")
 
 

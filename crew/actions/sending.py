@@ -50,7 +50,8 @@ class SetPostDetails(PieceAction):
     def run(self, desk: Desk, call: Call) -> Result:
         desk.library.sync_posts()
         piece = with_edits_from_the_blog(editable(self.target(desk.memory, call).piece), desk.offers)
-        slug, categories = as_slug(self.slug or "") or piece.slug, self.categories or piece.categories
+        slug = as_slug(self.slug or "") or piece.slug
+        categories = desk.posts.as_the_sites_categories(self.categories) or piece.categories
         tags = piece.tags if self.tags is None else desk.posts.as_the_site_has_them(self.tags, piece.tags)
         if slug != piece.slug and desk.memory.releases.on_the_blog(piece.id):
             raise InputError(
@@ -58,13 +59,14 @@ class SetPostDetails(PieceAction):
             )
         desk.memory.pieces.annotate(piece, slug=slug, tags=tags, categories=categories)
         shown = slug_of(replace(piece, slug=slug), piece.title)
-        done = f"{piece.label} has the slug `{shown}` and the tags: {', '.join(tags) or 'none'}."
+        address = f"the slug `{shown}` and " if self.slug else ""
+        done = f"#{piece.id} has {address}the tags: {', '.join(tags) or 'none'}."
         if (known := desk.posts.tags()) and (new := [tag for tag in tags if tag not in (*known, *piece.tags)]):
             done += f" New to your blog: {', '.join(new)}."
         if piece.tags and tags != piece.tags:
             done += f" It had: {', '.join(piece.tags)}."
         if self.categories:
-            done += f" It is filed under {', '.join(categories)}."
+            done += f" It is now filed under {', '.join(categories)}, and nothing else."
         if piece.state != State.PUBLISHED or (tags, categories) == (piece.tags, piece.categories):
             return [Reply(done, piece=piece.id)]
         if call.recipe:
@@ -89,13 +91,17 @@ class SetChannelText(PieceAction):
 
     def run(self, desk: Desk, call: Call) -> Result:
         piece, name = self.target(desk.memory, call).piece, self.channel.lower()
-        desk.channels.rewrite(piece, name, self.text, is_the_owners=bool(call.owners_own(self.text)))
+        approved = [r for r in desk.memory.releases.in_state("approved", piece=piece.id) if r.destination == name]
+        findings = desk.channels.rewrite(piece, name, self.text, is_the_owners=bool(call.owners_own(self.text)))
         quoted = self.text.replace("\n", "\n> ")
-        return [
-            Reply(
-                f"This is now the post for {name}:\n\n> {quoted}\n\nSay **approve {name}** to send it.", piece=piece.id
-            )
-        ]
+        told = [f"This is now the post for {name}:", f"> {quoted}"]
+        told += [f"It departs from the article: {finding.reason}." for finding in findings]
+        if not approved:
+            return [Reply("\n\n".join([*told, f"It goes out once you say **approve {name}**."]), piece=piece.id)]
+        is_for_later = approved[0].due_at > time.time()
+        when = datetime.fromtimestamp(approved[0].due_at, desk.zone).isoformat() if is_for_later else ""
+        told.append("Your approval was for the old text, so this needs a new one.")
+        return [Reply("\n\n".join(told), piece=piece.id), desk.approvals.question(piece, Wish(when, [name]))]
 
 
 class ListSends(Action):

@@ -10,7 +10,7 @@ from crew.actions.situation import Situation
 from crew.actions.targets import editable, numbered_piece
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
-from crew.editorial.own_draft import own_words
+from crew.editorial.own_draft import own_words, placeholders
 from crew.editorial.presentation import present
 from crew.text.language import listed, words
 from integrations import front_matter
@@ -105,7 +105,7 @@ def _read(message: Message, name: str) -> Article:
         description,
         image=cover,
         image_alt=document.title if cover else "",
-        findings=[Finding("problem", "", MARKED_AS_A_DRAFT)] if is_a_draft else [],
+        findings=[*[Finding("problem", "", MARKED_AS_A_DRAFT)] * is_a_draft, *placeholders(document.text)],
         origin="submitted",
         front_matter=header,
     )
@@ -173,7 +173,9 @@ def _offer(article: Article, piece: Piece | None, desk: Desk, message: Message) 
         piece = pieces.create(state=State.WAITING, said="", forwarded="", **origin, **details)
     pieces.annotate(piece, notes=article.notes)
     desk.versions.offer(piece, version, since, own_words(version, pieces.next_excerpt_number(piece)))
-    return [_is_it_ready(pieces[piece.id])] if version.problems else []
+    return (
+        [_is_it_ready(pieces[piece.id])] if any(found.reason == MARKED_AS_A_DRAFT for found in version.problems) else []
+    )
 
 
 def _is_it_ready(piece: Piece) -> Reply:

@@ -15,6 +15,7 @@ from crew.editorial.research import SUBJECT
 from crew.text.language import shorten
 from integrations.documents import from_any_markdown
 from integrations.errors import InputError
+from integrations.formats.transcripts import from_labels
 from memory.messages import ASSISTANT, Message, Reply, button
 from memory.records import OPEN, SET_ASIDE, WRITING, Excerpt, State
 from memory.work import Brief
@@ -40,6 +41,9 @@ class StartPiece(Action):
     posts: list[str] = Field([], description="For a follow-up or a round-up: the owner's posts, by address or title.")
 
     def run(self, desk: Desk, call: Call) -> Result:
+        if (attached := from_labels(call.message.attached, self.speaker)) != call.message.attached:
+            call = replace(call, message=replace(call.message, attached=attached))
+            desk.memory.conversation.rewrite(call.message)
         message, agent = without_transcripts(call.message), call.agent
         earlier = self._earlier(desk, call)
         text, brief = self._words(call, earlier)

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from crew.checking.checker import Checker
 from crew.checking.citing import cite
 from crew.checking.sentences import cited, relabel, rewrite, sentences, with_marks
-from crew.checking.specifics import MARKDOWN_LINK
-from crew.text.language import URL, detect_language, plural, words
-from memory.records import Excerpt
+from crew.checking.specifics import MARKDOWN_LINK, specifics
+from crew.checking.verdicts import Material
+from crew.text.language import URL, coverage, detect_language, plural, words
+from memory.records import Excerpt, Finding
 
 NOT_FOUND = "I found nothing on that."
 NOTHING_CHANGED = "_Nothing was changed._"
 # What is wrong with these is a matter of fact. The checker's other findings are about an article's prose.
 OF_FACT = ("figure", "name", "quotation", "meaning")
+COPIED = 0.8
 
 
 def without_made_up_links(text: str, seen: str) -> str:
@@ -23,9 +25,9 @@ def without_made_up_links(text: str, seen: str) -> str:
 def checked_answer(
     checker: Checker, answer: str, read: Sequence[Excerpt], also_seen: Sequence[str], *, may_advise: bool
 ) -> str:
-    """A sentence that misreports what was read is left out, and the sources are listed by code.
+    """What fails its check is marked, a plain misreport is left out, and the sources are listed by code.
 
-    With `may_advise`, a sentence that does not draw on what was read is the model's own, and stays.
+    Without `may_advise` the model is a small one, and any sentence with a problem is left out.
     """
     # In chat a note may be named, and a page that was read may be linked.
     names = " ".join(f"{e.place} {' '.join(URL.findall(e.text))} {e.title}" for e in read)
@@ -35,20 +37,18 @@ def checked_answer(
     is_translated = language != "en" or _language_of(read) != "en"
     answer = _cited_by_numbers(answer, read) if is_translated else answer
     # What was read comes first, or a source would go unnamed because the conversation had repeated it.
-    body = cite(cite(answer, read), [*read, *known])
-    numbers = {excerpt.number for excerpt in read}
-    reports = {sentence.text for sentence in sentences(body) if numbers.intersection(sentence.cites)}
-    findings = checker.review("", body, [*read, *known], language=language).findings
+    review = checker.review(cite(answer, read), Material([*read, *known], language))
+    body, findings = review.body, review.findings
     if is_translated:
         # "40 Pfund" is "£40", which the checker cannot know. The numbers themselves must still have been read.
         were_read = _numbers(" ".join(excerpt.text for excerpt in [*read, *known]))
         findings = [f for f in findings if f.kind != "figure" or not set() < _numbers(f.sentence) <= were_read]
-    own = [f for f in findings if may_advise and f.sentence not in reports and f.kind in OF_FACT]
-    findings = [f for f in findings if not may_advise or (f.sentence in reports and f.kind in OF_FACT)]
-    # A translated word looks like a name that the source lacks, which is no reason to lose the answer.
-    own += [f for f in findings if may_advise and f.kind == "name" and is_translated]
-    findings = [f for f in findings if f not in own]
-    failed = {finding.sentence for finding in findings if finding.severity == "problem"}
+    if may_advise:
+        numbers = {excerpt.number for excerpt in read}
+        reports = {sentence.text for sentence in sentences(body) if numbers.intersection(sentence.cites)}
+        findings = [f for f in findings if f.kind in OF_FACT and (f.severity == "problem" or f.sentence in reports)]
+    problems = [finding for finding in findings if finding.severity == "problem"]
+    failed = {problem.sentence for problem in problems if not may_advise or _is_a_misreport(problem)}
     body = rewrite(body, {sentence: "" for sentence in sentences(body) if sentence.text in failed})
     used = [excerpt for excerpt in read if excerpt.number in cited(body)]
     places = list(dict.fromkeys(excerpt.place for excerpt in used))
@@ -56,13 +56,24 @@ def checked_answer(
     sources = dict.fromkeys(
         f"- {labels[e.number]} " + (f"{e.title}: <{e.place}>" if e.is_public else e.place) for e in used
     )
-    notes = [f"Doubt: {finding.reason}. “{finding.sentence}”" for finding in findings if finding.severity == "doubt"]
-    notes += [f"Not from what I read: “{finding.sentence}”" for finding in own if finding.severity == "problem"]
+    notes = [_marked(finding) for finding in findings if finding.sentence not in failed]
     if failed:
         notes.append(f"I left out {plural(len(failed), 'sentence')} that nothing I read supports.")
     return "\n\n".join(
         filter(None, [relabel(body, labels) or ("" if failed else NOT_FOUND), "\n".join(sources), *notes])
     )
+
+
+def _is_a_misreport(finding: Finding) -> bool:
+    """It copies its source, but for a figure or name. Anything freer may have been worked out from it."""
+    is_replaced = any(not found.occurs_in(finding.sentence) for found in specifics(finding.excerpt))
+    return is_replaced and coverage(finding.sentence, finding.excerpt) >= COPIED
+
+
+def _marked(finding: Finding) -> str:
+    opening = "Not from what I read" if finding.severity == "problem" else "Doubt"
+    source = f" I read: *{finding.excerpt}*" if finding.excerpt else ""
+    return f"{opening}: “{finding.sentence}” ({finding.reason}).{source}"
 
 
 def _language_of(read: Sequence[Excerpt]) -> str:

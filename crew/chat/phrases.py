@@ -42,6 +42,7 @@ ALWAYS = {
     "replace_text": ['replace "{old:quoted}" with "{new:quoted}"'],
     "link_to_post": ["link to {linked}"],
     "settle_findings": ["{findings} (is|are) (right|correct)"],
+    "put_back": ["put back {corrections}"],
     "choose_angle": ["{number}, drop (source|sources) {drop_sources}"],
     "set_post_details": ["set the slug to {slug:word}"],
     "set_channel_text": ["{channel:network}: {text}"],

@@ -1,32 +1,29 @@
-"""Checks every sentence against what was read: exactly where code can, then for its meaning."""
+"""Gives every sentence a kind, its sources and any finding. It changes no word."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from crew.checking.citing import evidence_of, nearest
-from crew.checking.evidence import best_evidence, evidence_sentences
-from crew.checking.exact import Fault, faults, foreign_addresses, is_corrected, made_up, mismatches
-from crew.checking.kinds import asserts_a_fact, is_a_statement, is_an_experience
-from crew.checking.meaning import Claim, Meaning, Reading
-from crew.checking.sentences import Sentence, plain, sentences
-from crew.checking.specifics import mix_ups, specifics
+from crew.checking.addresses import foreign_addresses
+from crew.checking.citing import proposed
+from crew.checking.exact import breaches, closest_line, compare, made_up
+from crew.checking.judge import Judge
+from crew.checking.local import CONTRADICTED, UNSOURCED, UNSUPPORTED, LocalCheck
+from crew.checking.meaning import Meaning
+from crew.checking.sentences import Sentence, plain, rewrite, sentences, with_marks
+from crew.checking.specifics import specifics
+from crew.checking.standing import Earlier, after_an_edit
+from crew.checking.verdicts import Fault, Material, Verdict
 from crew.team.staff import Job, Staff
-from crew.text.language import shorten
-from integrations.errors import ServiceError
 from memory.records import Excerpt, Finding
-
-UNSOURCED = "it states a fact that no source gives"
-REASONS = {"contradicted": "its source says otherwise", "unsupported": "its source may not say this"}
 
 
 @dataclass
 class Review:
+    # With the citations that the check bore out.
+    body: str
+    # By sentence.
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
-    # How many sentences state a fact, and how many of those are traced to a source with no finding.
-    facts: int = 0
-    traced: int = 0
-    # Those that cite nothing and state no fact that could be checked.
-    own: int = 0
     # Why meaning was not checked everywhere, if it was not.
     gap: str = ""
 
@@ -37,104 +34,72 @@ class Checker:
 
     def review(
         self,
-        title: str,
         body: str,
-        excerpts: Sequence[Excerpt],
+        material: Material,
+        headlines: Sequence[str] = (),
         *,
-        banned: Sequence[str] = (),
-        language: str = "en",
-        judge_new: bool = True,
-        second_opinion: tuple[Staff, Job] | None = None,
+        judge: tuple[Staff, Job] | None = None,
+        earlier: Mapping[str, Earlier] | None = None,
+        only_recall: bool = False,
     ) -> Review:
-        review, claims = Review(), {}
-        settled = {excerpt.text for excerpt in excerpts if excerpt.kind == "confirmed"}
-        everything = [Sentence(0, 0, title, is_heading=True), *sentences(body)]
-        for sentence in (sentence for sentence in everything if sentence.text not in settled):
-            cited = [excerpt for excerpt in excerpts if excerpt.number in sentence.cites]
-            evidence = _evidence_for(sentence.text, cited or nearest(sentence.text, excerpts)[:3])
-            wrong = list(faults(sentence, excerpts, banned, language))
-            factual = _is_factual(sentence, language)
-            review.facts += bool(factual or wrong)
-            review.own += not (factual or wrong or sentence.cites or sentence.is_heading)
-            if wrong:
-                shown = shorten(evidence, 300) if cited else ""
-                review.findings.append(_problem(sentence.text, wrong, shown))
-            elif (
-                factual
-                and sentence.text.lower().strip(".") not in evidence.lower()
-                and not is_corrected(sentence, excerpts)
-            ):
-                claims[sentence] = Claim(sentence.text, evidence)
-        readings = self._readings(list(claims.values()), language, judge_new, second_opinion, review)
-        for sentence, claim in claims.items():
-            verdict = readings[claim].verdict if claim in readings else None
-            if not sentence.cites and verdict != "supported" and asserts_a_fact(sentence.text):
-                review.findings.append(Finding("problem", sentence.text, UNSOURCED, kind="unsourced"))
-            elif verdict in REASONS:
-                review.findings.append(_finding(claim, verdict))
+        """`headlines` are titles and the description. `earlier` is given if only the owner has changed the text.
+
+        A large model's ruling stands in for the local one. With `only_recall`, no model runs at all.
+        """
+        written = sentences(body)
+        in_the_body = [replace(s, cites=proposed(s, material.evidence)) if not s.is_heading else s for s in written]
+        article = [*(Sentence(0, 0, text, is_heading=True) for text in headlines if text), *in_the_body]
+        prose = "\n".join(sentence.text for sentence in written if not sentence.is_heading)
+        settled = {excerpt.text: excerpt.number for excerpt in material.excerpts if excerpt.kind == "confirmed"}
+        unsettled = list({s.text: s for s in article if s.text not in settled}.values())
+        verdicts = Judge(self.meaning.caches, material, *judge).verdicts(article, unsettled, prose) if judge else {}
+        local = LocalCheck(self.meaning, material, only_recall)
+        review = Review(body)
+        for sentence in unsettled:
+            text, backing = sentence.text, prose if sentence.is_heading else ""
+            if earlier and text in earlier:
+                verdict = after_an_edit(sentence, earlier[text], local, backing)
+            else:
+                verdict = verdicts.get(text) or local.verdict(sentence, backing)
+            verdict = replace(verdict, faults=[*breaches(sentence, material), *verdict.faults])
+            review.verdicts[text] = verdict = _with_what_was_asked(verdict, sentence, material)
+            review.findings += filter(None, [verdict.finding(text)])
+        review.verdicts |= {s.text: Verdict("own", s.cites) for s in written if s.text in settled}
         review.findings.sort(key=lambda finding: finding.severity != "problem")
-        review.traced = review.facts - len(review.findings)
         # Code blocks hold no sentences, yet a link in one is still a link.
         flagged = " ".join([*settled, *(finding.sentence for finding in review.findings)])
-        review.findings += [
-            Finding("problem", a, made_up(a), kind="link")
-            for a in foreign_addresses(plain(body), excerpts)
-            if a not in flagged
-        ]
+        unflagged = (address for address in foreign_addresses(plain(body), material.excerpts) if address not in flagged)
+        review.findings += [Finding("problem", address, made_up(address), kind="link") for address in unflagged]
+        cites = {s: tuple(review.verdicts[s.text].cites) for s in written if not s.is_heading}
+        review.body = rewrite(body, {s: with_marks(s.text, new) for s, new in cites.items() if new != s.cites})
+        review.gap = local.gap and f"Meaning was not checked: {local.gap}."
         return review
 
     def verify(self, text: str, sources: Sequence[str]) -> Finding | None:
         """One claim against given evidence, with local models only."""
-        claim = Claim(text, _evidence_for(text, [Excerpt("note", source) for source in sources]))
-        if not claim.evidence:
-            return Finding("problem", text, UNSOURCED, kind="unsourced")
-        if wrong := mismatches(text, "\n".join(sources)) or [
-            Fault("figure", reason) for reason in mix_ups(text, claim.evidence)
-        ]:
-            return _problem(text, wrong, shorten(claim.evidence, 300))
-        reading = self.meaning.read([claim]).get(claim)
-        if reading is None:
-            return Finding("doubt", text, "its meaning was not checked, because claim_model is off", kind="meaning")
-        return None if reading.verdict == "supported" else _finding(claim, reading.verdict)
-
-    def _readings(
-        self, claims: list[Claim], language: str, judge_new: bool, asked: tuple[Staff, Job] | None, review: Review
-    ) -> dict[Claim, Reading]:
-        readings, cause = {}, "claim_model is off" if language == "en" else "the local model reads only English"
-        try:
-            readings = self.meaning.read(claims, judge_new=judge_new) if language == "en" else {}
-        except ServiceError as error:
-            cause = str(error).rstrip(".")
-        unsure = [claim for claim in claims if language != "en" or (claim in readings and readings[claim].borderline)]
-        readings |= self.meaning.second_opinions(unsure, asked)
-        if any(claim not in readings for claim in claims) and (judge_new or not self.meaning.model):
-            review.gap = f"Meaning was not checked: {cause}."
-        return readings
+        material = Material([Excerpt("note", source, number=number) for number, source in enumerate(sources)])
+        found = compare(Sentence(0, 0, text, tuple(range(len(sources)))), material)
+        closest = closest_line(text, found.lines)
+        if not found.lines:
+            faults = [Fault("unsourced", UNSOURCED)]
+        elif found.faults:
+            faults = found.faults
+        elif not (reading := self.meaning.read(text, found.lines)):
+            faults = [Fault("meaning", "its meaning was not checked, because claim_model is off", severity="doubt")]
+        elif reading.is_contradicted and not found.is_derived:
+            faults = [Fault("meaning", CONTRADICTED, closest)]
+        else:
+            faults = (
+                [] if reading.is_supported or found.is_derived else [Fault("meaning", UNSUPPORTED, closest, "doubt")]
+            )
+        return Verdict("sourced", faults=faults).finding(text)
 
 
-def _is_factual(sentence: Sentence, language: str) -> bool:
-    text = sentence.text
-    if sentence.is_heading or language != "en":
-        return asserts_a_fact(text) if sentence.is_heading else bool(sentence.cites)
-    tells = asserts_a_fact(text) or is_an_experience(text) or any(specific.figure for specific in specifics(text))
-    return bool(tells or ((sentence.cites or specifics(text)) and is_a_statement(text)))
-
-
-def _evidence_for(text: str, excerpts: Sequence[Excerpt]) -> str:
-    candidates = evidence_sentences([evidence_of(excerpt, with_address=False) for excerpt in excerpts])
-    return best_evidence(text, candidates)
-
-
-def _problem(sentence: str, wrong: Sequence[Fault], excerpt: str) -> Finding:
-    return Finding("problem", sentence, "; ".join(fault.reason for fault in wrong), excerpt, wrong[0].kind)
-
-
-def _finding(claim: Claim, verdict: str) -> Finding:
-    closest = best_evidence(claim.text, evidence_sentences([claim.evidence]), most_words=25)
-    return Finding(
-        "problem" if verdict == "contradicted" else "doubt",
-        claim.text,
-        REASONS[verdict],
-        shorten(closest, 300),
-        "meaning",
-    )
+def _with_what_was_asked(verdict: Verdict, sentence: Sentence, material: Material) -> Verdict:
+    """A name that only the owner's request has shows as much, whatever a model says."""
+    if not (verdict.faults and material.asked):
+        return verdict
+    names = (found for found in specifics(sentence.text, language=material.language) if found.kind == "name")
+    is_named = any(name.occurs_in(material.asked) and not name.occurs_in(material.evidence.whole) for name in names)
+    is_banned = any(fault.kind == "banned" for fault in verdict.faults)
+    return replace(verdict, is_asked_for=(verdict.is_asked_for or is_named) and not is_banned)

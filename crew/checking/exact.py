@@ -2,95 +2,129 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from crew.checking.citing import evidence_of
-from crew.checking.kinds import is_an_experience
+from crew.checking.addresses import foreign_addresses, private_names
+from crew.checking.arithmetic import is_derived
+from crew.checking.departures import departures
+from crew.checking.evidence import roots_of, share_in
+from crew.checking.figures import Figure, all_given, figures
 from crew.checking.sentences import Sentence
-from crew.checking.specifics import QUOTATION, addresses, mix_ups, specifics
-from crew.text.language import coverage
-from memory.records import CORRECTION, Excerpt, FindingKind
+from crew.checking.specifics import QUOTATION, Specific, specifics
+from crew.checking.verdicts import Fault, Material
 
-MIN_TOLD = 0.35
-
-
-class Fault(NamedTuple):
-    kind: FindingKind
-    reason: str
+NEAREST = 3
+FOLLOWS = 0.3
 
 
-def mismatches(text: str, evidence: str, *, title_case: bool = False, language: str = "en") -> list[Fault]:
-    if language != "en":
-        # Other languages write 1.200,5 for 1,200.5, and a translated quotation cannot be compared.
-        text = re.sub(r"\d[\d.,\u00a0\u202f]*\d", lambda n: n[0] if n[0] in evidence else _english_number(n[0]), text)
-    return [
-        Fault(
-            specific.kind,
-            f"the {specific.kind} “{specific.text}” is not in {'its sources' if evidence else 'any source'}",
-        )
-        for specific in specifics(text, title_case=title_case, language=language)
-        if not specific.occurs_in(evidence)
-        and (language == "en" or specific.kind == "figure" or specific.text.isupper())
-    ]
+@dataclass
+class Comparison:
+    """A sentence beside its sources."""
+
+    # The lines of them that bear on it.
+    lines: list[str]
+    faults: list[Fault] = field(default_factory=list)
+    is_derived: bool = False
+    # It says something that only a correction of the owner's does, and so may contradict what they said at first.
+    is_corrected: bool = False
+    # The line that it follows has a name which it lacks.
+    replaces_a_name: bool = False
 
 
-def is_corrected(sentence: Sentence, excerpts: Sequence[Excerpt]) -> bool:
-    """Then it may well contradict what the owner said at first."""
-    corrections = [excerpt for excerpt in excerpts if excerpt.title == CORRECTION]
-    return any(
-        e.number in sentence.cites or (len(e.text) > 10 and coverage(e.text, sentence.text) >= 0.5) for e in corrections
-    )
+def compare(sentence: Sentence, material: Material, article: str = "") -> Comparison:
+    """A title or a description may also take its figures from the `article`, where they are checked."""
+    text, evidence, language = sentence.text, material.evidence, material.language
+    cited = [number for number in sentence.cites if number in evidence.texts]
+    near = [excerpt.number for excerpt in evidence.nearest(text) if excerpt.number not in material.edits]
+    read = [number for number in cited if number not in material.edits] or near[:NEAREST]
+    found = Comparison(evidence.lines_for(text, read), is_corrected=_is_corrected(text, material))
+    # A heading carries no citation, so anything that was read may back it.
+    sources = [evidence.whole, article] if sentence.is_heading else [*(evidence.texts[n] for n in cited), article]
+    for specific in specifics(text, title_case=sentence.may_be_in_title_case, language=language):
+        if specific.figure:
+            is_given = any(specific.occurs_in(source, language, roughly=False) for source in sources)
+            if not is_given and not _is_rounded(specific, text, found.lines, language):
+                _add_figure(specific, specific.figure, text, found)
+        elif not any(
+            specific.occurs_in(source) for source in (evidence.whole, article, _for_names(specific, material))
+        ):
+            reason = f"the {specific.kind} “{specific.text}” is not in any source"
+            found.faults.append(
+                Fault(specific.kind, reason, closest_line(text, found.lines) if cited else "", missing=specific)
+            )
+    if any(fault.kind == "name" for fault in found.faults) and share_in(text, found.lines) >= FOLLOWS:
+        names = (other for other in specifics(closest_line(text, found.lines)) if other.kind == "name")
+        found.replaces_a_name = any(not name.occurs_in(text) for name in names)
+    if language == "en" and cited and not (sentence.is_heading or found.is_corrected or found.faults):
+        found.faults += [
+            Fault("meaning", why, closest_line(text, found.lines)) for why in departures(text, found.lines)
+        ]
+    return found
 
 
-def faults(sentence: Sentence, excerpts: Sequence[Excerpt], banned: Sequence[str], language: str) -> Iterator[Fault]:
+def breaches(sentence: Sentence, material: Material) -> Iterator[Fault]:
+    """What no model and no source can clear."""
     # Not inside a quotation, nor as part of a name.
-    own_words = QUOTATION.sub("", sentence.text).replace("’", "'")
-    for phrase in banned:
+    own_words = QUOTATION.sub("", sentence.text).replace("’", "'") if material.banned else ""
+    for phrase in material.banned:
         found = re.finditer(rf"(?<!\w){re.escape(phrase)}(?!\w)", own_words, re.I)
         if any(sentence.is_heading or not match.start() or match[0] in (phrase, phrase.lower()) for match in found):
             yield Fault("banned", f"you asked never to use “{phrase}”")
-    cited = [excerpt for excerpt in excerpts if excerpt.number in sentence.cites]
-    if len(cited) < len(sentence.cites):
-        yield Fault("unsourced", "it cites a source that does not exist")
-    # A heading carries no citation, so anything that was read may back it.
-    evidence = "\n".join(map(evidence_of, excerpts if sentence.is_heading else cited))
-    yield from mismatches(sentence.text, evidence, title_case=sentence.is_heading, language=language)
-    if language == "en" and not sentence.is_heading and not is_corrected(sentence, excerpts):
-        yield from (Fault("figure", reason) for reason in mix_ups(sentence.text, evidence))
-    yield from (Fault("link", made_up(address)) for address in foreign_addresses(sentence.text, excerpts))
-    if any(name in sentence.text for name in private_names(sentence.text, excerpts)):
-        yield Fault("name", "it names a private note, and the name would be left out of the post")
-    if language == "en" and not sentence.is_heading and is_an_experience(sentence.text):
-        theirs = (excerpt for excerpt in excerpts if excerpt.is_owners or excerpt.kind in ("note", "post"))
-        told = " ".join(evidence_of(excerpt, with_address=False) for excerpt in theirs)
-        if coverage(sentence.text, told) < MIN_TOLD:
-            yield Fault("experience", "it tells of an experience that you did not mention")
-
-
-def foreign_addresses(markdown: str, excerpts: Sequence[Excerpt]) -> list[str]:
-    """Links that the owner did not give. A site's bare name is no link if a source mentions it."""
-    if not (found := addresses(markdown)):
-        return []
-    owners = _owners_words(excerpts)
-    mentioned = " ".join([owners, *(evidence_of(excerpt) for excerpt in excerpts if excerpt.is_public)]).lower()
-    given = set(addresses(owners))
-    return [a for a in found if a not in given and not (re.fullmatch(r"[\w.-]+", a) and a.lower() in mentioned)]
-
-
-def private_names(markdown: str, excerpts: Sequence[Excerpt]) -> list[str]:
-    """The paths, file names and wikilinks that would give a private source away."""
-    places = [excerpt.place for excerpt in excerpts if excerpt.kind == "note" and "/" in excerpt.place]
-    names = [*places, *(place.rpartition("/")[2] for place in places), *re.findall(r"\[\[[^\]\n]*\]\]", markdown)]
-    return [name for name in names if name not in _owners_words(excerpts)]
+    yield from (Fault("link", made_up(address)) for address in foreign_addresses(sentence.text, material.excerpts))
+    if ("." in sentence.text[:-1] or "/" in sentence.text or "[[" in sentence.text) and private_names(
+        sentence.text, material.excerpts
+    ):
+        yield Fault("link", "it names a private note, and the name would be left out of the post")
 
 
 def made_up(address: str) -> str:
     return f"the link {address} did not come from you, and would be left out of the post"
 
 
-def _owners_words(excerpts: Sequence[Excerpt]) -> str:
-    return " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners)
+def _for_names(specific: Specific, material: Material) -> str:
+    return material.asked if specific.kind == "name" else ""
 
 
-def _english_number(number: str) -> str:
-    return re.sub(r"[.\u00a0\u202f](?=\d{3})", "", number).replace(",", ".")
+def _is_rounded(specific: Specific, text: str, lines: Sequence[str], language: str) -> bool:
+    """The same figure in a line about something else proves nothing."""
+    subject = {root for root in roots_of(text) if root.isalpha()}
+    on_the_subject = not subject or any(subject & roots_of(line) for line in lines)
+    return on_the_subject and any(specific.occurs_in(line, language) for line in lines)
+
+
+def _add_figure(specific: Specific, figure: Figure, text: str, found: Comparison) -> None:
+    closest = closest_line(text, found.lines)
+    unused = [other for other in figures(closest) if not any(own.reports(other) for own in figures(text))]
+    turned = [other for line in found.lines for other in figures(line) if _is_turned(figure, other)]
+    rivals = [other for other in unused if figure.rivals(other) and (figure.unit or other.noun == figure.noun)]
+    given = [other for line in (closest, *found.lines) for other in figures(line)]
+    given += [part for other in given if other.parts for part in all_given(other.text)]
+    if not turned and is_derived(figure, given, rivals):
+        found.is_derived = True
+        return
+    if turned:
+        reason = f"its source has “{turned[0].in_full}”, not “{figure.in_full}”"
+        closest = next(line for line in found.lines if turned[0] in figures(line))
+    elif len(rivals) == 1:
+        reason = f"its source has “{rivals[0].text}”, not the figure “{figure.text}”"
+    else:
+        reason = f"the figure “{figure.text}” is not in any source"
+    is_about_it = turned or rivals or len(roots_of(text) & roots_of(closest)) > 1
+    found.faults.append(Fault("figure", reason, closest if is_about_it else "", missing=specific))
+
+
+def _is_turned(figure: Figure, source: Figure) -> bool:
+    return figure.value == source.value and not figure.reports(source)
+
+
+def closest_line(text: str, lines: Sequence[str]) -> str:
+    return max(lines, key=lambda line: len(roots_of(text) & roots_of(line)), default="")
+
+
+def _is_corrected(text: str, material: Material) -> bool:
+    if not material.corrections:
+        return False
+    corrected = set().union(*(roots_of(excerpt.text) for excerpt in material.corrections))
+    first_said = (roots_of(excerpt.text) for excerpt in material.excerpts if excerpt not in material.corrections)
+    is_quoted = any(len(e.text) > 10 and e.text.lower().rstrip(".") in text.lower() for e in material.corrections)
+    return is_quoted or bool((roots_of(text) & corrected).difference(*first_said))

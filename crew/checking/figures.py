@@ -1,57 +1,45 @@
-"""Figures in a text, with their units, and whether one honestly reports another."""
+"""Figures in a text, with their units and the words that change them, and whether one honestly reports another."""
 
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
-from text_to_num import alpha2digit
-
+from crew.checking.amounts import MONTHS, in_digits
+from crew.checking.units import CURRENCIES, UNITS, converted
 from crew.text.language import COMMON, root
 
-SCALES = {
-    "k": 10**3,
-    "thousand": 10**3,
-    "m": 10**6,
-    "million": 10**6,
-    "bn": 10**9,
-    "billion": 10**9,
-    "trillion": 10**12,
-}
-SPELLINGS = """% percent pct; $ dollar usd; £ pound gbp lb lbs; € euro eur; ¥ yen; cent; second sec; minute min;
-    hour hr h; day; week; month; year yr; decade; century; millimetre millimeter mm; centimetre centimeter cm;
-    metre meter m; kilometre kilometer km; mile mi; foot ft feet; inch; yard; milligram mg; gram g; kilogram kilo kg;
-    ton tonne; ounce oz; millilitre milliliter ml; litre liter l; gallon; acre; hectare ha; degree °; celsius °c;
-    fahrenheit °f; kilobyte kb;
-    megabyte mb; gigabyte gb; terabyte tb; watt w; kilowatt kw; megawatt mw; gigawatt gw; kwh; mwh; mph; kph;
-    january jan; february feb; march mar; april apr; may; june jun; july jul; august aug; september sep sept;
-    october oct; november nov; december dec"""
-UNITS = {name: names.split()[0] for names in SPELLINGS.split(";") for name in names.split()}
-MONTHS = list(dict.fromkeys(UNITS.values()))[-12:]
+SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
+SCALES |= {"trillion": 10**12}
+ABOVE = ("over", "more than", "at least", "no less than", "no fewer than", "above", "upwards of", "a minimum of")
+BELOW = ("under", "less than", "fewer than", "up to", "at most", "no more than", "below", "nearly", "almost")
+NEAR = ("about", "around", "roughly", "some", "approximately", "maybe", "close to")
 FIGURE = re.compile(
-    r"""(?P<hedge>\b(?:about|around|roughly|some|approximately|nearly|almost|over|more\ than|at\ least|under|less\ than
-            |fewer\ than|up\ to)\ )?
-        (?:(?P<before>[$£€¥]|(?-i:[A-Z][a-z]{2,8})\.?(?=\ \d\d?(?:st|nd|rd|th)?\b))\ ?)?
-        (?P<minus>(?<![\w%)])[-−]|\bminus\ )?(?<![\w.])
-        (?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d{1,30}(?:\.\d+){0,4})(?P<ordinal>st|nd|rd|th)?
+    rf"""(?:\b(?P<hedge>{"|".join(map(re.escape, (*ABOVE, *BELOW, *NEAR)))})\ )?
+        (?:(?P<before>[$£€¥]|(?-i:[A-Z][a-z]{{2,8}})\.?(?=\ \d\d?(?:st|nd|rd|th)?\b))\ ?)?
+        (?P<minus>(?<![\w%)])[-−]|(?<!\d\ )\bminus\ )?(?<![\w.])
+        (?P<digits>\d{{1,30}}(?:\.\d+){{0,4}})(?P<ordinal>st|nd|rd|th)?
+        (?:(?:/|\ in\ (?:every\ )?|\ out\ of\ (?:every\ )?)(?P<whole>[1-9]\d{{0,2}}|10+)\b(?![./]\d|\ ?%))?
         (?:(?P<letter>k|bn|(?-i:M)|m(?(before)|(?=\ (?!long|high|wide|tall|deep))))\b
             |[ -](?P<scale>thousand|million|billion|trillion)\b)?
-        (?=[ -]?(?:of\ (?=(?-i:[A-Z])))?(?P<unit>%|°[CF]?|degrees\ (?:celsius|fahrenheit)|per\ cent|[^\W\d]+)|)""",
+        (?=[ -]?(?:of\ (?=(?-i:[A-Z])))?
+            (?P<unit>[%$£€¥]|°[CF]?|degrees\ (?:celsius|fahrenheit)|per\ cent|[^\W\d]+)|)""",
     re.I | re.X,
 )
-LARGER_UNITS = [
-    ("kilogram", "gram", 1000),
-    ("kilometre", "metre", 1000),
-    ("litre", "millilitre", 1000),
-    ("hour", "minute", 60),
-    ("year", "month", 12),
-    ("week", "day", 7),
-    ("celsius", "degree", 1),
-    ("fahrenheit", "degree", 1),
-]
-CONVERSIONS = {(large, small): Decimal(ratio) for large, small, ratio in LARGER_UNITS}
-CONVERSIONS |= {(small, large): 1 / ratio for (large, small), ratio in CONVERSIONS.items()}
+PERIODS = {"hourly": "hour", "daily": "day", "nightly": "day", "night": "day", "weekly": "week", "monthly": "month"}
+PERIODS |= {"yearly": "year", "annually": "year", "annum": "year"}
+PERIOD = re.compile(
+    r"(?i)%?(?: ?[^\W\d]+){0,3}?(?:(?: (?:an?|per|each|every) |/)(hour|day|night|week|month|quarter|year|annum)"
+    r"| (hourly|daily|nightly|weekly|monthly|yearly|annually))\b(?! (?:ago|later|earlier|before|after))"
+)
+# "Rose 4%" means by 4%.
+CHANGE = re.compile(
+    r"(?i)\b(?:(by|(?<!\d )to)|rose|risen|fell|fallen|grew|grown|dropped|increased|decreased|up|down) $"
+)
+IMPLIED = re.compile(r"(?i)\b(?:an?|last|past) ([a-z]+)\b|\b(half|halved?)\b|\b(twice|doubled?|couple|pair|both)\b")
 CLOSE = Decimal("0.1")
+# In percentage points: "three quarters" does not report 69%.
+CLOSE_FOR_A_SHARE = Decimal("3.5")
 
 
 @dataclass(frozen=True)
@@ -59,91 +47,137 @@ class Figure:
     text: str
     value: Decimal | str
     # A known unit, else nothing. `noun` is whatever word follows.
-    unit: str
-    noun: str
-    hedge: str
+    unit: str = ""
+    noun: str = ""
+    hedge: str = ""
     # The last digit that was given: 100,000 for "2.5 million".
-    step: Decimal
+    step: Decimal = Decimal(1)
+    # "week", for "£40 a week".
+    period: str = ""
+    # "by" or "to", if it follows one of them.
+    change: str = ""
+    # For "four in ten", whose value is then a percentage.
+    parts: tuple[Decimal, ...] = ()
 
     def reports(self, source: "Figure") -> bool:
-        """The same figure, or an honest rounding of it."""
-        if ratio := CONVERSIONS.get((source.unit, self.unit)):
-            return isinstance(source.value, Decimal) and self.reports(
-                replace(source, value=source.value * ratio, unit=self.unit)
-            )
-        if (self.unit != source.unit and self.unit and source.unit) or (self.unit == "%") != (source.unit == "%"):
-            return False
-        if self.value == source.value or isinstance(self.value, str) or isinstance(source.value, str):
+        return self.has_the_size_of(source) and not self.is_turned_from(source)
+
+    def has_the_size_of(self, source: "Figure") -> bool:
+        """The same amount, or an honest rounding of it."""
+        if isinstance(self.value, str) or isinstance(source.value, str):
             return self.value == source.value
-        if self.is_a_date or source.is_a_date:
+        value = converted(source.value, source.unit, self.unit)
+        if value is None and not self.is_comparable_to(source):
             return False
-        gap = source.value - self.value
-        if self.hedge in ("over", "more than", "at least"):
+        gap = (source.value if value is None else value) - self.value
+        if not gap or self.is_a_date or source.is_a_date:
+            return not gap
+        if self.hedge in ABOVE:
             return 0 < gap <= abs(self.value) * CLOSE * 3
-        if self.hedge in ("under", "less than", "fewer than", "up to", "nearly", "almost"):
-            return 0 < -gap <= abs(self.value) * CLOSE
+        if self.hedge in BELOW:
+            return 0 < -gap <= abs(self.value) * CLOSE * 2
         # "About 400" reports 412, and "2.5 million" reports 2,470,000. A bare 400 does not report 412.
         step = Decimal(10) ** int(self.value.normalize().as_tuple().exponent) if self.hedge else self.step
-        return abs(gap) <= min(step / 2, abs(self.value) * CLOSE)
+        return abs(gap) <= min(CLOSE_FOR_A_SHARE if self.parts else step / 2, abs(self.value) * CLOSE)
 
-    @property
-    def is_a_date(self) -> bool:
-        return self.unit in MONTHS or bool(re.fullmatch(r"(1\d|20)\d\d", self.text))
+    def is_turned_from(self, source: "Figure") -> bool:
+        """The words around it make it another fact."""
+        if (self.period and source.period and self.period != source.period) or (
+            {self.change, source.change} == {"by", "to"}
+        ):
+            return True
+        if self.value != source.value:
+            return False
+        is_opposite = (self.hedge in ABOVE and source.hedge in BELOW) or (self.hedge in BELOW and source.hedge in ABOVE)
+        return is_opposite or (self.hedge in ("more than", "less than", "fewer than") and not source.hedge)
+
+    def is_comparable_to(self, other: "Figure") -> bool:
+        """A figure with no unit may be in any, but a percentage is never a count."""
+        return self.unit == other.unit or (not (self.unit and other.unit) and "%" not in (self.unit, other.unit))
 
     def rivals(self, other: "Figure") -> bool:
         """They count the same kind of thing, and differ."""
         alike = self.unit == other.unit and (bool(self.unit) or self.is_a_date == other.is_a_date)
         return alike and not self.reports(other)
 
+    @property
+    def is_a_date(self) -> bool:
+        return self.unit in MONTHS or (len(self.text) == 4 and self.text.isdecimal() and "1500" < self.text < "2100")
 
-@lru_cache(maxsize=2_000)
-def figures(text: str) -> tuple[Figure, ...]:
-    text = _in_digits(text)
-    matches, found = list(FIGURE.finditer(text)), []
-    for match in matches:
-        digits, word = (
-            match["digits"].replace(",", ""),
-            (match["unit"] or "").lower().replace("per cent", "%").removeprefix("degrees "),
-        )
-        before = UNITS.get((match["before"] or "").lower().rstrip("."), "")
-        before = before if before in (*MONTHS, *"$£€¥") else ""
-        scale = SCALES.get((match["letter"] or match["scale"] or "").lower(), 1)
-        unit = before or UNITS.get(word) or UNITS.get(word.removesuffix("s")) or UNITS.get(root(word or "a"), "")
-        unit = "" if unit in MONTHS and not before and (match["unit"].islower() or len(digits) > 2) else unit
-        value: Decimal | str = digits
-        step = Decimal(scale)
-        if digits.count(".") < 2:
-            value = Decimal(digits) * scale * (-1 if match["minus"] else 1)
-            step = step.scaleb(-len(digits.partition(".")[2]))
-        shown = text[
-            match.start("before") if before else match.start("minus" if match["minus"] else "digits") : match.end()
-        ]
-        if unit and not before:
-            shown += "%" if unit == "%" else f" {match['unit']}"
-        noun = "" if not word or word in COMMON else root(word)
-        found.append(Figure(shown, value, unit, noun, (match["hedge"] or "").lower().strip(), step))
-    # In "10 to 20 percent", the 10 is a percentage too.
+    @property
+    def in_full(self) -> str:
+        return " ".join(filter(None, [self.change, self.hedge, self.text, self.period and f"a {self.period}"]))
+
+
+@lru_cache(maxsize=10_000)
+def figures(text: str, language: str = "en") -> tuple[Figure, ...]:
+    """Those that a text states."""
+    text = in_digits(text, language)
+    text = re.sub(r"\b([1-9]|1[01])([:.]\d\d)? ?p\.?m\b", lambda time: f"{int(time[1]) + 12}{time[2] or ':00'}", text)
+    matches = list(FIGURE.finditer(text))
+    found = [_read(match, text) for match in matches]
     for n in range(len(found) - 1):
-        if not found[n].unit and re.fullmatch(r" ?(to|and|or|-|–) ?", text[matches[n].end() : matches[n + 1].start()]):
+        # In "10 to 20 percent", the 10 is a percentage too.
+        between = text[matches[n].end() : matches[n + 1].start()]
+        if not found[n].unit and between.strip() in ("to", "and", "or", "-", "–") and not found[n + 1].parts:
             found[n] = replace(found[n], unit=found[n + 1].unit)
-    return tuple(found)
+    return tuple(part for figure in found for part in _unless_no_share(figure))
 
 
-def _in_digits(text: str) -> str:
-    text = re.sub(r"(?i)\b(hundreds|thousands|millions|billions|first|second(?!s)|third|firstly|thirdly)\b", " ", text)
-    text = re.sub(r"(?i)\bhalf a dozen\b", "6", re.sub(r"(?i)(?<!half )\ba dozen\b", "12", text))
-    text = re.sub(
-        r"\b(\d{4})-(\d\d)-(\d\d)\b", lambda d: f"{int(d[3])} {MONTHS[(int(d[2]) - 1) % 12].title()} {d[1]}", text
+@lru_cache(maxsize=10_000)
+def given_figures(text: str, language: str = "en") -> dict[Decimal | str, list[Figure]]:
+    """Those that a source can back, by value: also the 4 and the 10 of "four in ten", and the 1 of "an hour"."""
+    stated = [*figures(text), *(figures(text, language) if language != "en" else ())]
+    found = [*stated, *(Figure(str(part), part, noun=figure.noun) for figure in stated for part in figure.parts)]
+    for unit, half, double in IMPLIED.findall(text):
+        if half or double:
+            found.append(Figure(half, Decimal(50), "%") if half else Figure(double, Decimal(2)))
+        elif UNITS.get(unit) == unit:
+            found.append(Figure(f"one {unit}", Decimal(1), unit))
+    by_value: dict[Decimal | str, list[Figure]] = {}
+    for figure in dict.fromkeys(found):
+        by_value.setdefault(figure.value, []).append(figure)
+    return by_value
+
+
+def all_given(text: str, language: str = "en") -> list[Figure]:
+    return [figure for same in given_figures(text, language).values() for figure in same]
+
+
+def _read(match: re.Match[str], text: str) -> Figure:
+    digits, word = match["digits"], (match["unit"] or "").lower().replace("per cent", "%").removeprefix("degrees ")
+    before = UNITS.get((match["before"] or "").lower().rstrip("."), "")
+    before = before if before in (*MONTHS, *CURRENCIES) else ""
+    unit = before or UNITS.get(word) or UNITS.get(word.removesuffix("s")) or UNITS.get(root(word or "a"), "")
+    unit = "" if unit in MONTHS and not before and (match["unit"].islower() or len(digits) > 2) else unit
+    shown = text[match.start("before" if before else "minus" if match["minus"] else "digits") : match.end()]
+    if unit and not before:
+        shown += "%" if unit == "%" else f" {match['unit']}"
+    period = PERIOD.match(text, match.end())
+    period_word = (period[1] or period[2]).lower() if period else ""
+    change = CHANGE.search(text, max(0, match.start() - 12), match.start())
+    figure = Figure(
+        shown,
+        digits,
+        unit,
+        noun="" if not word or word in COMMON else root(word),
+        hedge=(match["hedge"] or "").lower(),
+        period=PERIODS.get(period_word, period_word),
+        change=(change[1] or "by").lower() if change else "",
     )
-    # The scale of a figure in digits is kept from alpha2digit, which would make it a second figure.
-    parts = re.split(r"(?i)(\d[ -](?:thousand|million|billion|trillion))", text)
-    text = "".join(part if n % 2 else _words_in_digits(part) for n, part in enumerate(parts))
-    text = re.sub(r"\b([1-9]|1[01])(:\d\d)? ?p\.?m\b", lambda time: f"{int(time[1]) + 12}{time[2] or ':00'}", text)
-    text = re.sub(r"\b1 in ([2-9]|10|20)\b", lambda share: f"about {100 // int(share[1])}%", text)
-    return re.sub(r"(\d+) and a half\b", r"\1.5", text)
+    if digits.count(".") > 1:
+        return figure
+    scale = SCALES.get((match["letter"] or match["scale"] or "").lower(), 1)
+    value = Decimal(digits) * scale * (-1 if match["minus"] else 1)
+    parts = (value, Decimal(match["whole"])) if match["whole"] else ()
+    return replace(figure, value=value, step=Decimal(scale).scaleb(-len(digits.partition(".")[2])), parts=parts)
 
 
-def _words_in_digits(text: str) -> str:
-    digits: str = alpha2digit(text, "en", 0)
-    # A year as it is spoken: "twenty nineteen".
-    return re.sub(r"\b(19|20) (\d\d)\b", lambda year: year[0] if year[0] in text else year[1] + year[2], digits)
+def _unless_no_share(figure: Figure) -> list[Figure]:
+    """ "3 in 10 minutes" and "24/7" are two figures each."""
+    if not figure.parts:
+        return [figure]
+    part, whole = figure.parts
+    if 0 < part < whole and not figure.unit:
+        return [replace(figure, value=100 * part / whole, unit="%")]
+    return [Figure(str(part), part), Figure(str(whole), whole, figure.unit, figure.noun)]

@@ -1,8 +1,8 @@
-"""What kind of sentence this is: a claim of fact, an experience, or opinion and connective text."""
+"""What kind of sentence this is, as far as English wording shows. A large model has no need of this."""
 
 import re
 
-from crew.checking.specifics import QUOTATION
+from crew.checking.specifics import ACTS, QUOTATION
 from crew.text.language import content_roots, lemma, words
 
 FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e)(?:['’](?:ve|d))?((?: \w+){1,3})")
@@ -19,6 +19,9 @@ CLAIMS = re.compile(
         |originat\w+|dates\ (?:back|from)|the\ (?:world['’]s|largest|oldest|biggest|fastest|leading)|the\ majority
         |(?:rose|fell|grew|dropped|doubled|tripled|halved|declined)|millions|billions)\b""",
     re.I | re.X,
+)
+IRREGULAR_PAST = frozenset(
+    "was were had did went came took gave made said told got found won lost sold bought built ran began left".split()  # noqa: SIM905
 )
 
 
@@ -38,3 +41,13 @@ def asserts_a_fact(text: str) -> bool:
 def is_a_statement(text: str) -> bool:
     """Advice and questions can be neither true nor false."""
     return not NOT_A_CLAIM.search(text) and len(content_roots(text)) > 2
+
+
+def is_attributed(text: str) -> bool:
+    return bool(ACTS.search(text))
+
+
+def tells_an_event(text: str) -> bool:
+    """A statement in the past tense."""
+    verbs = (word for word in words(QUOTATION.sub("", text)) if word.islower() and lemma(word) != word)
+    return is_a_statement(text) and any(word.endswith("ed") or word in IRREGULAR_PAST for word in verbs)

@@ -24,6 +24,10 @@ class Sentence:
     cites: tuple[int, ...] = ()
     is_heading: bool = False
 
+    @property
+    def may_be_in_title_case(self) -> bool:
+        return self.is_heading and not self.text.endswith(".")
+
 
 def sentences(markdown: str) -> list[Sentence]:
     found = []

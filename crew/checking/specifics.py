@@ -6,21 +6,26 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from crew.checking.figures import MONTHS, Figure, figures
-from crew.text.language import COMMON, URL, WORD, content_roots, is_word, lemma, root, words
+from crew.checking.amounts import MONTHS, in_plain_digits
+from crew.checking.figures import Figure, all_given, figures, given_figures
+from crew.text.language import COMMON, URL, WORD, is_word, lemma, root, words
 
 QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,300}?)[\'’](?!\w)')
 MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s>]|\([^()]*\))*+)(?:[^()]|\([^()]*\))*+\)")
 BARE_DOMAIN = re.compile(r"(?<![\w.+@-])[\w.+@-]{1,100}\.(?:com|org|net|io|gov|edu|dev|app|co\.uk)\b(?:/[\w/-]*)?")
 HTML_TAG = re.compile(r"<[a-z][^<>=]{0,200}=[^<>]{0,2000}>|</?(?:script|style)>", re.I)
 ACTS = re.compile(
-    r"\s+(?:found|said|says|reported|estimated|estimates|argued|argues|wrote|claims|announced|bought|acquired|launched)\b"
+    r"\s+(?:found|said|says|reported|estimated|estimates|argued|argues|wrote|agrees|claims|announced|bought|acquired|launched)\b"
 )
 # A capital here starts a clause, and so says nothing about the word.
 CLAUSE_START = re.compile(r"(?:^|[.!?:;|—–(\"“‘]|\s['-])[\W_]{0,8}$")
-CLAUSE_BREAK = re.compile(
-    r"[;\n]|[.,] |\b(?:while|whereas|but|and|compared (?:with|to)|versus|against)\b(?! \d+(?:\W|$))"
+# "2. Findings" and "Step 3:" count nothing but the text's own parts.
+NUMBERING = re.compile(
+    r"(?i)^\W*(?:(?:step|part|chapter|section|table|figure|tip|lesson) \d+"
+    r"|\d\d?(?:\.\d\d?)*(?=[.):] )|\d\d?(?:\.\d\d?)+ (?=(?-i:[A-Z])))"
 )
+MOST_FIGURES_SCANNED = 30
+LINK_TITLE = re.compile(r'\]\([^()\s]* +"([^"]*)"\)')
 
 
 @dataclass(frozen=True)
@@ -29,9 +34,15 @@ class Specific:
     text: str
     figure: Figure | None = None
 
-    def occurs_in(self, evidence: str) -> bool:
-        if self.figure:
-            return self.figure in _distinct(evidence) or any(map(self.figure.reports, _distinct(evidence)))
+    def occurs_in(self, evidence: str, language: str = "en", *, roughly: bool = True) -> bool:
+        """To find a figure `roughly`, rounded or in another unit, takes a look at every figure in the evidence."""
+        if figure := self.figure:
+            given = given_figures(evidence, language)
+            if figure.parts and all(part in given for part in figure.parts):
+                return True
+            is_short = len(given) <= MOST_FIGURES_SCANNED
+            others = all_given(evidence, language) if roughly or is_short else given.get(figure.value, [])
+            return any(map(figure.reports, others))
         if self.kind == "quotation":
             return all(_squash(part) in _squash(evidence) for part in re.split(r"…|\.\.\.|\[.*?\]", self.text))
         if root(self.text) in _roots(evidence) or (len(self.text) > 4 and _squash(self.text) in _squash(evidence)):
@@ -42,53 +53,19 @@ class Specific:
         return month or _is_akin(self.text, evidence)
 
 
-def specifics(sentence: str, *, title_case: bool = False, language: str = "en") -> list[Specific]:
-    text = URL.sub("", MARKDOWN_LINK.sub(r"\1", re.sub(r"`[^`]*`", "", sentence)))
+@lru_cache(maxsize=10_000)
+def specifics(sentence: str, *, title_case: bool = False, language: str = "en") -> tuple[Specific, ...]:
+    captions = "".join(f". {caption}" for caption in LINK_TITLE.findall(sentence))
+    text = URL.sub("", MARKDOWN_LINK.sub(r"\1", re.sub(r"`[^`]*`", "", sentence))) + captions
+    text = NUMBERING.sub("", text)
     # Quotation marks around a word or two are emphasis, not a quotation.
     quotations = [quote for groups in QUOTATION.findall(text) if len(words(quote := "".join(groups))) > 2]
-    return [
-        *(Specific("figure", figure.text, figure) for figure in _distinct(text) if not _is_grammar(figure, text)),
+    stated = (figure for figure in dict.fromkeys(figures(text, language)) if not is_grammar(figure, text))
+    return (
+        *(Specific("figure", figure.text, figure) for figure in stated),
         *(Specific("name", name) for name in _names(text, title_case, language)),
         *(Specific("quotation", quotation) for quotation in quotations),
-    ]
-
-
-def mix_ups(sentence: str, evidence: str) -> list[str]:
-    """Where every part is in the evidence, but put together otherwise."""
-    found = []
-    clauses = [(content_roots(clause), _distinct(clause)) for clause in CLAUSE_BREAK.split(evidence)]
-    for clause in CLAUSE_BREAK.split(sentence):
-        subject = {word for word in content_roots(clause) if word.isalpha()}
-        for figure in (figure for figure in _distinct(clause) if len(figures(clause)) == 1 or figure.value in (1, 2)):
-            holders = [len(subject & roots) for roots, theirs in clauses if any(map(figure.reports, theirs))]
-            rivals = [
-                (len(subject & roots), other) for roots, theirs in clauses for other in theirs if figure.rivals(other)
-            ]
-            if _is_grammar(figure, clause):
-                rival = next((other for _, other in rivals if figure.noun and other.noun == figure.noun), None)
-                found += [f"the source has “{rival.text}”, not “{figure.text}”"] if rival and not holders else []
-            elif holders and len(figures(clause)) == 1 and not figure.is_a_date:
-                closer = [
-                    other
-                    for shared, other in rivals
-                    if shared > max(holders) and (figure.unit or other.noun == figure.noun)
-                ]
-                found += [
-                    f"the source gives “{figure.text}” for something else, and “{other.text}” for this"
-                    for other in closer[:1]
-                ]
-    for first, last in re.findall(r"\b(?=([A-Z][a-z]+) ([A-Z][a-z]+)\b)", sentence):
-        apart = not re.search(
-            rf"\b{first} (?:\S+ ){{0,2}}{last}\b(?<!and {last})", evidence.replace(" and ", " and the other ")
-        )
-        if (
-            apart
-            and _is_a_name(first)
-            and re.search(rf"\b{first} [A-Z]", evidence)
-            and re.search(rf"[A-Z][a-z]+ {last}\b", evidence)
-        ):
-            found.append(f"the name “{first} {last}” is put together from two others")
-    return found
+    )
 
 
 def addresses(markdown: str) -> list[str]:
@@ -99,9 +76,13 @@ def addresses(markdown: str) -> list[str]:
     return list(dict.fromkeys([*targets, *URL.findall(rest), *BARE_DOMAIN.findall(URL.sub("", rest))]))
 
 
-def _is_grammar(figure: Figure, text: str) -> bool:
+def is_in_words(figure: Figure, text: str) -> bool:
+    return not set(re.findall(r"\d+", figure.text)) & set(re.findall(r"\d+", in_plain_digits(text)))
+
+
+def is_grammar(figure: Figure, text: str) -> bool:
     """ "One" and "two" in words are seldom counts, so they fail only against a rival."""
-    return figure.value in (1, 2) and not re.search(rf"(?<![\d.]){figure.value}(?![\d.]\d)", text)
+    return figure.value in (1, 2) and is_in_words(figure, text)
 
 
 def _names(text: str, title_case: bool, language: str) -> list[str]:
@@ -115,12 +96,12 @@ def _names(text: str, title_case: bool, language: str) -> list[str]:
         # German gives every noun a capital.
         unsure = title_case or language == "de" or CLAUSE_START.search(text, max(0, match.start() - 12), match.start())
         acts = ACTS.match(text, match.end()) and not word.endswith("s")
-        if not (unsure and word[1:].islower()) or acts or _is_a_name(word, language):
+        if not (unsure and word[1:].islower()) or acts or is_a_name(word, language):
             names.append(word)
     return list(dict.fromkeys(names))
 
 
-def _is_a_name(word: str, language: str = "en") -> bool:
+def is_a_name(word: str, language: str = "en") -> bool:
     if language != "en":
         return is_word(word) and lemma(word)[0].isupper() and not is_word(word, language)
     if is_word(word):
@@ -134,12 +115,6 @@ def _is_akin(name: str, evidence: str) -> bool:
         return bool(re.search(r"\b" + r"(?:\.|[a-z]+ (?:[a-z]+ )?)".join(map(re.escape, name)), evidence))
     stem = re.sub(r"(ians?|ans?|ish|ese|ia|[aeiy])$", "", name)
     return len(stem) > 3 and bool(re.search(rf"\b{re.escape(stem)}(ians?|ans?|ish|ese|ia|[aeiy]|any)?\b", evidence))
-
-
-@lru_cache(maxsize=2_000)
-def _distinct(text: str) -> dict[Figure, None]:
-    """In order, and quick to look up: a table can hold thousands."""
-    return dict.fromkeys(figures(text))
 
 
 @lru_cache(maxsize=2_000)

@@ -31,7 +31,16 @@ class Changes:
             self.write(texts)
         return change
 
+    def as_proposed(self, message: int) -> HomeFiles:
+        """The files with what this message has asked for so far, which its next change builds on."""
+        return self.files.with_texts({edit.file: edit.after for c in self._open(message) for edit in c.edits})
+
     def propose(self, summary: str, texts: Mapping[str, str], message: int | None = None) -> Reply:
+        """All that one message asks for is one proposal."""
+        for earlier in self._open(message):
+            texts = {edit.file: edit.after for edit in earlier.edits} | dict(texts)
+            summary = earlier.summary if summary in earlier.summary else f"{earlier.summary}; {summary}"
+            self.memory.changes.mark(earlier, "declined")
         edits = self._edits(texts)
         if not edits:
             return Reply("That is how it is already.")
@@ -45,22 +54,13 @@ class Changes:
 
     def accept(self, change: Change) -> None:
         """Applies what was proposed."""
-        # Two changes that one message asked for were both worked out from the same text.
-        siblings = self.memory.changes.came_from(change.message) if change.message else []
-        changed_by_sibling = {edit.file for other in siblings if other.state == "applied" for edit in other.edits}
-        texts = {}
         for edit in change.edits:
             # Equal to `after` if a crash came between writing the file and recording that.
-            is_untouched = self.files.read(edit.file) in (edit.before, edit.after)
-            try:
-                if not is_untouched and edit.file not in changed_by_sibling:
-                    raise Conflict
-                texts[edit.file] = merged(edit.before, edit.after, self.files.read(edit.file), is_a_list=True)
-            except Conflict:
-                raise InputError(f"{edit.file} has been edited since, so I changed nothing; ask again.") from None
+            if self.files.read(edit.file) not in (edit.before, edit.after):
+                raise InputError(f"{edit.file} has been edited since, so I changed nothing; ask again.")
         self.record_hand_edits()
         self.memory.changes.mark(change, "applied")
-        self.write(texts)
+        self.write({edit.file: edit.after for edit in change.edits})
 
     def undo(self, change: Change) -> Reply:
         edits = self._edits({edit.file: self._reverted(edit) for edit in change.edits})
@@ -80,6 +80,10 @@ class Changes:
     def on_top(self, name: str, base: str, edited: str) -> str:
         """The file with an edit that was made to its earlier text `base`. Raises Conflict."""
         return merged(base, edited, self.files.read(name), is_a_list=name in (PERSONA, FACTS))
+
+    def _open(self, message: int | None) -> list[Change]:
+        changes = self.memory.changes.came_from(message) if message else []
+        return [change for change in changes if change.state == "proposed"]
 
     def _reverted(self, edit: Edit) -> str:
         """Takes one edit back, and keeps those made since."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
-from crew.checking.citing import evidence_of
-from crew.checking.exact import mismatches
+from crew.checking.evidence import evidence_of
+from crew.checking.specifics import specifics
 from crew.editorial.brief import SHORTEST_STORY
 from crew.team.staff import Job, Staff
 from crew.text.language import coverage, shorten, word_count
@@ -44,7 +44,11 @@ def propose_angles(brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job:
         if all(coverage(angle.headline, other.headline) < SAME_ANGLE for other in angles):
             used = [number for number in every_source if number in angle.sources]
             # The writer follows the outline, so a figure or name made up here would be written up as fact.
-            outline = [point for point in angle.outline if not mismatches(point, material, title_case=True)]
+            outline = [
+                point
+                for point in angle.outline
+                if all(found.occurs_in(material) for found in specifics(point, title_case=True))
+            ]
             angles.append(Angle(angle.headline, outline, used or list(every_source)))
     return angles
 

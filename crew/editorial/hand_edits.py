@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from text_to_num import alpha2digit
 
-from crew.checking.sentences import plain, rewrite, sentences, with_marks
+from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
 from crew.text.language import COMMON, WORD, words
 from integrations.errors import InputError
@@ -17,7 +17,6 @@ from memory.records import Piece, State, Version
 # The name under which the store keeps spellings for the transcriber.
 KNOWN_NAMES = "known names"
 SAME_ARTICLE = 0.6
-SAME_SENTENCE = 0.5
 SOUNDS_ALIKE = 0.7
 
 
@@ -38,36 +37,9 @@ def draft_edited_in(memory: Memory, text: str) -> Piece | None:
 def still_the_owners(submitted: Version, edited: Draft) -> Version:
     """A submitted article that only the owner has edited is not checked either."""
     description = Draft.of(submitted).summary or edited.opening
-    return replace(submitted, title=edited.title, body=plain(edited.body), description=description)
-
-
-def carry_citations(old: Draft, new: Draft, number: int) -> tuple[Draft, str]:
-    """The edited draft with its citations back, and the words that the owner added, cited as excerpt `number`.
-
-    Only added words count as theirs: mending a typo does not vouch for the figure beside it.
-    """
-    before = {sentence.text: sentence for sentence in sentences(old.body)}
-    added = [_added_words(old.title, new.title)]
-    changes = {}
-    for sentence in sentences(new.body):
-        close = (
-            [sentence.text]
-            if sentence.text in before
-            else difflib.get_close_matches(sentence.text, before, 1, SAME_SENTENCE)
-        )
-        cites = before[close[0]].cites if close else ()
-        added.append(_added_words(close[0] if close else "", sentence.text))
-        if not sentence.is_heading:
-            changes[sentence] = with_marks(sentence.text, [*cites, number] if added[-1] else cites)
-    fenced = [block for block in re.findall(r"(?s)```.*?```", new.body) if block not in old.body]
-    return replace(new, body=rewrite(new.body, changes)), "\n".join(filter(None, added + fenced))
-
-
-def _added_words(old: str, new: str) -> str:
-    # Kept whole with their spaces, so that "45" is added as "45 percent".
-    a, b = (re.findall(r"\S+(?: percent| million| billion| thousand)?", text) for text in (old, new))
-    steps = difflib.SequenceMatcher(None, a, b, autojunk=False).get_opcodes()
-    return " ".join(" ".join(b[start:end]) for tag, _, _, start, end in steps if tag in ("insert", "replace"))
+    body = plain(edited.body)
+    findings = [finding for finding in submitted.findings if finding.sentence in body]
+    return replace(submitted, title=edited.title, body=body, description=description, findings=findings)
 
 
 def replace_text(draft: Draft, old: str, new: str) -> Draft:

@@ -3,6 +3,8 @@
 import time
 from dataclasses import asdict, replace
 
+from crew.checking.sentences import plain
+from crew.config.merging import Conflict, merged
 from crew.editorial.own_draft import own_words
 from crew.publishing.offers import Offers
 from crew.text.language import detect_language, plural
@@ -35,7 +37,11 @@ def piece_for(entry: Entry, offers: Offers, message: Message, writer: str) -> Pi
         return piece
     with memory.store.transaction():
         origin = {"chat": message.chat, "writer": writer, "said": "", "forwarded": "", "title": old.title}
-        return _take_up(old, post_id, piece or memory.pieces.create(state=State.PUBLISHED, **origin), offers)
+        taken_up = _take_up(old, post_id, piece or memory.pieces.create(state=State.PUBLISHED, **origin), offers)
+        is_waiting = piece and held and piece.version != held.version
+        return (
+            _with_waiting_change(taken_up, piece, held.version, offers) if piece and held and is_waiting else taken_up
+        )
 
 
 def with_edits_from_the_blog(piece: Piece, offers: Offers) -> Piece:
@@ -54,6 +60,22 @@ def with_edits_from_the_blog(piece: Piece, offers: Offers) -> Piece:
         taken_up = _take_up(old, held.receipt["id"], piece, offers)
         feedback = [replace(feedback, version=None) for feedback in taken_up.feedback]
         return offers.memory.pieces.move(taken_up, piece.state, feedback=feedback)
+
+
+def _with_waiting_change(piece: Piece, before: Piece, published: int | None, offers: Offers) -> Piece:
+    """What was waiting for approval is made again on the blog's text, unless both changed the same lines."""
+    pieces = offers.memory.pieces
+    base, mine, theirs = (pieces.version(piece, number) for number in (published, before.version, piece.version))
+    try:
+        body = merged(plain(base.body), plain(mine.body), theirs.body, is_a_list=False).rstrip("\n")
+    except Conflict:
+        lost = f"The change that was waiting in version {mine.number} is not in this text, so ask for it again."
+        return pieces.move(piece, piece.state, remarks=[*piece.remarks, lost])
+    title = theirs.title if mine.title == base.title else mine.title
+    # A writer's sentence that had a problem still has it.
+    version = pieces.add_version(piece, replace(theirs, title=title, body=body, findings=mine.findings))
+    remarks = ["This has the edit that was made on the blog, and also the change that was waiting."]
+    return pieces.move(piece, State.WAITING, version=version.number, title=title, remarks=remarks)
 
 
 def _take_up(old: OldPost, post_id: str, piece: Piece, offers: Offers) -> Piece:
@@ -81,7 +103,7 @@ def _with_text(piece: Piece, old: OldPost, offers: Offers) -> Piece:
         title=old.title,
         slug=old.slug,
         tags=list(old.tags),
-        categories=[],
+        categories=list(old.categories),
         language=detect_language(body),
         remarks=remarks,
     )

@@ -2,9 +2,10 @@
 
 import re
 
-from crew.checking.sentences import plain
+from crew.checking.sentences import plain, sentences
 from crew.checking.specifics import QUOTATION, addresses
 from crew.editorial.draft import Draft
+from crew.research.withheld import UNNAMED
 from crew.text.language import shorten, word_count
 from integrations.markdown import code_stretches
 from memory.records import Excerpt, Finding, Version
@@ -43,3 +44,8 @@ def own_words(version: Version, first_number: int) -> list[Excerpt]:
     """A finished article of the owner's, as the sources of its later versions."""
     texts = [f"{version.title}\n\n{version.body}", Draft.of(version).summary]
     return [Excerpt("owner", text, number=number) for number, text in enumerate(filter(None, texts), first_number)]
+
+
+def placeholders(body: str) -> list[Finding]:
+    reason = f"readers would see “{UNNAMED}” where you linked to a withheld note"
+    return [Finding("problem", found.text, reason, kind="link") for found in sentences(body) if UNNAMED in found.text]

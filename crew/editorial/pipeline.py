@@ -92,9 +92,7 @@ class Pipeline:
         brief, job = piece.brief, self._job(piece, "Researching", "research")
         profile = self.staff.profile(self._job(piece, ""))
         found = self.researcher.research(piece, brief, job, profile.source_characters)
-        remarks = found.remarks + [f"Left out as an aside: “{aside}”" for aside in brief.asides]
-        instructions = (text for text in brief.instructions if not (brief.subject and brief.subject in text))
-        remarks += [f"Taken as an instruction: “{text}”" for text in instructions]
+        remarks = list(found.remarks)
         read = [excerpt.text for excerpt in found.excerpts if not excerpt.is_owners]
         least = profile.least_words_read if read else MIN_MATERIAL_WORDS
         if word_count(" ".join([*([] if piece.passed_by else brief.points), *read])) < least and not piece.own_draft:

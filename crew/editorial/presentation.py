@@ -56,7 +56,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"**Slug:** `{slug_of(piece, version.title)}`"
         + (f" · **Tags:** {', '.join(piece.tags)}" if piece.tags else "")
         + (f" · **Filed under:** {', '.join(piece.categories)}" if piece.categories else ""),
-        f"**Your front matter**, which gets the details above\n\n````\n{version.front_matter}\n````"
+        f"**Your front matter**, before it gets the details above\n\n````\n{version.front_matter}\n````"
         if version.front_matter
         else "",
         _listed("Other titles", [f"{title} (say **title {n}**)" for n, title in enumerate(version.other_titles, 2)]),
@@ -64,7 +64,8 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),
         f"**Image:** {version.image_alt} (`{image}`)" if image else "",
         _listed("For the channels", [_channel(release) for release in channels]),
-        _listed("Notes", piece.remarks),
+        _listed("Notes", notes_on(piece, version)),
+        _repairs(version) if since is None or since.repairs != version.repairs else "",
         _findings(version),
         "The post on the blog stays as it is until you approve this." if is_an_update else "",
         _how_to_reply(piece, version, channels) if open_to_reply else f"This piece is {piece.state}.",
@@ -85,9 +86,14 @@ def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_s
             notation.shown(version.body) if with_sources else plain(version.body),
             f"Description: {version.description}",
             f"Slug: {slug_of(piece, version.title)}. Tags: {', '.join(piece.tags) or 'none'}.",
+            *([f"Categories: {', '.join(piece.categories)}."] if piece.categories else ()),
             *(f"Other title: {title}" for title in version.other_titles),
             *(f"Send {r.id}, for {r.destination}: {channel_text(r)}" for r in offered_channels(memory, piece, version)),
             *(f"Finding {n}, a {f.severity}: {f.reason}. {f.sentence}" for n, f in enumerate(version.findings, 1)),
+            *(
+                f"The checker's correction {n}: “{r.finding.sentence}” became “{r.new}”, as {r.finding.reason}."
+                for n, r in enumerate(version.repairs, 1)
+            ),
         ]
     if with_sources:
         # What a recipe passed on may hold a note that is withheld now. The rest of it is among the excerpts.
@@ -146,6 +152,23 @@ def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str,
                 f"but the sentences marked {label} come from it)"
             )
     return list(dict.fromkeys(lines))
+
+
+def notes_on(piece: Piece, version: Version) -> list[str]:
+    """How the owner's words were sorted is told with the first version only."""
+    brief = piece.brief
+    instructions = (text for text in brief.instructions if not (brief.subject and brief.subject in text))
+    sorting = [f"Left out as an aside: “{aside}”" for aside in brief.asides]
+    sorting += [f"Taken as an instruction: “{text}”" for text in instructions]
+    return [*piece.remarks, *(sorting if version.number == 1 else ())]
+
+
+def _repairs(version: Version) -> str:
+    lines = [
+        f"{number}. ~~{repair.finding.sentence}~~ {repair.new or '(taken out)'} Why: {repair.finding.reason}."
+        for number, repair in enumerate(version.repairs, 1)
+    ]
+    return "**Corrected before you saw it** (**put back 1** undoes the first)\n\n" + "\n".join(lines) if lines else ""
 
 
 def _findings(version: Version) -> str:

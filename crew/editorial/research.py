@@ -23,6 +23,8 @@ OWNER_EXCERPT_WORDS = 20
 SNIPPET_ONLY = "a search engine's summary of a page that could not be read"
 MAX_LINKS = 5
 RESULTS_READ = 3
+MOST_LOOK_UPS = 6
+LOOK_UP_CHARACTERS = 1500
 CANDIDATES = 15
 LEAST_OF_A_POST = 400
 MIN_QUERY_COVERAGE = 0.6
@@ -63,7 +65,7 @@ class Researcher:
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
         if (brief.web_queries or brief.entities) and self.web.engine and not piece.passes_on_notes:
-            self._search_web(brief, topic, room, job, found)
+            self._search_web(brief, topic, room, job, found, RESULTS_READ)
         found.excerpts += [Excerpt("confirmed", link, SUBJECT) for link in videos]
         if videos:
             found.remarks.append("A video's link on a line of its own becomes a player in the post.")
@@ -72,6 +74,23 @@ class Researcher:
         found.excerpts = _with_their_origin(found.excerpts, piece)
         found.excerpts = [replace(excerpt, number=n) for n, excerpt in enumerate(found.excerpts, 1)]
         return found
+
+    def look_up(self, queries: Sequence[str], piece: Piece, excerpts: Sequence[Excerpt], job: Job) -> list[Excerpt]:
+        """Sources for general knowledge. No query leaves with a word that only private text has."""
+        if not (queries and self.web.engine) or piece.passes_on_notes:
+            return []
+        brief, found = piece.brief, Findings()
+        private = [*brief.asides, *(e.text for e in excerpts if not (e.is_public or e.is_owners))]
+        public = [*brief.instructions, *brief.requests, *(e.text for e in excerpts if e.is_public or e.is_owners)]
+        secret = content_roots(" ".join(private)) - content_roots(" ".join(public))
+        secret |= content_roots(" ".join(brief.unmentionable))
+        safe = [query for query in dict.fromkeys(queries) if not content_roots(query) & secret][:MOST_LOOK_UPS]
+        if safe:
+            self._search_web(
+                Brief(web_queries=safe), " ".join(safe), len(safe) * LOOK_UP_CHARACTERS, job, found, len(safe)
+            )
+        known = {excerpt.text for excerpt in excerpts}
+        return [excerpt for excerpt in found.excerpts if excerpt.text not in known]
 
     def _may(self, job: Job, tool: str, queries: Sequence[str], found: Findings) -> bool:
         if tool in job.agent.tools:
@@ -94,14 +113,14 @@ class Researcher:
             texts = most_relevant(self.library.text_of(post), topic, max(LEAST_OF_A_POST, room // len(places)))
             found.excerpts += [replace(hit, text=text).excerpt() for text in texts]
 
-    def _search_web(self, brief: Brief, topic: str, room: int, job: Job, found: Findings) -> None:
+    def _search_web(self, brief: Brief, topic: str, room: int, job: Job, found: Findings, most: int) -> None:
         if not self._may(job, "search_web", [*brief.web_queries, *brief.entities], found):
             return
         failures: list[str] = []
         read = {excerpt.place for excerpt in found.excerpts}
         results = [
             result for result in self.web.search(brief.web_queries, failures, brief.entities) if result.url not in read
-        ][:RESULTS_READ]
+        ][:most]
         found.remarks += [f"{failure} I went on without {'that' if results else 'the web'}." for failure in failures]
         urls = [result.url for result in results]
         may_read = urls and self._may(job, "read_page", urls, found)

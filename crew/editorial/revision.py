@@ -5,79 +5,105 @@ from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
 from crew.checking.sentences import plain
+from crew.checking.specifics import specifics
 from crew.editorial.draft import Draft
+from crew.editorial.edits import take_edit
 from crew.editorial.feedback import Request, read_feedback
-from crew.editorial.hand_edits import carry_citations, replace_text, still_the_owners
+from crew.editorial.hand_edits import replace_text, still_the_owners
 from crew.editorial.parts import without_parts
 from crew.editorial.shortening import prose_words
 from crew.editorial.styling import in_house_style
-from crew.editorial.versions import Versions
+from crew.editorial.vetting import Vetting
 from crew.editorial.writers import writer_for
 from crew.team.staff import Job, Staff
-from crew.text.language import quote_from
+from crew.text.language import coverage, quote_from
 from memory import Memory
 from memory.records import CORRECTION, Excerpt, Piece, Version
 from memory.work import Feedback
+
+# Words that share this much with a flagged sentence are about it.
+REPEATS = 0.8
 
 
 @dataclass(frozen=True)
 class Reviser:
     memory: Memory
     staff: Staff
-    versions: Versions
+    vetting: Vetting
 
     def revised(self, piece: Piece, base: Version, job: Callable[[str, str], Job]) -> tuple[Version, list[Excerpt]]:
         """The next version, and the sources that the feedback adds."""
-        excerpts, readings = self.memory.pieces.excerpts(piece), self.versions.knowledge.readings
+        excerpts, readings = self.memory.pieces.excerpts(piece), self.vetting.knowledge.readings
         added: list[Excerpt] = []
+        requests = list(piece.brief.requests)
+
+        def add(source: Excerpt, feedback: Feedback) -> None:
+            theirs = Excerpt("forward", source.text, "An assistant's feedback")
+            added.append(replace(theirs if feedback.by_assistant else source, number=next_number()))
 
         def next_number() -> int:
             return self.memory.pieces.next_excerpt_number(piece) + len(added)
 
-        def add_source(text: str, feedback: Feedback) -> None:
-            number = next_number()
-            theirs = Excerpt("forward", text, "An assistant's feedback", number=number)
-            added.append(theirs if feedback.by_assistant else Excerpt("owner", text, CORRECTION, number=number))
+        def edit(draft: Draft, feedback: Feedback) -> Draft:
+            known = [] if feedback.corrects else excerpts + added
+            draft, own_words = take_edit(draft, _edited(draft, feedback), known, base.findings, next_number())
+            for source in own_words:
+                add(replace(source, title=CORRECTION) if feedback.corrects else source, feedback)
+            return draft
 
         draft = Draft.of(base)
         replacements = [feedback for feedback in piece.feedback if feedback.kind in ("replace", "append")]
         for feedback in replacements:
-            edited, new_words = carry_citations(draft, _edited(draft, feedback), next_number())
-            draft = replace(draft, title=edited.title, body=edited.body)
-            if new_words:
-                add_source(new_words, feedback)
+            draft = edit(draft, feedback)
         drops = [feedback for feedback in piece.feedback if feedback.kind in ("section", "paragraph")]
         draft, cuts = replace(draft, body=without_parts(draft.body, drops)), bool(drops or replacements)
-        for_the_writer = [feedback for feedback in piece.feedback if feedback.is_for_the_writer]
-        for feedback in for_the_writer:
+        for feedback in (feedback for feedback in piece.feedback if feedback.is_for_the_writer):
             writer = writer_for(self.staff, job("Revising", "write"))
             if feedback.kind == "rule":
                 held = readings.style([feedback.text]) if readings.code_holds(feedback.text) else None
                 draft = writer.follow_rule(draft, feedback.text, piece.brief, excerpts + added, held)
                 continue
             request = read_feedback(feedback.text, draft.body, self.staff, job("Revising", "research"))
-            for fact in (fact for fact in request.facts if quote_from(feedback.said or feedback.text, fact)):
-                add_source(fact, feedback)
+            facts = [fact for fact in request.facts if quote_from(feedback.said or feedback.text, fact)]
+            request = replace(request, facts=tuple(fact for fact in facts if not _is_flagged(fact, base, excerpts)))
+            for fact in request.facts:
+                add(Excerpt("owner", fact, CORRECTION), feedback)
+            if not (feedback.by_assistant or request.cuts):
+                requests.append(feedback.said or feedback.text)
             draft = writer.revise(draft, _counting_drops(request, base, drops), piece.brief, excerpts + added)
             cuts |= request.cuts
         for feedback in (feedback for feedback in piece.feedback if feedback.kind in ("title", "own title")):
-            draft = replace(draft, title=feedback.text)
-            if feedback.kind == "own title":
-                add_source(feedback.text, feedback)
+            draft = edit(draft, feedback) if feedback.kind == "own title" else replace(draft, title=feedback.text)
+        is_by_hand = not any(feedback.is_for_the_writer or feedback.kind == "title" for feedback in piece.feedback)
         if base.origin == "submitted":
-            if not for_the_writer and all(feedback.kind != "title" for feedback in piece.feedback):
+            if is_by_hand:
                 return still_the_owners(base, draft), added
             # It has never been checked, and so has no citations yet.
             draft = replace(draft, body=cite(draft.body, excerpts + added))
-        draft = in_house_style(draft, self.versions.style())
-        version = self.versions.checked(piece, draft, excerpts + added, "feedback", job("Checking", "edit"), cuts=cuts)
-        return version, added
+        piece = replace(piece, brief=replace(piece.brief, requests=list(dict.fromkeys(requests))))
+        self.memory.pieces.annotate(piece, brief=piece.brief)
+        draft, checker = in_house_style(draft, self.vetting.style()), None if is_by_hand else job("Checking", "edit")
+        return self.vetting.checked(piece, draft, excerpts + added, "feedback", checker, base, cuts=cuts), added
 
 
 def _edited(draft: Draft, feedback: Feedback) -> Draft:
+    if feedback.kind == "replace":
+        edited = replace_text(draft, feedback.old, feedback.text)
+        return replace(draft, title=edited.title, body=edited.body)
     if feedback.kind == "append":
-        return Draft(draft.title, f"{plain(draft.body)}\n\n{feedback.text}")
-    return replace_text(draft, feedback.old, feedback.text)
+        return replace(draft, body=f"{plain(draft.body)}\n\n{feedback.text}")
+    return replace(draft, title=feedback.text, body=plain(draft.body))
+
+
+def _is_flagged(fact: str, base: Version, excerpts: list[Excerpt]) -> bool:
+    """To speak of a flagged claim is not to vouch for it, whatever a model makes of the words."""
+    sources = "\n".join(excerpt.text for excerpt in excerpts)
+    unsourced = [found for found in specifics(fact) if not found.occurs_in(sources)]
+    flagged = [finding.sentence for finding in base.findings if finding.sentence]
+    return any(
+        any(found.occurs_in(sentence) for found in unsourced) or (not unsourced and coverage(fact, sentence) >= REPEATS)
+        for sentence in flagged
+    )
 
 
 def _counting_drops(request: Request, base: Version, drops: list[Feedback]) -> Request:

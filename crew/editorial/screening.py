@@ -113,6 +113,7 @@ class Screening:
                 for f in version.findings
                 if not tells(f"{f.sentence} {f.excerpt}") and f.sentence not in {s.text for s in struck}
             ],
+            repairs=[] if hidden else version.repairs,
             report=[line for number, line in enumerate(version.report) if not (number and tells(line))],
         )
 

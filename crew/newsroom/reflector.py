@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
 from crew.checking.sentences import plain, rewrite, sentences
+from crew.checking.verdicts import Material
 from crew.editorial.draft import Draft
 from crew.editorial.versions import Versions
+from crew.editorial.vetting import Vetting
 from crew.newsroom.beat import Beat
 from crew.newsroom.curator import WEEK_SECONDS, WEIGHTS
 from crew.newsroom.measures import by_prompt_version, measure
@@ -28,6 +30,7 @@ class Reflector:
     versions: Versions
     images: Images
     notices: Notices
+    vetting: Vetting
 
     def reflect(self, job: Job, now: float) -> str:
         weeks = [(now - n * WEEK_SECONDS, now - (n - 1) * WEEK_SECONDS) for n in (1, 2)]
@@ -53,7 +56,7 @@ class Reflector:
             lines.append(f"Under-covered, and weighted {UNDER_COVERED_WEIGHT} for the coming week: {', '.join(thin)}.")
         excerpts = [Excerpt("owner", line, "The desk's records", number=n) for n, line in enumerate(lines, 1)]
         comment = cite(self.staff.ask(job, self.staff.prompts("reflect", lines=lines), 500), excerpts)
-        failed = {finding.sentence for finding in self.versions.checker.review("", comment, excerpts).findings}
+        failed = {finding.sentence for finding in self.vetting.checker.review(comment, Material(excerpts)).findings}
         # What follows a wrong sentence may lean on it, and so goes with it.
         wrong = min((s.start for s in sentences(comment) if s.text in failed and not s.is_heading), default=math.inf)
         comment = rewrite(comment, {s: "" for s in sentences(comment) if s.start >= wrong or s.is_heading})
@@ -76,7 +79,7 @@ class Reflector:
             piece = self.memory.pieces.create(state=State.WAITING, **columns)
             draft = Draft(piece.title, cite(plain(body), excerpts))
             version = replace(
-                self.versions.checked(piece, draft, excerpts, REVIEWS),
+                self.vetting.checked(piece, draft, excerpts, REVIEWS),
                 image=chart,
                 image_alt="A bar chart of this week against last",
             )

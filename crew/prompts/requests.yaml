@@ -3546,6 +3546,15 @@ settle_findings:
   - "Der markierte Satz stimmt, lass ihn stehen"
   - "la phrase signalée est exacte, on la garde"
 
+put_back:
+  - "restore the sentence the fact checker took out"
+  - "the checker shouldn't have changed that line, put it back"
+  - "undo the checker's corrections"
+  - "I liked the sentence it removed, reinstate it"
+  - "revert that fact check fix, the original line was better"
+  - "Stell den Satz wieder her, den der Faktencheck gestrichen hat"
+  - "remets la phrase que le vérificateur a retirée"
+
 set_beat:
   - "my beat is renewable energy"
   - "I cover women's football, watch the news on that for me"

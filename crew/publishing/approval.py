@@ -1,7 +1,8 @@
 """What an approval covers, the question that asks for one, and making and withdrawing it."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 
 from crew.publishing.offers import Offers
@@ -15,6 +16,9 @@ from memory.work import Wish
 
 ALL = "all"
 THE_ARTICLE = (ALL, BLOG, "article")
+MOST_JOINED = 30
+APPROVING = ("approve", "approve_several")
+YES_OR_NO = "Answer **yes** or **no**."
 APPROVED = (State.RELEASING, State.PUBLISHED)
 
 
@@ -51,12 +55,24 @@ class Approvals:
         when = f"on {spoken(datetime.fromisoformat(wish.when).astimezone(self.zone))}" if wish.when else "now"
         question = f"Publish {' and '.join(map(_described, covered))} {when}?"
         arguments = {"piece": piece.id, "version": piece.version, "channels": list(wish.channels), "when": wish.when}
-        yes, how = Button("Publish", Order("approve", arguments), ["yes"]), "Answer **yes** or **no**."
+        yes, how = Button("Publish", Order("approve", arguments), ["yes"]), YES_OR_NO
         if problems := covered[0].article and self.memory.pieces.version(piece).problems:
             yes = button("Approve anyway", "approve", "approve anyway", anyway=True, **arguments)
             how = f"It has {plural(len(problems), 'open problem')}, so answer **approve anyway** or **no**."
         buttons = [yes, button("Not yet", "decline", "no")]
         return Reply(f"{question} {how}", "question", piece=piece.id, version=piece.version, buttons=buttons)
+
+    def ask(self, chat: str, question: Reply) -> None:
+        """Together with any other such question that the same message has led to."""
+        conversation = self.memory.conversation
+        others = (
+            conversation.open_questions(math.inf, MOST_JOINED) if question.cause and asks_to_publish(question) else []
+        )
+        others = [other for other in others[::-1] if other.cause == question.cause and asks_to_publish(other)]
+        others = [other for other in others if other.piece != question.piece]
+        for other in others:
+            conversation.settle(other)
+        conversation.post(chat, as_one([*others, question]))
 
     def give(self, covered: Covered, when: datetime, message: int) -> None:
         """Only for the owner's exact yes, which `message` holds."""
@@ -74,6 +90,31 @@ class Approvals:
         archived = any(copy.state != "sent" or copy.post["body"] == post.body for copy in copies)
         names = [BLOG, ARCHIVE] if ARCHIVE in self.offers.outlets and not archived else [BLOG]
         return [self.offers.make(piece, name, post) for name in names]
+
+
+def as_one(questions: Sequence[Reply]) -> Reply:
+    """Several questions about publishing, so that one yes answers them all."""
+    if not questions[1:]:
+        return questions[0]
+    lines = [line for question in questions for line in _asked_in(question)]
+    orders = [question.buttons[0].order for question in questions]
+    approvals = [each for order in orders for each in order.arguments.get("approvals", [order.arguments])]
+    yes = Button("Publish all", Order("approve_several", {"approvals": approvals, "asked": lines}), ["yes", "approve"])
+    text = "\n".join([*(f"- {line}" for line in lines), "", "Answer **yes** to all of that, or **no**."])
+    return replace(
+        questions[-1], text=text, piece=None, version=None, buttons=[yes, button("Not yet", "decline", "no")]
+    )
+
+
+def asks_to_publish(question: Reply) -> bool:
+    """With a plain yes. One that needs "anyway" is asked on its own."""
+    return (
+        bool(question.buttons) and "yes" in question.buttons[0].answers and question.buttons[0].order.name in APPROVING
+    )
+
+
+def _asked_in(question: Reply) -> list[str]:
+    return list(question.buttons[0].order.arguments.get("asked") or [question.text.removesuffix(f" {YES_OR_NO}")])
 
 
 def withdraw_approvals(memory: Memory, piece: int | None) -> None:

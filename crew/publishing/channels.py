@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel
 
 from crew.checking.checker import Checker
-from crew.checking.citing import cite
-from crew.checking.sentences import plain, sentences
+from crew.checking.following import following
+from crew.checking.sentences import plain, rewrite, sentences
 from crew.checking.specifics import addresses
+from crew.checking.verdicts import Material
 from crew.publishing.offers import Offers
 from crew.publishing.rendering import for_readers, slug_of
 from crew.team.staff import Job, Staff
@@ -22,11 +23,14 @@ from integrations.publishers.interface import Post
 from integrations.publishers.lengths import LIMITS, Limit, with_link
 from integrations.publishers.mastodon import Mastodon
 from memory import Memory
-from memory.records import Excerpt, Piece, Version
+from memory.messages import Reply
+from memory.records import Excerpt, Finding, Piece, Version
+from memory.releases import Release
 
 LATEST_HOURS = 72
 # An X post may run to a short thread.
 X_CHARACTERS = 750
+HASHTAG = re.compile(r" ?#\w+")
 
 
 class Plan(BaseModel):
@@ -62,10 +66,11 @@ class Channels:
         names = [name for name in self.names if name in LIMITS]
         with ThreadPoolExecutor(8) as pool:
             plans = dict(zip(names, pool.map(plan_one, names), strict=True))
-        for plan in plans.values():
-            # Judged now, so that storing the offers needs no model.
-            self._holds(plan.text, piece, version, judge_new=True)
-        return plans
+        # Checked now, so that storing the offers needs no model.
+        failed = self._failing([plan.text for plan in plans.values()], piece, version, job)
+        return {
+            name: plan.model_copy(update={"text": ""}) if plan.text in failed else plan for name, plan in plans.items()
+        }
 
     def offer(self, piece: Piece, plans: dict[str, Plan] | None) -> None:
         """Replaces the offers of earlier versions. Without `plans`, their texts carry over where they still hold."""
@@ -73,14 +78,12 @@ class Channels:
         earlier = releases.in_state("offered", "approved", piece=piece.id)
         for release in earlier:
             releases.move(release, "void")
-        carried = {
-            r.destination: Plan(suits_channel=True, hours_after_article=int(r.delay / 3600), text=r.post["body"])
-            for r in earlier
-        }
+        if plans is None:
+            plans = {r.destination: self._carried(r, piece) for r in earlier if r.destination in LIMITS}
         gone = self._gone(piece)
         for name in (name for name in self.names if name not in gone):
             article = replace(self.offers.article(piece), marker=uuid.uuid4().hex)
-            plan = (carried if plans is None else plans).get(name) if name in LIMITS else None
+            plan = plans.get(name) if name in LIMITS else None
             if plan and not plan.suits_channel:
                 continue
             if name in LIMITS:
@@ -88,7 +91,8 @@ class Channels:
             hours = min(max(plan.hours_after_article, 0), LATEST_HOURS) if plan else 0
             self.offers.make(piece, name, article, delay=3600 * hours)
 
-    def rewrite(self, piece: Piece, name: str, text: str, *, is_the_owners: bool) -> None:
+    def rewrite(self, piece: Piece, name: str, text: str, *, is_the_owners: bool) -> list[Finding]:
+        """Returns where a text of the owner's departs from the article."""
         unsent = self.memory.releases.in_state("offered", "approved", piece=piece.id)
         old = next((release for release in unsent if release.destination == name), None)
         if name in self._gone(piece):
@@ -97,31 +101,57 @@ class Channels:
             raise InputError(f"{piece.label} has no unsent post for '{name}'; write it as: mastodon: your text.")
         if not self._fits(name, text, piece):
             raise InputError(f"With its link, that is too long for {name}; shorten it.")
-        if not is_the_owners and not self._holds(text, piece, self.memory.pieces.version(piece)):
+        findings = self._findings([text], piece, self.memory.pieces.version(piece))
+        if not is_the_owners and (findings or self._gives_away(text, piece)):
             raise InputError(f"That text for {name} says or links to something that the article does not.")
         if old:
             self.memory.releases.move(old, "void")
         post = replace(self.offers.article(piece), body=text, marker=uuid.uuid4().hex)
         self.offers.make(piece, name, post, delay=old.delay if old else 0)
+        return [finding for finding in findings if finding.excerpt and finding.severity == "problem"]
 
     def _gone(self, piece: Piece) -> set[str]:
         sends = self.memory.releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)
         return {release.destination for release in sends}
 
-    def _text_for(self, name: str, plan: Plan | None, piece: Piece, article: Post) -> str:
-        """What the checker refuses gives way to the title and description, which have been checked."""
-        version = self.memory.pieces.version(piece)
-        written = [plan.text.strip()] if plan and self._holds(plan.text, piece, version) else []
-        texts = [*written, f"{article.title}\n\n{article.description}", article.title, shorten(article.title, 80)]
-        return next((text for text in texts if self._fits(name, text, piece)), "")
+    def _carried(self, release: Release, piece: Piece) -> Plan:
+        """It follows a correction in the article, and gives way if it rests on something that has gone."""
+        old, new = self.memory.pieces.version(piece, release.version), self.memory.pieces.version(piece)
+        text = following(release.post["body"], old.body, new.body)
+        if release.post["body"] in _stand_ins(Post(**release.post)):
+            text = _stand_ins(self.offers.article(piece))[0]
+        elif len(self._findings([text], piece, new)) > len(self._findings([release.post["body"]], piece, old)):
+            text = ""
+        return Plan(suits_channel=True, hours_after_article=int(release.delay / 3600), text=text)
 
-    def _holds(self, text: str, piece: Piece, version: Version, *, judge_new: bool = False) -> bool:
-        article = [Excerpt("owner", f"{version.title}. {plain(version.body)}", number=1)]
-        body = cite(re.sub(r"#\w+", "", text), article)
-        findings = self.checker.review("", body, article, language=piece.language, judge_new=judge_new).findings
-        gives_away = for_readers(text, self.memory.pieces.excerpts(piece)) != text
-        points_elsewhere = addresses(text) or re.search(r"(?<!\w)@\w", text)
-        return bool(sentences(text)) and not (findings or gives_away or points_elsewhere)
+    def _text_for(self, name: str, plan: Plan | None, piece: Piece, article: Post) -> str:
+        written = [plan.text.strip()] if plan and plan.text.strip() else []
+        if plan and not written:
+            told = (
+                f"The post for {name} said something that the article does not, so its title and description stand in."
+            )
+            self.memory.conversation.post(piece.chat, Reply(told, "notice", piece.writer, piece.id, cause=piece.cause))
+        return next((text for text in (*written, *_stand_ins(article)) if self._fits(name, text, piece)), "")
+
+    def _failing(self, texts: list[str], piece: Piece, version: Version, job: Job) -> list[str]:
+        flagged = [finding.sentence for finding in self._findings(texts, piece, version, job)]
+        return [
+            text
+            for text in texts
+            if self._gives_away(text, piece) or any(sentence in HASHTAG.sub("", text) for sentence in flagged)
+        ]
+
+    def _findings(self, texts: list[str], piece: Piece, version: Version, job: Job | None = None) -> list[Finding]:
+        """Against the article alone. What is flagged there is not cleared by being repeated."""
+        body = rewrite(version.body, {s: "" for s in sentences(version.body) if s.text in _problems_of(version)})
+        article = Material([Excerpt("owner", f"{version.title}\n{plain(body)}", number=1)], piece.language)
+        posts, judge = HASHTAG.sub("", "\n\n".join(texts)), (self.staff, job) if job else None
+        return self.checker.review(posts, article, judge=judge, only_recall=job is None).findings
+
+    def _gives_away(self, text: str, piece: Piece) -> bool:
+        """A private note's name, or a link or a mention that the owner never made."""
+        names_a_note = for_readers(text, self.memory.pieces.excerpts(piece)) != text
+        return bool(names_a_note or addresses(text) or re.search(r"(?<!\w)@\w", text))
 
     def _fits(self, name: str, text: str, piece: Piece) -> bool:
         # The address is not known until the article is out, so room is left for a longer one.
@@ -137,3 +167,12 @@ class Channels:
             if isinstance(destination := self.offers.outlets[name].destination, Mastodon):
                 with contextlib.suppress(ServiceError):
                     self.memory.store.keep(f"limit of {name}", destination.most_characters)
+
+
+def _stand_ins(article: Post) -> list[str]:
+    """These have been checked with the article."""
+    return [f"{article.title}\n\n{article.description}", article.title, shorten(article.title, 80)]
+
+
+def _problems_of(version: Version) -> set[str]:
+    return {finding.sentence for finding in version.problems}

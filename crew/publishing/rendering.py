@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from slugify import slugify
 
+from crew.checking.addresses import foreign_addresses, private_names
 from crew.checking.citing import weak_sources
-from crew.checking.exact import foreign_addresses, private_names
 from crew.checking.sentences import cited, relabel
 from crew.checking.specifics import MARKDOWN_LINK
 from crew.research.passages import with_wikilinks_replaced, without_wikilinks

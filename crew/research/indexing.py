@@ -112,6 +112,7 @@ class Indexer:
             private=source.name in NOTES and marks_itself(document),
             aliases=aliases,
             tags=list(dict.fromkeys([*listed(document.meta.get("tags")), *in_the_text])),
+            categories=listed(document.meta.get("categories")) if source.name in POSTS else [],
             address=str(document.meta.get("address") or "") if source.name in POSTS else "",
             changed=str(document.meta.get("changed") or day)[:10],
             has_comments=bool(document.comments),

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from crew.checking.sentences import plain
+from crew.text.language import word_count
 from integrations.comments import without_comments
-from integrations.documents import Document
+from integrations.documents import Document, from_markdown
 from integrations.publishers.interface import Archive
 from memory import Memory
 from memory.messages import Message
@@ -15,6 +16,8 @@ from memory.messages import Message
 POSTS = ("published", "archive", "feed")
 # A search would otherwise find the last time that it was asked for.
 SEARCHES = ("search_notes", "search_posts", "search_web", "recall", "search_notion")
+# "Yes please" tells nothing, and would crowd the notes out of a search.
+FEWEST_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,9 @@ class PublishedSource:
         version = self.memory.pieces.version(piece, release.version)
         address = release.address if release.address.startswith("http") or release.post.get("is_old") else ""
         meta = {"date": release.post["date"], "tags": release.post["tags"], "address": address}
+        meta["categories"] = release.post.get("categories") or from_markdown(f"{version.front_matter}\n", "").meta.get(
+            "categories"
+        )
         # A wikilink may name the post by its file.
         meta["aliases"] = [PurePosixPath(release.receipt.get("id", "")).stem]
         return Document(version.title, without_comments(plain(version.body)), meta)
@@ -84,7 +90,7 @@ class ArchiveSource:
         if not (post := self.archive.read(place)):
             return Document("", "")
         meta = {"date": post.date, "tags": list(post.tags), "address": post.address, "aliases": [post.slug]}
-        return Document(post.title, without_comments(post.body), meta)
+        return Document(post.title, without_comments(post.body), meta | {"categories": list(post.categories)})
 
     def is_gone(self, place: str) -> bool:
         """A feed has only the latest posts, and the older ones are still there."""
@@ -97,4 +103,5 @@ class ArchiveSource:
 
 def _tells_something(message: Message) -> bool:
     is_a_request = message.order or message.text.startswith("/") or message.text.endswith("?")
-    return not is_a_request and not any(order.name in SEARCHES for order in message.done)
+    is_an_answer = word_count(message.text) < FEWEST_WORDS
+    return not (is_a_request or is_an_answer) and not any(order.name in SEARCHES for order in message.done)

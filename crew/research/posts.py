@@ -52,6 +52,13 @@ class Posts:
             spellings.setdefault(_plainly(tag), tag)
         return list(spellings.values())
 
+    def categories(self) -> list[str]:
+        return list(dict.fromkeys(name for entry in self.everything() for name in entry.categories))
+
+    def as_the_sites_categories(self, names: Sequence[str]) -> list[str]:
+        spellings = {_plainly(name): name for name in self.categories()}
+        return [spellings.get(_plainly(name), name) for name in names]
+
     def as_the_site_has_them(self, tags: Sequence[str], kept: Sequence[str] = ()) -> list[str]:
         """`kept` are those that the post has already, and they stay as they are."""
         own = self.tags()

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 HEADER = re.compile(r"\[Transcript\. Speakers: (.+)\]")
+LABEL = re.compile(r"(?m)^\**([^\W\d][\w.'-]*(?: [\w.'-]+){0,2})\**:\** ")
 UNKNOWN = "Unknown speaker"
 
 
@@ -44,3 +45,11 @@ def split_turns(text: str) -> tuple[list[Turn], str]:
             speakers = []
             rest.append(paragraph)
     return turns, "\n\n".join(rest)
+
+
+def from_labels(text: str, speaker: str) -> str:
+    """Plain text as a transcript, if its lines begin with names and one of them is this speaker's. Else as it is."""
+    before, *parts = LABEL.split(text)
+    turns = [Turn(name, " ".join(words.split())) for name, words in zip(parts[::2], parts[1::2], strict=True)]
+    is_theirs = speaker and any(speaker.casefold() in turn.speaker.casefold() for turn in turns)
+    return f"{before.strip()}\n\n{as_text(turns)}".strip() if is_theirs and not HEADER.search(text) else text

@@ -54,6 +54,7 @@ class FolderArchive:
             slug=page.slug,
             front_matter=page.front,
             fingerprint=fingerprint(page.data),
+            categories=categories if categories != tags else [],
         )
 
     def _look(self) -> "_Known":

@@ -56,6 +56,7 @@ class OldPost:
     front_matter: str = ""
     # As in a Receipt. Empty if it cannot be updated from here.
     fingerprint: str = ""
+    categories: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

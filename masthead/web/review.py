@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse, RedirectResponse
 
 from crew.actions.targets import numbered_piece, numbered_version
 from crew.editorial.angles import sources_of
-from crew.editorial.presentation import as_file, note_as_seen, offered_channels
+from crew.editorial.presentation import as_file, note_as_seen, notes_on, offered_channels
 from crew.publishing.rendering import slug_of
 from integrations.errors import InputError
 from masthead.web import CHAT
@@ -20,7 +20,7 @@ from memory.messages import Message, Order
 from memory.records import State
 
 routes = APIRouter(prefix="/pieces/{number}")
-Action = Literal["approve", "schedule", "reject", "revise", "edit", "back"]
+Action = Literal["approve", "schedule", "reject", "revise", "edit", "back", "put back", "settle"]
 Field = Annotated[str, Form()]
 
 
@@ -51,6 +51,7 @@ def review(visit: Visiting, number: int, version: int = 0, said: int = 0) -> Res
         slug=slug_of(piece, shown.title),
         article=article,
         checks=checks,
+        remarks=notes_on(piece, shown),
         diff=word_diff(versions[shown.number - 2], shown) if shown.number > 1 else "",
         source=as_file(memory, piece, shown.number)[1],
         unsaved=sent.attached if sent and refused else "",
@@ -93,6 +94,10 @@ def decide(
         order, message = Order("use_edited_file", target), replace(message, attached=text)
     elif action == "back":
         order = Order("go_back", {"piece": number, "number": version})
+    elif action == "put back":
+        order = Order("put_back", target | {"corrections": text})
+    elif action == "settle":
+        order = Order("settle_findings", target | {"findings": text})
     else:
         order = Order("reject", target)
     # An approval counts only if it is later than the sight of its version.

@@ -11,6 +11,7 @@ DELETE FROM documents WHERE source != 'conversation';
 DELETE FROM passages WHERE id NOT IN (SELECT passages.id FROM documents JOIN passages ON passages.id BETWEEN first AND first + count - 1);
 DELETE FROM passage_words WHERE rowid NOT IN (SELECT id FROM passages);
 ALTER TABLE documents ADD COLUMN tags JSON NOT NULL DEFAULT '[]';
+ALTER TABLE documents ADD COLUMN categories JSON NOT NULL DEFAULT '[]';
 ALTER TABLE documents ADD COLUMN address TEXT NOT NULL DEFAULT '';
 ALTER TABLE documents ADD COLUMN changed TEXT NOT NULL DEFAULT '';
 

@@ -18,6 +18,8 @@ ANTHROPIC_KEYS = {
     "cache_control",
 }
 ROUTINE = {
+    # No ruling, which leaves every sentence to the local checks.
+    "rulings": {"rulings": [], "backings": [], "errors": [], "asked_for": [], "look_ups": []},
     "grade": {"issues": [], "grade": "A"},
     "suits_channel": {"suits_channel": True, "hours_after_article": 0, "text": "I only baked on Sundays."},
     "titles": {"titles": ["Zzz"], "description": ""},
@@ -101,6 +103,25 @@ def corrections(*sentences):
     return {"sentences": [{"number": n, "corrected": text} for n, text in enumerate(sentences, 1)]}
 
 
+def rules(words, kind, excerpts=(1,), backing=None, error=None, look_up=""):
+    """A checker that rules so on the sentence with those words, and finds the others in the sources."""
+
+    def judge(task):
+        lines = re.findall(r"^(\d+)\. (.*)", task.partition("<article>")[2], re.M)
+        chosen = [int(n) for n, text in lines if words in text]
+        sources = [int(number) for number in re.findall(r'<excerpt id="(\d+)"', task)]
+        others = [{"n": int(n), "kind": "own", "excerpts": sources} for n, _ in lines if int(n) not in chosen]
+        return {
+            "rulings": [*others, *({"n": n, "kind": kind, "excerpts": list(excerpts)} for n in chosen)],
+            "backings": [{"n": n, "flagged": "", "quote": "", "arithmetic": ""} | backing for n in chosen if backing],
+            "errors": [{"n": n, "quote": ""} | error for n in chosen if error],
+            "asked_for": [],
+            "look_ups": [{"n": n, "query": look_up} for n in chosen if look_up],
+        }
+
+    return judge
+
+
 def kinds(*names):
     """The answer to a nightly recipe's call."""
     return {"kinds": [{"sentence": number, "kind": name} for number, name in enumerate(names, 1)]}
@@ -112,6 +133,8 @@ class FakeModels(Loopback):
         self.script, self.routine = [], []
         # Answers once the script has run out.
         self.otherwise = None
+        # Given the checker's task, its answer.
+        self.judge = None
         self._ids = itertools.count(1)
         self._thoughts = {}
 
@@ -151,6 +174,8 @@ class FakeModels(Loopback):
     def _routine(self, body):
         """These come with every piece, so a test scripts them only when it is about them."""
         scripted = self.script[0] if self.script and isinstance(self.script[0], dict) else {}
+        if self.judge and b'"rulings":' in body:
+            return self.judge(json.loads(body)["messages"][-1]["content"][-1]["text"])
         # Unscripted, a small model takes the first and likeliest.
         choice = re.search(r'"(label|post_meant)":\{"enum":\["(.*?)"', body.decode())
         if choice and choice[1] not in scripted:

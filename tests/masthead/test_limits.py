@@ -5,8 +5,9 @@ import subprocess
 
 import pytest
 
-from crew.checking.exact import mismatches
-from crew.checking.specifics import addresses, mix_ups
+from crew.checking.checker import Checker
+from crew.checking.meaning import Meaning
+from crew.checking.specifics import addresses
 from crew.editorial import assignments
 from tests.owner import NOTE
 
@@ -44,6 +45,6 @@ def test_only_so_many_pieces_are_written_at_once(owner, monkeypatch):
 
 def test_a_message_of_nothing_but_figures_or_brackets_is_checked_to_the_end():
     table = " ".join(map(str, range(100, 30_000)))
-    [fault] = mismatches(f"{table} 77", table)
-    assert fault.reason == "the figure “77” is not in its sources" and not mix_ups(table, table)
+    finding = Checker(Meaning(None, None)).verify(f"{table} 77", [table])
+    assert "“77”" in finding.reason and ";" not in finding.reason
     assert addresses("[a](" * 49_000 + " [b](c (d))") == ["c"]

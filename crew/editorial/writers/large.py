@@ -4,14 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from crew.checking.citing import cite
 from crew.checking.notation import Notation
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
-from crew.editorial.repair import corrections, with_corrections
+from crew.editorial.repair import corrections
 from crew.editorial.shortening import prose_words
-from crew.editorial.tidying import parse_article, without_empty_sections, without_reference_list
+from crew.editorial.tidying import parse_article, without_reference_list
 from crew.editorial.writers.units import Unit, natural_length, write_unit
 from crew.learning.house_style import HouseStyle
 from crew.team.staff import Job, Staff, tokens_for
@@ -35,7 +34,7 @@ class LargeWriter:
         extras = {name.lower(): plain(text).strip() for name, text in EXTRAS.findall(answer)}
         title, body = parse_article(without_reference_list(EXTRAS.sub("", answer).strip()), working_title)
         other_titles = list(filter(None, map(str.strip, extras.get("other titles", "").split("|"))))
-        return Draft(title, cite(body, excerpts), extras.get("description", ""), other_titles)
+        return Draft(title, body, extras.get("description", ""), other_titles)
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
         words = None if request.part else request.length(prose_words(draft.body))
@@ -51,11 +50,10 @@ class LargeWriter:
         )
         answer = self.staff.ask(self.job, task, tokens_for(max(words or 0, word_count(draft.body))))
         title, body = parse_article(notation.read(answer), draft.title)
-        return replace(draft, title=title, body=cite(body, excerpts))
+        return replace(draft, title=title, body=body)
 
-    def repair(self, draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt]) -> Draft:
-        corrected = corrections(problems, excerpts, self.staff, self.job)
-        return with_corrections(draft, corrected, excerpts, without_empty_sections)
+    def corrections(self, draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt]) -> dict[str, str]:
+        return corrections(draft, problems, excerpts, self.staff, self.job)
 
     def close(self, draft: Draft, style: HouseStyle) -> Draft:
         """It was given the rules with its task, and has written the ending already."""

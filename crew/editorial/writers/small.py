@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, Field
 
-from crew.checking.citing import cite, nearest
+from crew.checking.citing import cite
+from crew.checking.evidence import evidence_in
 from crew.checking.kinds import is_an_experience
 from crew.checking.sentences import plain, sentences
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
-from crew.editorial.repair import corrections, with_corrections
+from crew.editorial.repair import corrections
 from crew.editorial.research import SUBJECT
 from crew.editorial.tidying import is_meta, parse_article, tidy_section, without_repeats
 from crew.editorial.writers.section_revision import revise_by_section
@@ -62,11 +63,10 @@ class SmallWriter:
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
         return revise_by_section(draft, request, excerpts, self.staff, self.job)
 
-    def repair(self, draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt]) -> Draft:
-        closest = {nearest(problem.sentence, excerpts)[0] for problem in problems if excerpts}
-        corrected = corrections(problems, [e for e in excerpts if e in closest], self.staff, self.job)
-        corrected = {old: _believable(old, new, draft, excerpts) for old, new in corrected.items()}
-        return with_corrections(draft, corrected, excerpts, lambda body: without_repeats(body, "", draft.body))
+    def corrections(self, draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt]) -> dict[str, str]:
+        closest = {excerpt for problem in problems for excerpt in evidence_in(excerpts).nearest(problem.sentence)[:1]}
+        corrected = corrections(draft, problems, [e for e in excerpts if e in closest], self.staff, self.job)
+        return {old: _believable(old, new, draft, excerpts) for old, new in corrected.items()}
 
     def close(self, draft: Draft, style: HouseStyle) -> Draft:
         """It cannot tell which section is the last, so the ending is a call of its own."""

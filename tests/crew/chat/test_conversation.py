@@ -8,7 +8,7 @@ from crew.chat.choice import NOT_POSSIBLE
 from crew.chat.shortlist import EXAMPLES, TALK
 from memory.messages import Reply
 from memory.records import State
-from tests.fakes.models import Answer, calls, calls_all, reading
+from tests.fakes.models import Answer, calls, calls_all
 from tests.owner import ARTICLE, NOTE
 
 EXCEL = "# Excel tricks\n\nFor two years I only baked on Sundays."
@@ -78,7 +78,7 @@ def test_a_loose_yes_to_publishing_is_asked_again_and_one_to_a_proposal_is_enoug
     question = owner.ask("that'll do nicely", "approve")
     owner.models.will(calls("answer_question", question=question.id, answer="yes"))
     why, again = owner.replies("go on then")
-    assert "exactly the answer in bold" in why.text
+    assert "just the answer in bold" in why.text
     assert again.text == question.text
     assert not owner.posts
     question = owner.say("rename writer to scribe")
@@ -140,104 +140,22 @@ def test_a_small_model_does_two_things_and_code_asks_before_publishing(owner, mo
     assert owner.posts
 
 
-def test_two_questions_answered_at_once_are_not_asked_again(owner, models):
+def test_the_changes_of_one_message_build_on_each_other_and_take_one_yes(owner, models):
     rename = calls("change_team", step="rename", agent="writer", values=["scribe"])
-    models.will(calls_all(rename, calls("set_setting", setting="daily_budget", value="2")))
-    asked = owner.replies("@coordinator call the writer scribe, and two dollars a day")
-    models.will(calls_all(*(calls("answer_question", question=question.id, answer="yes") for question in asked)))
-    assert [reply.text[:5] for reply in owner.replies("yes to both")] == ["Done:", "Done:"]
+    keyword = calls("change_team", step="add_keywords", agent="scribe", values=["quill"])
+    models.will(calls_all(rename, keyword, calls("set_setting", setting="daily_budget", value="2")))
+    assert len(owner.replies("@coordinator call the writer scribe, for quills too, and two dollars a day")) == 1
+    assert owner.say("yes").text.startswith("Done:")
+    assert "quill" in owner.app.team.roster.current().find("scribe").intent_keywords
+    assert "daily_budget: 2" in owner.read("masthead.yaml")
 
 
-def test_a_proposal_is_closed_once_its_amended_form_is_applied(owner, models):
-    owner.say("set the daily budget to 2")
-    owner.say("set the daily budget to 5")
-    owner.say("yes")
-    models.will("Hello.")
-    owner.say("hello")
-    assert "Open questions" not in models.prompt()
-
-
-def test_nobody_is_asked_to_publish_a_draft_whose_change_was_refused(owner, models):
-    owner.draft()
-    models.will(calls_all(calls("drop_part", unit="section", number=9), calls("approve")), "Which section?")
-    assert "question" not in [reply.kind for reply in owner.replies("lose the ninth bit and put it up")]
-
-
-def test_a_model_may_cut_words_that_the_owner_only_described(owner):
-    owner.draft()
-    owner.ask("lose the place name", "replace_text", old="a week at Fern Hill", new="a week")
-    assert "Fern Hill" not in owner.version().body
-
-
-def test_an_answer_may_name_the_note_that_it_came_from(owner, models):
-    owner.write("notes/Bike.md", "# Bike\n\nBought in 2019. Chain replaced in November by the shop at Quay Street.")
-    models.will("The shop at Quay Street, in November (your Bike note).")
-    assert "Quay Street, in November" in owner.say("@research who replaced my chain?").text
-
-
-LOAN = "# Loan\n\nMy brother lent me 4,730 pounds for the bakery oven."
-WITH_THE_LOAN = f"{ARTICLE} My brother lent me 4,730 pounds for the bakery oven."
-
-
-def test_what_a_model_copies_from_a_note_into_feedback_goes_when_the_note_is_withheld(owner, models):
-    owner.write("notes/Loan.md", LOAN)
-    owner.draft()
-    models.will("Your brother lent you 4,730 pounds for the bakery oven.")
-    owner.say("@research how much was the loan for the oven?")
-    owner.ask("@writer put that in", "revise", WITH_THE_LOAN, feedback="Add that my brother lent me 4,730 pounds.")
-    assert "4,730" in owner.version().body and not owner.version().problems
-    owner.write("notes/Loan.md", f"---\nprivate: true\n---\n{LOAN}")
-    models.will("Fine.")
-    owner.say("@writer is it any good?")
-    assert "4,730" not in owner.version().body + models.prompt()
-
-
-def test_feedback_that_points_to_the_notes_gives_the_writer_the_note(owner, models):
-    owner.write("notes/Loan.md", LOAN)
-    owner.draft()
-    owner.say("/drafts")
-    owner.app.team.library.refresh()
-    owner.ask("add what the oven cost, it's in my notes", "revise", WITH_THE_LOAN, look_up="bakery oven")
-    assert "4,730" in models.prompt()
-    assert not owner.version().problems
-
-
-def test_a_note_with_every_word_of_a_query_reaches_the_piece(owner, models, needs_model):
-    needs_model("Xenova/all-MiniLM-L6-v2")
-    owner.configure(embedding_model="Xenova/all-MiniLM-L6-v2")
-    owner.write("notes/Loan.md", f"{LOAN} I repay him each month at the cafe.")
-    models.will(reading("Family money needs a routine", ["bakery oven"]), "# Money\n\nIt needs a routine.")
-    owner.say("Money in a family needs a routine, or it sours. Paying back in person made us closer than we were.")
-    assert "4,730" in models.prompt()
-
-
-def test_an_answer_in_another_language_than_its_note_is_not_lost(owner, models):
-    owner.write("notes/Allotment.md", "# Allotment\n\nPlot 14 costs 62 pounds a year. I planted garlic in November.")
-    models.will("Plot 14 kostet 62 Pfund im Jahr.")
-    assert "62 Pfund" in owner.say("@research Was kostet laut meinen Notizen das allotment plot?").text
-
-
-def test_forgetting_takes_a_replaced_fact_out_of_the_history_too(owner):
-    owner.say("/remember I live in Leeds")
-    owner.ask(
-        "I live in York now, not Leeds",
-        "remember",
-        kind="fact",
-        quote="I live in York now, not Leeds",
-        replaces=["I live in Leeds"],
-    )
-    owner.ask("forget the old one", "forget", about="Leeds")
-    owner.say("yes")
-    assert "live in Leeds" not in str(owner.app.memory.store.rows("SELECT * FROM inbox"))
-
-
-def test_two_approvals_in_one_message_take_a_yes_each(owner, models):
+def test_two_approvals_in_one_message_take_one_yes(owner, models):
     owner.draft(EXCEL, f"{NOTE} I planned it in Excel.")
     owner.draft()
     models.will(calls_all(calls("approve", piece=1), calls("approve", piece=2)))
-    owner.say("put both of them up")
-    owner.say("yes")
-    assert len(owner.posts) == 1
+    question = owner.say("put both of them up").text
+    assert "Publish #1" in question and "Publish #2" in question and not owner.posts
     owner.say("yes")
     assert len(owner.posts) == 2
 

@@ -23,17 +23,18 @@ def judged(owner, monkeypatch):
     return claims
 
 
-def test_a_contradiction_gets_a_second_opinion_and_is_shown_beside_its_excerpt(owner, models, judged):
-    contradicted = {"claims": [{"number": 1, "verdict": "contradicted"}]}
-    models.will(reading(), f"{ARTICLE} {WORSE}", contradicted, corrections(WORSE), corrections(WORSE))
+def test_a_contradiction_is_shown_beside_its_excerpt_and_judged_once(owner, models, judged):
+    models.will(reading(), f"{ARTICLE} {WORSE}", corrections(WORSE), corrections(WORSE))
     text = owner.say(NOTE).text
     assert f"Problem: its source says otherwise. “{WORSE}” Source: *Sourdough proved" in text
     assert len(judged) == len(set(judged))
 
 
-def test_a_second_opinion_can_clear_a_sentence(owner, models, judged):
-    models.will(reading(), f"{ARTICLE} {WORSE}", {"claims": [{"number": 1, "verdict": "supported"}]})
-    assert "Problem" not in owner.say(NOTE).text
+def test_one_more_word_does_not_clear_a_contradiction(owner, models, judged):
+    models.will(reading(), f"{ARTICLE} {WORSE}", corrections(WORSE), corrections(WORSE))
+    owner.say(NOTE)
+    assert "says otherwise" in owner.say('replace "tastes worse" with "really tastes worse"').text
+    assert "Problem" not in owner.say('replace "really tastes worse" with "really tastes better"').text
 
 
 def test_after_a_revision_only_changed_sentences_are_judged(owner, models, judged):

@@ -115,12 +115,11 @@ def test_learning_a_style_waits_for_a_yes(owner, models):
 def test_two_languages_from_one_research_and_approve_all(owner, models):
     owner.write("voice/de.md", "Duze die Leser.")
     german = "# Kalter Teig\n\nEs dauert 15 Minuten, und wir backen 1.200 Brote. [e2]"
-    supported = {"claims": [{"number": 1, "verdict": "supported"}]}
     models.will(reading(instructions=["Write it in"]), wishes(languages=["English", "German"]))
-    models.will(ARTICLE, german, corrections("Es dauert 15 Minuten, sagt Fern Hill."), supported)
+    models.will(ARTICLE, german, corrections("Es dauert 15 Minuten, sagt Fern Hill."))
     owner.say(f"{NOTE} Write it in English and German.")
     assert "Write in German" in models.prompt(3) and "Duze" in models.prompt(3) and "Duze" not in models.prompt(2)
-    assert "1,200" in models.prompt(4) or "1200" in models.prompt(4)
+    assert "1200" in models.prompt(4)
     owner.say("approve all")
     assert list(owner.posts) == ["cold-dough.md", "kalter-teig.md"]
 

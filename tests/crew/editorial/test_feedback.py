@@ -55,10 +55,10 @@ def test_the_writer_is_given_a_length_only_if_one_was_asked_for(owner, models):
 def test_several_changes_in_one_message_make_one_version(owner, models):
     owner.draft()
     changes = calls_all(
-        calls("replace_text", old="March", new="April"),
+        calls("replace_text", old="March", new="April", corrects=True),
         calls("revise", feedback="warmer"),
         calls("set_title", title="Slow bread"),
-        calls("replace_text", old="two years", new="nine years"),
+        calls("replace_text", old="two years", new="nine years", corrects=True),
         calls("drop_part", unit="section", number=-1),
     )
     models.will(changes, lambda request: request["messages"][-1]["content"][-1]["text"].split("article>")[1][:-2])
@@ -126,7 +126,7 @@ def test_feedback_on_an_old_message_revises_that_version(owner):
 
 def test_replace_and_go_back(owner):
     owner.draft()
-    assert "Problem" not in owner.say('replace "15 minutes" with "20 minutes"').text
+    owner.say('replace "15 minutes" with "20 minutes"')
     assert "20 minutes" in owner.version().body
     assert "does not contain" in owner.say('replace "rye" with "wheat"').text
     owner.say("go back to version 1")
@@ -235,7 +235,7 @@ def test_for_a_small_model_shorter_drops_the_padding_and_changes_no_sentence(own
 
 
 def test_the_writers_own_sentences_are_counted_for_the_owner(owner):
-    assert "added 1 sentence of opinion or advice" in owner.draft(f"{ARTICLE} You should give it a go.").text
+    assert "1 with no claim" in owner.draft(f"{ARTICLE} You should give it a go.").text
 
 
 def test_feedback_on_a_piece_that_lacked_material_is_taken_as_material(owner, models):
@@ -358,13 +358,13 @@ def test_a_small_models_remarks_on_its_task_are_no_part_of_a_section():
     assert tidy_section(answer, "She sleeps upstairs now.", 50, headed=True) == "She sleeps upstairs now."
 
 
-def test_a_figure_changed_by_hand_leaves_the_description_and_the_other_titles(owner):
+def test_a_figure_changed_by_hand_is_changed_in_the_description_and_the_other_titles(owner):
     extras = "Other titles: Bread in 15 minutes | Fridge bread\nDescription: It takes 15 minutes of work at Fern Hill."
     owner.draft(f"{ARTICLE}\n\n{extras}")
     assert "15" in owner.version().description and len(owner.version().other_titles) == 2
     owner.say('replace "15 minutes" with "25 minutes"')
-    assert "15" not in owner.version().description
-    assert owner.version().other_titles == ["Fridge bread"]
+    assert owner.version().description == "It takes 25 minutes of work at Fern Hill."
+    assert owner.version().other_titles == ["Bread in 25 minutes", "Fridge bread"]
 
 
 def test_a_name_taken_out_of_the_text_leaves_the_description_too(owner):

@@ -60,7 +60,7 @@ def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_own
 def test_a_problem_is_revised_before_the_owner_sees_it(owner, models):
     models.will(reading(), f"{ARTICLE} {INVENTED}", corrections(""))
     reply = owner.say(NOTE)
-    assert "73" not in reply.text and reply.version == 1
+    assert "73" not in owner.version().body and f"~~{INVENTED}~~ (taken out)" in reply.text and reply.version == 1
     assert INVENTED in models.prompt()
 
 

@@ -169,4 +169,4 @@ def test_a_translated_answer_is_held_to_the_numbers_that_were_read(owner, models
         calls("search_notes", query="sourdough"), f"Der Teig ruht zwischen 12 und {hours} Stunden im Kühlschrank."
     )
     answer = owner.say("@research wie lange soll der Teig laut meinen Notizen ruhen?").text
-    assert ("Kühlschrank" in answer) == is_kept and "found nothing" not in answer
+    assert "Kühlschrank" in answer and ("Not from what I read" not in answer) == is_kept

@@ -389,7 +389,8 @@ def test_a_name_that_a_draft_took_from_a_link_goes_when_its_note_is_marked(owner
 def test_a_submitted_article_names_no_withheld_note(owner):
     owner.write("notes/Lawyer.md", "#private")
     replies = owner.replies("/submit", attached="# Mine\n\nSee [[Lawyer]], ![[Lawyer]] and [[Bread]].")
-    owner.say("approve")
+    assert "1 open problem" in owner.say("approve").text
+    owner.say("approve anyway")
     assert "withheld note" in replies[0].text and "See (private), (private) and Bread." in owner.posts["mine.md"]
 
 

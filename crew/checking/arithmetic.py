@@ -1,0 +1,93 @@
+"""Figures that are worked out from others: a sum that a model gives is recomputed, and a simple one is found."""
+
+import ast
+import operator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import combinations, permutations
+
+from crew.checking.figures import Figure
+from crew.checking.units import CURRENCIES
+
+OPERATIONS: dict[type[ast.operator], Callable[[Decimal, Decimal], Decimal]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+}
+SIGNS = str.maketrans("−×x÷", "-**/", ",%$£€")
+# Of the clock, the calendar and the metric system. They need no source to multiply or divide by.
+FACTORS = {Decimal(n) for n in (2, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000)}
+IN_A_YEAR = {"day": 365, "week": 52, "month": 12, "quarter": 4, "year": 1}
+LONGEST_SUM = 300
+MOST_TERMS = 8
+
+
+def recomputes(figure: Figure, arithmetic: str, is_given: Callable[[Decimal], bool]) -> bool:
+    """Whether the arithmetic comes to the figure, from numbers that the sources give."""
+    used: list[Decimal] = []
+
+    def value_of(node: ast.expr, *, is_a_factor: bool = False) -> Decimal:
+        if isinstance(node, ast.BinOp):
+            scales = isinstance(node.op, ast.Mult | ast.Div)
+            left, right = (value_of(side, is_a_factor=scales) for side in (node.left, node.right))
+            return OPERATIONS[type(node.op)](left, right)
+        number = Decimal(ast.unparse(node))
+        if is_given(number):
+            used.append(number)
+        elif number not in (1, 100) and not (is_a_factor and number in FACTORS):
+            raise ValueError(number)
+        return number
+
+    try:
+        result = abs(
+            value_of(ast.parse(arithmetic[:LONGEST_SUM].translate(SIGNS).split("=")[0].strip(), mode="eval").body)
+        )
+    except (SyntaxError, ValueError, KeyError, ArithmeticError):
+        return False
+    results = [result, 100 * result] if figure.unit == "%" else [result]
+    return bool(used) and any(_comes_to(figure, value) for value in results)
+
+
+def is_derived(figure: Figure, given: Sequence[Figure], rivals: Sequence[Figure]) -> bool:
+    """Some sum of a few figures comes to nearly anything, so it must use up the `rivals` that it might misreport."""
+    known = [other for other in dict.fromkeys(given) if isinstance(other.value, Decimal)][:MOST_TERMS]
+    return any(
+        _comes_to(figure, value) and all(rival in terms for rival in rivals) for value, terms in _results(figure, known)
+    )
+
+
+def _results(figure: Figure, known: list[Figure]) -> Iterator[tuple[Decimal, Sequence[Figure]]]:
+    alike = [other for other in known if other.unit == figure.unit and not other.is_a_date]
+    for terms in (*combinations(alike, 2), *combinations(alike, 3), *([alike] if alike[3:] else ())):
+        yield sum((Decimal(term.value) for term in terms), Decimal(0)), terms
+    for term in alike:
+        if figure.unit == "%":
+            yield 100 - Decimal(term.value), [term]
+        if term.period in IN_A_YEAR and figure.period in IN_A_YEAR:
+            yield Decimal(term.value) * IN_A_YEAR[term.period] / IN_A_YEAR[figure.period], [term]
+    for first, second in permutations(known, 2):
+        for value in _of_two(figure, first, second):
+            yield value, (first, second)
+
+
+def _of_two(figure: Figure, first: Figure, second: Figure) -> Iterator[Decimal]:
+    a, b = Decimal(first.value), Decimal(second.value)
+    if first.is_a_date or second.is_a_date:
+        if first.is_a_date and second.is_a_date and figure.unit == "year":
+            yield a - b
+    elif figure.unit == "%" and first.unit != "%":
+        if first.is_comparable_to(second) and b:
+            yield from (100 * a / b, 100 * abs(a - b) / b)
+    elif first.is_comparable_to(figure):
+        if first.is_comparable_to(second):
+            yield a - b
+        if second.unit == "%" and figure.unit != "%":
+            yield a * b / 100
+        elif b and second.unit not in tuple(CURRENCIES) and (first.unit or first.period):
+            yield from (a * b, a / b)
+
+
+def _comes_to(figure: Figure, value: Decimal) -> bool:
+    return figure.has_the_size_of(replace(figure, text="", value=value))

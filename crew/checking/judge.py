@@ -1,0 +1,171 @@
+"""A large model reads the whole article beside its evidence. It says what each sentence is, and code decides."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from crew.checking.arithmetic import recomputes
+from crew.checking.exact import compare
+from crew.checking.figures import Figure, all_given, given_figures
+from crew.checking.sentences import Sentence
+from crew.checking.specifics import Specific, is_in_words
+from crew.checking.verdicts import GENERAL, Fault, Material, Verdict, digest
+from crew.team.staff import Job, Staff
+from crew.text.language import URL, detect_language, quote_from, shorten, word_count
+from memory.caches import Caches
+from memory.records import FindingKind, SentenceKind
+
+# So many are ruled on in one call. A long table takes several.
+MOST_AT_ONCE = 150
+TOKENS_A_SENTENCE = 70
+# "A fortnight" may back 14 days. A whole sentence with no figure in it backs none.
+LONGEST_WORDING = 6
+
+ErrorKind = Literal["contradicted", "invented", "overstated", "unsure"]
+FINDING_KINDS: dict[ErrorKind, FindingKind] = {"invented": "unsourced"}
+
+
+class Kind(BaseModel):
+    n: int
+    kind: SentenceKind
+    excerpts: list[int]
+
+
+class Backing(BaseModel):
+    n: int
+    flagged: str = Field(description="The figure or quotation, as code's flag gives it.")
+    quote: str
+    arithmetic: str
+
+
+class Error(BaseModel):
+    n: int
+    error: ErrorKind
+    reason: str
+    quote: str
+
+
+class LookUp(BaseModel):
+    n: int
+    query: str
+
+
+class Rulings(BaseModel):
+    rulings: list[Kind]
+    backings: list[Backing]
+    errors: list[Error]
+    asked_for: list[int]
+    look_ups: list[LookUp]
+
+    def on(self, n: int) -> "Rulings":
+        parts = {name: [item for item in items if getattr(item, "n", item) == n] for name, items in self}
+        return Rulings.model_validate(parts)
+
+
+@dataclass(frozen=True)
+class Judge:
+    caches: Caches
+    material: Material
+    staff: Staff
+    job: Job
+
+    def verdicts(self, article: Sequence[Sentence], wanted: Sequence[Sentence], body: str) -> dict[str, Verdict]:
+        """By sentence. One that the model passes over has none, and one that it ruled on before costs nothing."""
+        found = {sentence.text: verdict for sentence in wanted if (verdict := self._recalled(sentence, body))}
+        new = [sentence for sentence in wanted if sentence.text not in found]
+        for start in range(0, len(new), MOST_AT_ONCE):
+            batch = new[start : start + MOST_AT_ONCE]
+            answer = self._ask(article, batch, body)
+            for n, sentence in enumerate(batch, 1):
+                if (ruling := answer.on(n)).rulings:
+                    found[sentence.text] = verdict = self._decided(sentence, ruling, body)
+                    # A search is made once.
+                    kept = ruling.model_copy(update={"look_ups": []}).model_dump()
+                    self.caches.keep_judgement(self._key(sentence), [self._grounds(verdict), kept])
+        return found
+
+    def _ask(self, article: Sequence[Sentence], batch: Sequence[Sentence], body: str) -> Rulings:
+        numbers = {sentence.text: n for n, sentence in enumerate(batch, 1)}
+        lines = [
+            (n, sentence, [fault.reason for fault in self._faults(sentence, body)] if n else [])
+            for sentence in article
+            for n in [numbers.pop(sentence.text, 0)]
+        ]
+        task = self.staff.prompts("check", material=self.material, lines=lines)
+        system = self.staff.prompts("checker").text
+        return self.staff.ask_for(Rulings, self.job, task, 600 + TOKENS_A_SENTENCE * len(batch), system=system)
+
+    def _faults(self, sentence: Sentence, body: str) -> list[Fault]:
+        return compare(sentence, self.material, body if sentence.is_heading else "").faults
+
+    def _decided(self, sentence: Sentence, ruling: Rulings, body: str) -> Verdict:
+        kind, excerpts = ruling.rulings[0].kind, self.material.evidence.excerpts
+        cites = [] if kind in ("general", "none") else [n for n in ruling.rulings[0].excerpts if n in excerpts]
+        faults = [self._fault(error) for error in ruling.errors]
+        for fault in self._faults(replace(sentence, cites=(*sentence.cites, *cites)), body):
+            if fault.missing and not self._is_cleared(fault.missing, sentence.text, kind, ruling.backings):
+                faults.append(fault)
+        if not faults and kind == "general":
+            faults = [Fault("unsourced", GENERAL, severity="doubt")]
+        elif not faults and kind != "none" and not cites and not sentence.is_heading:
+            faults = [Fault("unsourced", "the checker named no source for it", severity="doubt")]
+        look_up = ruling.look_ups[0].query if ruling.look_ups and kind == "general" else ""
+        return Verdict(kind, cites, faults, bool(ruling.asked_for), look_up)
+
+    def _fault(self, error: Error) -> Fault:
+        reason = shorten(URL.sub("", error.reason), 240).rstrip(".") or f"it is {error.error}"
+        reason = reason[0].lower() + reason[1:] if reason.split()[0] in ("The", "It", "You", "No", "Your") else reason
+        severity: Literal["problem", "doubt"] = "doubt" if error.error == "unsure" else "problem"
+        return Fault(FINDING_KINDS.get(error.error, "meaning"), reason, self._quoted(error.quote), severity)
+
+    def _is_cleared(self, missing: Specific, text: str, kind: SentenceKind, backings: Sequence[Backing]) -> bool:
+        """The model's word is enough for a name or a turn of phrase, and for nothing else."""
+        figure, language = missing.figure, self.material.language
+        if missing.kind == "name" or (kind == "none" and (figure is None or is_in_words(figure, text))):
+            return True
+        if figure is None:
+            # Only a translation may differ from what was said.
+            quotes = [self._quoted(backing.quote) for backing in backings]
+            return any(quote and language != self._language_of(quote) for quote in quotes)
+        return any(self._backs(backing, figure) for backing in backings)
+
+    def _backs(self, backing: Backing, figure: Figure) -> bool:
+        language = self.material.language
+
+        def is_given(number: Decimal) -> bool:
+            return number in given_figures(self.material.evidence.whole, language)
+
+        if backing.arithmetic:
+            return recomputes(figure, backing.arithmetic, is_given)
+        if not (quote := self._quoted(backing.quote)):
+            return False
+        if not (given := all_given(quote, self._language_of(quote))):
+            return word_count(quote) <= LONGEST_WORDING and backing.flagged == figure.text
+        # Its unit may be in another language, or understood.
+        return any(figure.has_the_size_of(replace(other, unit=figure.unit)) for other in given)
+
+    def _quoted(self, quote: str) -> str:
+        return quote_from(self.material.evidence.whole, quote)
+
+    def _language_of(self, quote: str) -> str:
+        texts = (text for excerpt in self.material.excerpts for text in (excerpt.text, excerpt.original))
+        return detect_language(next((text for text in texts if quote in text), quote))
+
+    def _recalled(self, sentence: Sentence, body: str) -> Verdict | None:
+        if not (kept := self.caches.judgement(self._key(sentence))):
+            return None
+        verdict = self._decided(sentence, Rulings.model_validate(kept[1]), body)
+        return verdict if self._grounds(verdict) == kept[0] else None
+
+    def _key(self, sentence: Sentence) -> str:
+        """A correction of the owner's may overturn any ruling."""
+        return digest("ruling", sentence.text, self.material.excerpts[:1], self.material.corrections)
+
+    def _grounds(self, verdict: Verdict) -> str:
+        """A ruling stands while these do. A fault may be mended by any new source."""
+        excerpts = self.material.evidence.excerpts
+        read = [number for number, excerpt in excerpts.items() if excerpt.kind != "confirmed"]
+        return digest([excerpts[number].text for number in (read if verdict.faults else verdict.cites)])

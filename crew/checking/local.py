@@ -1,0 +1,113 @@
+"""A sentence's verdict from code and the local entailment model, which is all that an owner with no key has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from crew.checking.departures import adds_a_cause
+from crew.checking.evidence import share_in
+from crew.checking.exact import Comparison, closest_line, compare
+from crew.checking.kinds import asserts_a_fact, is_a_statement, is_an_experience, is_attributed, tells_an_event
+from crew.checking.meaning import Meaning, Reading
+from crew.checking.sentences import Sentence
+from crew.checking.specifics import specifics
+from crew.checking.verdicts import Fault, Material, Verdict
+from crew.text.language import words
+from integrations.errors import ServiceError
+
+UNSOURCED = "it states a fact that no source gives"
+CONTRADICTED = "its source says otherwise"
+UNSUPPORTED = "its source may not say this"
+# Shares of a sentence's words. With the first it is drawn from its source, and without the second it was never told.
+DRAWN_FROM, TOLD = 0.5, 0.35
+
+
+@dataclass
+class LocalCheck:
+    meaning: Meaning
+    material: Material
+    # The model takes too long to run within a transaction.
+    only_recall: bool = False
+    # Why some sentence's meaning was not checked, if it was not.
+    gap: str = ""
+
+    def verdict(self, sentence: Sentence, article: str = "") -> Verdict:
+        text, found = sentence.text, compare(sentence, self.material, article)
+        is_typed = any(text in edit for edit in self.material.edits.values())
+        traced = self._traced(sentence, found, is_typed=is_typed)
+        faults = [self._weighed(fault, text, found) for fault in found.faults]
+        if any(fault.severity == "problem" for fault in faults):
+            return replace(traced, faults=faults)
+        if faults:
+            return Verdict("general", faults=faults)
+        if sentence.is_heading or self.material.language != "en" or text.count("|") > 1:
+            return self._without_meaning(sentence, traced)
+        if found.is_corrected or (self.is_verbatim(sentence) and not is_typed):
+            return traced
+        if not (is_a_statement(text) or specifics(text) or is_an_experience(text)):
+            return traced if share_in(text, found.lines) >= DRAWN_FROM else Verdict("none")
+        reading = self._read(text, found.lines)
+        if reading and reading.is_contradicted and not found.is_derived:
+            return replace(traced, faults=[Fault("meaning", CONTRADICTED, closest_line(text, found.lines))])
+        return traced if is_typed or found.is_derived else self._by_meaning(sentence, found, reading, traced)
+
+    def is_verbatim(self, sentence: Sentence) -> bool:
+        """A whole line of a source: a part of one may have lost its "not"."""
+        lines = self.material.evidence.lines_for(sentence.text, sentence.cites)
+        return any(words(sentence.text.lower()) == words(line.lower()) for line in lines)
+
+    def _traced(self, sentence: Sentence, found: Comparison, *, is_typed: bool) -> Verdict:
+        excerpts = self.material.evidence.excerpts
+        cites = [number for number in sentence.cites if number in excerpts]
+        if found.is_derived:
+            return Verdict("derived", cites)
+        is_own = is_typed or (cites and all(excerpts[number].is_owners for number in cites))
+        return Verdict("own" if is_own else "sourced", cites)
+
+    def _weighed(self, fault: Fault, text: str, found: Comparison) -> Fault:
+        """A name is wrong where it stands in for the source's. In a joke or an instruction it may be well known."""
+        is_a_report = is_attributed(text) or asserts_a_fact(text) or is_an_experience(text)
+        if fault.kind != "name" or is_a_report or found.replaces_a_name:
+            return fault
+        return replace(fault, severity="doubt", reason=f"{fault.reason}, so it rests on general knowledge", excerpt="")
+
+    def _without_meaning(self, sentence: Sentence, traced: Verdict) -> Verdict:
+        text, material = sentence.text, self.material
+        if material.language != "en":
+            self.gap = "the local model reads only English" if sentence.cites else self.gap
+        elif sentence.is_heading and asserts_a_fact(text):
+            lines = material.evidence.lines_for(text, material.evidence.excerpts)
+            reading = self._read(text, lines)
+            is_backed = reading.is_supported if reading else share_in(text, lines) >= DRAWN_FROM
+            return traced if is_backed else Verdict("general", faults=[Fault("unsourced", UNSOURCED)])
+        return traced if traced.cites else Verdict("none")
+
+    def _by_meaning(self, sentence: Sentence, found: Comparison, reading: Reading | None, traced: Verdict) -> Verdict:
+        text, material = sentence.text, self.material
+        typed = [material.edits[number] for number in sentence.cites if number in material.edits]
+        shared, closest = share_in(text, [*found.lines, *typed]), closest_line(text, found.lines)
+        is_supported = replace(reading, shared=shared).is_supported if reading else bool(traced.cites)
+        if is_an_experience(text) and share_in(text, material.told) < TOLD and not (reading and is_supported):
+            return Verdict("own", faults=[Fault("experience", "it tells of an experience that you did not mention")])
+        if is_supported and adds_a_cause(text, found.lines):
+            return replace(traced, faults=[Fault("meaning", "its source gives no cause", closest, "doubt")])
+        if is_supported:
+            return traced
+        if asserts_a_fact(text) and shared < TOLD:
+            return Verdict("general", faults=[Fault("unsourced", UNSOURCED)])
+        if reading and (specifics(text) or shared >= DRAWN_FROM or asserts_a_fact(text)):
+            return replace(traced, faults=[Fault("meaning", UNSUPPORTED, closest, "doubt")])
+        if reading and tells_an_event(text):
+            return Verdict("general", faults=[Fault("unsourced", "no source tells of this", severity="doubt")])
+        # Words in common are no reason to cite a joke.
+        return Verdict("none")
+
+    def _read(self, text: str, lines: Sequence[str]) -> Reading | None:
+        if self.meaning.model is None:
+            self.gap = "claim_model is off"
+        if self.gap:
+            return None
+        try:
+            return self.meaning.read(text, lines or ["Nothing is known."], only_recall=self.only_recall)
+        except ServiceError as error:
+            self.gap = str(error).rstrip(".")
+            return None

@@ -1,0 +1,41 @@
+"""A sentence that the owner edits keeps its standing, apart from what the edit itself breaks or mends."""
+
+from dataclasses import dataclass, replace
+
+from crew.checking.local import LocalCheck
+from crew.checking.sentences import Sentence
+from crew.checking.verdicts import Fault, Verdict
+from memory.records import Finding, SentenceKind
+
+# These are found afresh each time.
+BREACHES = ("banned", "link")
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """A sentence as it was, and what was concluded of it then."""
+
+    sentence: Sentence
+    kind: SentenceKind | None
+    finding: Finding | None
+
+
+def after_an_edit(sentence: Sentence, earlier: Earlier, local: LocalCheck, article: str) -> Verdict:
+    finding = earlier.finding
+    if finding and finding.kind in BREACHES:
+        return local.verdict(sentence, article)
+    faults = [Fault(finding.kind, finding.reason, finding.excerpt, finding.severity)] if finding else []
+    kind = earlier.kind or ("sourced" if earlier.sentence.cites else "none")
+    is_same = sentence.text == earlier.sentence.text
+    cites = earlier.sentence.cites if is_same else sentence.cites
+    kept = Verdict(kind, cites, faults, bool(finding and finding.is_asked_for))
+    if is_same and not sentence.is_heading:
+        return kept
+    before = local.verdict(earlier.sentence, earlier.sentence.text if article and not finding else "")
+    now = local.verdict(sentence, article)
+    known = {fault.reason for fault in before.faults}
+    # A mere doubt is no news to the one who wrote the words.
+    if brought := [fault for fault in now.faults if fault.reason not in known and fault.severity == "problem"]:
+        return replace(now, faults=[*brought, *(() if before.faults else faults)])
+    is_mended = not now.faults and (bool(before.faults) or local.is_verbatim(sentence))
+    return now if finding and is_mended and (now.kind != "none" or finding.kind != "meaning") else kept

@@ -1,0 +1,157 @@
+"""A draft with its titles and description goes through the checker, and comes out as a version."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from crew.checking.checker import Checker, Review
+from crew.checking.following import left_behind
+from crew.checking.sentences import plain, sentences
+from crew.checking.verdicts import Material
+from crew.editorial.draft import Draft
+from crew.editorial.edits import standing_in, with_headlines_following
+from crew.editorial.own_draft import losses
+from crew.editorial.research import Researcher
+from crew.learning.house_style import HouseStyle
+from crew.learning.knowledge import Knowledge
+from crew.team.roster import RosterFile
+from crew.team.staff import Job, Staff
+from crew.text.language import coverage, plural, shorten, word_count
+from memory import Memory
+from memory.records import Excerpt, Finding, Piece, SentenceKind, Version, sentence_key
+
+DESCRIPTION_CHARACTERS = 200
+MOST_OTHER_TITLES = 2
+# The share of a description's words that the article must still have after a cut.
+STILL_DESCRIBED = 0.5
+KINDS: dict[SentenceKind, str] = {
+    "own": "your own",
+    "sourced": "from sources",
+    "derived": "worked out from them",
+    "general": "general knowledge",
+    "none": "with no claim",
+}
+
+
+@dataclass(frozen=True)
+class Vetting:
+    memory: Memory
+    roster: RosterFile
+    knowledge: Knowledge
+    checker: Checker
+    staff: Staff
+    researcher: Researcher
+
+    def style(self) -> HouseStyle:
+        return self.knowledge.style(self.roster.current())
+
+    def checked(
+        self,
+        piece: Piece,
+        draft: Draft,
+        excerpts: Sequence[Excerpt],
+        origin: str,
+        job: Job | None = None,
+        base: Version | None = None,
+        *,
+        cuts: bool = False,
+    ) -> Version:
+        """Without a `job`, no writer has touched it since `base`, and no language model is asked.
+
+        `cuts` says that the owner asked for something to be taken out.
+        """
+        draft = with_headlines_following(draft, base.body) if base else draft
+        closing = self.style().closing_text
+        # The closing block is the owner's own text, links and all.
+        body = draft.body.removesuffix(closing)
+        review = self._review(piece, replace(draft, body=body), excerpts, job, base)
+        draft = replace(draft, body=(review.body + body[len(body.rstrip()) :] + draft.body[len(body) :]))
+        findings = [*review.findings, *_outdated(draft, base)]
+        failed = {finding.sentence for finding in findings}
+        # The owner's description is theirs to mend. The writer's gives way, as do its other titles.
+        is_theirs = draft.summary in piece.brief.requests
+        keeps_summary = is_theirs or (draft.summary not in failed and _still_describes(draft, base))
+        titles = [title for title in draft.other_titles if title != draft.title and title not in failed]
+        not_shown = {*draft.other_titles, *([] if is_theirs else [draft.summary])} - {draft.title}
+        not_shown -= {sentence.text for sentence in sentences(draft.body)}
+        description = draft.summary if is_theirs else _leading_sentences(draft.summary) if keeps_summary else ""
+        gap = review.gap or ("" if job or not base or base.meaning_checked else "Meaning was not checked everywhere.")
+        gave_way = "The description did not pass, so the first sentence stands in." * bool(
+            draft.summary and not description
+        )
+        return Version(
+            draft.title,
+            draft.body,
+            description or draft.opening,
+            findings=[
+                *losses(piece.own_draft, draft.body, meant=cuts or job is None),
+                *(finding for finding in findings if finding.sentence not in not_shown),
+                *_length(piece, draft),
+            ],
+            origin=origin,
+            report=list(filter(None, [*_tally(review), gave_way, gap])),
+            other_titles=titles[:MOST_OTHER_TITLES],
+            meaning_checked=not gap,
+            kinds={sentence_key(text): verdict.kind for text, verdict in review.verdicts.items()},
+        )
+
+    def _review(
+        self, piece: Piece, draft: Draft, excerpts: Sequence[Excerpt], job: Job | None, base: Version | None
+    ) -> Review:
+        brief = piece.brief
+        asked = "\n".join([*([] if piece.passed_by else brief.instructions), *brief.requests])
+        material = Material(excerpts, piece.language, asked, [*brief.unmentionable, *self.style().banned])
+        headlines = [draft.title, draft.summary, *draft.other_titles]
+        if job is None:
+            earlier = standing_in(base, draft) if base else None
+            return self.checker.review(draft.body, material, headlines, earlier=earlier)
+        judge = (self.staff, job) if self.staff.profile(job).can_judge else None
+        review = self.checker.review(draft.body, material, headlines, judge=judge)
+        queries = [verdict.look_up for verdict in review.verdicts.values() if verdict.look_up]
+        researcher = replace(job, agent=self.roster.current().holder("research"))
+        if found := self.researcher.look_up(queries, piece, excerpts, researcher):
+            first = max(self.memory.pieces.next_excerpt_number(piece), *(e.number + 1 for e in excerpts))
+            found = [replace(excerpt, number=number) for number, excerpt in enumerate(found, first)]
+            self.memory.pieces.save_excerpts(piece, found)
+            return self.checker.review(
+                draft.body, replace(material, excerpts=[*excerpts, *found]), headlines, judge=judge
+            )
+        return review
+
+
+def _tally(review: Review) -> list[str]:
+    verdicts = [review.verdicts[sentence.text] for sentence in sentences(review.body) if not sentence.is_heading]
+    claims = [verdict for verdict in verdicts if verdict.kind != "none" or verdict.faults]
+    counts = Counter(verdict.kind for verdict in verdicts)
+    traced = sum(not verdict.faults for verdict in claims)
+    kinds = ", ".join(f"{counts[kind]} {name}" for kind, name in KINDS.items() if counts[kind])
+    return [f"{traced} of {plural(len(claims), 'factual sentence')} traced to a source.", kinds and f"In all: {kinds}."]
+
+
+def _length(piece: Piece, draft: Draft) -> list[Finding]:
+    """Later versions are as long as the owner's feedback makes them."""
+    asked, words = None if piece.version else piece.brief.words, word_count(plain(draft.body))
+    if not asked or 0.6 * asked <= words <= 1.4 * asked:
+        return []
+    return [Finding("doubt", "", f"the aim was about {asked} words, and it has {words}", kind="length")]
+
+
+def _outdated(draft: Draft, base: Version | None) -> list[Finding]:
+    return [
+        Finding("problem", text, f"the article no longer has “{stale[0].text}”", kind=stale[0].kind)
+        for text in (draft.title, draft.summary, *draft.other_titles)
+        if base and (stale := left_behind(text, base.body, draft.body))
+    ]
+
+
+def _still_describes(draft: Draft, base: Version | None) -> bool:
+    is_kept = base is not None and draft.summary == base.description
+    least = min(STILL_DESCRIBED, coverage(draft.summary, base.body)) if base and is_kept else 0
+    return coverage(draft.summary, draft.body) >= least
+
+
+def _leading_sentences(summary: str) -> str:
+    """As many as a search result shows, and at least one."""
+    ends = [sentence.end for sentence in sentences(summary)] or [len(summary)]
+    end = max(end for end in ends if end <= max(DESCRIPTION_CHARACTERS, ends[0]))
+    return shorten(summary[:end], 300)

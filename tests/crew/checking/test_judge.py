@@ -1,0 +1,155 @@
+"""A large model says what each sentence is. What follows from that is for code to decide."""
+
+import re
+
+import pytest
+
+from tests.fakes.loopback import Response
+from tests.fakes.models import asks_for, calls, corrections, reading, rules
+from tests.owner import ARTICLE, NOTE
+
+INVENTED = "Some 73% of bakers agree."
+DISASTER = "The London Whale was a spreadsheet error too."
+
+
+def drafted(owner, sentence, ruling, *then, note=NOTE, brief=None):
+    owner.models.judge = ruling
+    owner.models.will(brief or reading(), f"{ARTICLE} {sentence}", *then)
+    return owner.say(note)
+
+
+def twice(sentence):
+    """A writer that cannot mend it."""
+    return corrections(sentence), corrections(sentence)
+
+
+def test_a_joke_keeps_its_name_and_its_turn_of_phrase_and_is_cited_to_nothing(owner):
+    joke = "The fridge is no Chateau Margaux, as I have told the dough a hundred times."
+    reply = drafted(owner, joke, rules("Chateau", "none"))
+    assert owner.version().body.endswith(joke) and not owner.version().findings
+    assert "1 with no claim" in reply.text and owner.version().kind_of(joke) == "none"
+
+
+@pytest.mark.parametrize(
+    ("figure", "backing", "is_cleared"),
+    [
+        ("156 loaves a year", {"arithmetic": "3 * 52"}, True),
+        ("312 loaves", {"arithmetic": "2 * 52 * 3"}, True),
+        ("312 loaves", {"arithmetic": "3 * 52"}, False),
+        ("312 loaves", {"arithmetic": "300 + 12"}, False),
+        ("312 loaves", {"arithmetic": "312"}, False),
+        ("312 loaves", {"arithmetic": "__import__('os').getpid() / 0"}, False),
+        ("312 loaves", {"quote": "we get 312 loaves"}, False),
+        ("312 loaves", {"quote": "three loaves a week"}, False),
+        ("312 loaves", {}, False),
+    ],
+)
+def test_only_a_real_quotation_or_a_sum_that_code_recomputes_clears_a_figure(
+    owner, models, figure, backing, is_cleared
+):
+    sentence = f"That makes {figure}."
+    drafted(owner, sentence, rules("That makes", "derived", backing=backing), *(() if is_cleared else twice(sentence)))
+    assert bool(owner.version().problems) != is_cleared
+
+
+def test_calling_a_figure_no_claim_does_not_clear_it(owner):
+    assert "Problem: the figure “73%”" in drafted(owner, INVENTED, rules("73%", "none"), *twice(INVENTED)).text
+
+
+def test_an_invention_is_a_problem_however_plainly_it_is_worded(owner):
+    sentence, error = "My neighbours love it.", {"error": "invented", "reason": "You never said so."}
+    reply = drafted(owner, sentence, rules("neighbours", "own", error=error), *twice(sentence))
+    assert f"Problem: you never said so. “{sentence}”" in reply.text
+
+
+def test_general_knowledge_is_kept_as_a_doubt_that_says_so(owner):
+    assert "Doubt: it is general knowledge" in drafted(owner, DISASTER, rules("Whale", "general")).text
+    assert "Published" in owner.say("approve").text
+
+
+def test_general_knowledge_is_looked_up_with_no_private_word(owner, site):
+    url = site.add_article("/whale", "Whale", f"{DISASTER} " * 4)
+    site.pages["/search"] = Response({"results": [{"url": url, "title": "Whale", "content": DISASTER}]})
+    owner.add_secrets(SEARXNG_URL=site.url)
+    owner.configure(web_search="searxng", allowed_hosts=["127.0.0.1"])
+
+    def judge(task):
+        if found := re.search(r'id="(\d+)" from="Whale"', task):
+            return rules("Whale", "sourced", excerpts=[int(found[1])])(task)
+        answer = rules("Whale", "general", look_up="London Whale")(task)
+        return answer | {"look_ups": [*answer["look_ups"], {"n": 1, "query": "what tastes better"}]}
+
+    reply = drafted(owner, DISASTER, judge)
+    assert url in reply.text and not owner.version().findings
+    assert not any("tastes" in request.path for request in site.received)
+
+
+def test_what_the_owner_asked_for_is_flagged_and_never_removed(owner):
+    sentence, brief = "The London Whale lost 6 billion dollars.", reading(instructions=["Bring in"])
+    drafted(owner, sentence, rules("Whale", "general"), note=f"{NOTE} Bring in the London Whale.", brief=brief)
+    [problem] = owner.version().problems
+    assert "6 billion" in problem.reason and "Whale" not in problem.reason and sentence in owner.version().body
+
+
+@pytest.mark.parametrize("corrected", ["", "Some bakers would agree.", "For two years I only baked on Sundays."])
+def test_a_repair_sees_the_article_is_listed_and_can_be_put_back(owner, models, corrected):
+    reply = drafted(owner, f"{INVENTED} Try it.", None, corrections(corrected))
+    assert "## Why it works" in models.prompt() and f"~~{INVENTED}~~" in reply.text
+    assert owner.version().body.count("only baked on Sundays") == 1
+    assert "73%" not in models.routine[-1].body.decode() and b'"grade"' in models.routine[-1].body
+    owner.say("drop the first section")
+    owner.say("put back 1")
+    version = owner.version()
+    assert version.body.endswith(f"{INVENTED} Try it.") and not version.repairs
+    assert [problem.sentence for problem in version.problems] == [INVENTED]
+
+
+def test_after_a_revision_only_new_sentences_are_ruled_on(owner, models):
+    drafted(owner, "Try it.", rules("Try it", "none"))
+    owner.ask("add a sign-off", "revise", f"{ARTICLE} Try it. Off you go.")
+    [*_, task] = (request.body.decode() for request in models.routine if b'"rulings"' in request.body)
+    assert "1. Off you go." in task and "(settled) Try it." in task
+
+
+def test_a_complaint_does_not_vouch_even_if_a_model_takes_it_for_a_fact(owner, models):
+    drafted(owner, INVENTED, None, *twice(INVENTED))
+    complaint = "The 73% figure is made up, not mine"
+    owner.ask(complaint, "revise", asks_for("add my fact", facts=[complaint]), f"{ARTICLE} {INVENTED}")
+    assert "1 open problem" in owner.say("approve").text
+
+
+@pytest.mark.parametrize("edit", ["Some 73% of all bakers agree.", "Of bakers, some 73% agree.", "Yes: 73%, they say."])
+def test_touching_a_sentence_does_not_vouch_for_it(owner, edit):
+    drafted(owner, INVENTED, None, *twice(INVENTED))
+    owner.say(f'replace "{INVENTED}" with "{edit}"')
+    assert [problem.sentence for problem in owner.version().problems] == [edit]
+
+
+def test_a_hand_edit_keeps_what_the_model_ruled_and_calls_no_model(owner, models):
+    error = {"error": "overstated", "reason": "You gave no cause."}
+    drafted(owner, sentence := "The fridge saved my Sundays.", rules("saved", "own", error=error), *twice(sentence))
+    calls_before = len(models.received + models.routine)
+    assert "you gave no cause" in owner.say('replace "saved" with "truly saved"').text
+    assert len(models.received + models.routine) == calls_before
+
+
+def test_a_mistyped_figure_is_shown_beside_its_source_until_the_owner_settles_it(owner):
+    owner.draft(f"{ARTICLE.replace('Cold dough', 'Bread in fifteen minutes')}")
+    reply = owner.say('replace "15 minutes" with "150 minutes"')
+    assert "its source has “15 minutes”, not the figure “150 minutes”" in reply.text and "Source: *Now it" in reply.text
+    assert owner.version().title == "Bread in 150 minutes" and len(owner.version().findings) == 1
+    owner.say("that's right")
+    assert "Published" in owner.say("approve").text
+
+
+def test_new_words_of_the_owners_and_a_stated_correction_need_no_second_word(owner, models):
+    owner.draft()
+    owner.say('replace "at Fern Hill." with "at Fern Hill. My aunt Ida paid 40 pounds for the tin."')
+    models.will(calls("replace_text", old="three loaves", new="four loaves", corrects=True))
+    owner.say("it is four a week, not three")
+    assert "four loaves" in owner.version().body and not owner.version().findings
+
+
+def test_a_wrong_description_gives_way_and_the_owner_is_told(owner):
+    reply = owner.draft(f"{ARTICLE}\n\nDescription: Bread in 99 minutes.")
+    assert "99" not in owner.version().description and "The description did not pass" in reply.text
