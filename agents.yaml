@@ -47,7 +47,7 @@ research:
   duties: [research]
   priority: 8
   intent_keywords:
-    [search, find, research, look up, look into, browse, google, fact check, my notes, the web, notion, nextcloud,
+    [search, find, research, look up, look into, browse, google it, fact check, my notes, the web, notion, nextcloud,
      write down, investigate]
   tools:
     [search_notes, search_web, read_page, search_notion, read_notion, query_notion, create_notion_note, append_to_notion,

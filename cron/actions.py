@@ -130,6 +130,7 @@ class AddRecipe(Action):
     )
     kind: Literal["remind", "list_drafts", "list_posts", "write", "other"]
     task: str = Field("", description="The reminder's text, what to write, or the task, in the owner's words.")
+    agent: str = Field("", description="For another task: the agent with the tools for it, such as searching notes.")
 
     def run(self, planner: Planner, call: Call) -> Result:
         recurrence, files = read_recurrence(self.schedule), planner.watch.changes.files
@@ -163,7 +164,8 @@ class AddRecipe(Action):
         if self.kind == "write":
             return [_step("start_piece", {"idea": task}, roster)]
         if self.kind == "other":
-            first = {"agent": router.route(task, roster).agent.name, "prompt": without_mention(task)}
+            agent = roster.find(self.agent.lstrip("@")) or router.route(task, roster).agent
+            first = {"agent": agent.name, "prompt": without_mention(task)}
         else:
             first = _step(self.kind, {}, roster)
         return [first | {"as": "result"}, _step("notify_owner", {"text": "{{ result }}"}, roster)]

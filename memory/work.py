@@ -23,6 +23,7 @@ class Brief:
     asides: Sequence[str] = ()
     # The length, the tone and the languages that were asked for, and the names to be left out.
     words: int | None = None
+    may_be_shorter: bool = False
     manner: str = ""
     languages: Sequence[str] = ()
     unmentionable: Sequence[str] = ()
@@ -42,7 +43,7 @@ class Brief:
 @dataclass(frozen=True)
 class Feedback:
     # "words" and "rule" are for the writer. Code does the others.
-    kind: Literal["words", "rule", "title", "own title", "section", "paragraph", "replace", "append"]
+    kind: Literal["words", "rule", "title", "own title", "description", "section", "paragraph", "replace", "append"]
     text: str = ""
     # The version that the owner was looking at, if that is known.
     version: int | None = None

@@ -65,7 +65,9 @@ class Approve(PieceAction):
         question = desk.approvals.question(piece, wish)
         if call.message.spoken:
             question = replace(question, text=f"{question.text} A recording can be misheard, so press or type it.")
-        return [question]
+        was_shown = desk.memory.conversation.was_shown(piece.id, piece.version, call.message.sent_at)
+        is_shown_now = piece.cause == call.message.id
+        return [question] if was_shown or is_shown_now else [present(desk.memory, piece), question]
 
     def run(self, desk: Desk, call: Call) -> list[Reply]:
         if call.message.attached or call.message.forwarded:
@@ -201,15 +203,17 @@ def _release(covered: Covered, moment: datetime | None, desk: Desk, call: Call) 
     desk.approvals.give(covered, moment or desk.now(), call.message.id)
     if covered.article:
         desk.assignments.set_going(piece, State.RELEASING, call.message, feedback=[], wish=None)
+    if moment:
+        what = f"{piece.label} will go out on" if covered.article else f"For #{piece.id}, nothing goes out before"
+        how = "Say “move it to …” or “unschedule” to change that."
+        replies.append(Reply(f"{what} {spoken(moment)}. {how}", piece=piece.id))
     if covered.channels:
         names = ", ".join(release.destination for release in covered.channels)
         waits = not covered.article and piece.state not in APPROVED
         once = "you have approved the article too" if waits else "the article's address answers"
-        replies.append(Reply(f"Approved for {names}, to follow once {once}.", "notice", piece=piece.id))
-    if moment:
-        what = f"{piece.label} will go out on" if covered.article else "That will not be before"
-        how = "Say “move it to …” or “unschedule” to change that."
-        replies.append(Reply(f"{what} {spoken(moment)}. {how}", piece=piece.id))
+        replies.insert(
+            0, Reply(f"#{piece.id} is approved for {names}, to follow once {once}.", "notice", piece=piece.id)
+        )
     return replies
 
 

@@ -163,8 +163,12 @@ class SetDescription(HandEdit):
     text: str = Field(min_length=1)
 
     def run(self, desk: Desk, call: Call) -> Result:
+        target, own = self.target(desk.memory, call), call.owners_own(self.text)
+        if own and call.agent and call.message.chat != ASSISTANT:
+            # The message may ask for more, and all of it makes one version.
+            doing = f"Setting the description of {target.piece.label}."
+            return queue_feedback(Feedback("description", own), target, doing, desk, call)
         piece, version = self.draft(desk, call)
-        own = call.owners_own(self.text)
         if version.origin == "submitted" and own:
             return offer_edit(replace(version, description=own), piece, version, desk, call)
         draft = replace(Draft.of(version), summary=own or self.text)

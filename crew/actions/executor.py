@@ -17,7 +17,7 @@ from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
 from memory.records import WRITING
 from memory.trace import Entry
 
-NEEDS_A_PLAIN_YES = "Nothing has been done yet. This cannot be undone, so it needs just the answer in bold."
+NEEDS_A_PLAIN_YES = "Nothing has been done yet. So that I cannot misread you, this needs just the answer in bold."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
 
 

@@ -12,6 +12,7 @@ from crew.config.changes import diff, undo_button
 from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.config.yaml_files import suggestion
 from crew.learning.corrections import short_line
+from crew.learning.forgetting import GONE
 from crew.learning.knowledge import STYLE
 from crew.learning.lines import as_line
 from crew.learning.style_samples import style_guide
@@ -20,6 +21,7 @@ from crew.team.roster import Agent, Roster
 from crew.team.staff import Job
 from crew.text.language import URL, content_roots, coverage, links, plural, quote_from, word_count
 from integrations.errors import InputError
+from memory import Memory
 from memory.change_log import Change
 from memory.messages import Reply, button, yes_and_no
 from memory.records import State
@@ -114,6 +116,23 @@ class ListKnowledge(Action):
         return "\n\n".join(parts) or "Nothing yet. Say “remember that…”, or give a rule: “never use emoji”."
 
 
+class DropRule(Action):
+    """Take back a standing rule. `rule` is the saved line."""
+
+    name, effect, duties = "drop_rule", Effect.UNDOABLE, WRITERS
+
+    rule: str
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        corrections = desk.corrections
+        rules = [*corrections.knowledge.rules(), *corrections.agents_rules()]
+        found = [rule for rule in rules if rule.rstrip(".") == self.rule.rstrip(".")]
+        if not found:
+            raise Misread(f"The rules are: {' | '.join(rules) or 'none'}")
+        change = corrections.drop_rule(found[0], call.message.id)
+        return [Reply(f"{change.summary}.", buttons=[undo_button(change)])]
+
+
 class Forget(Action):
     """Ask the owner to confirm erasing a saved fact or rule, or something they said, from memory and history. Not for
     taking something out of a draft."""
@@ -127,6 +146,9 @@ class Forget(Action):
     telltales: list[str] = Field([], description="Names or words that give it away in any language, such as a town.")
     confirmed: Hidden[bool] = False
     request: Hidden[str] = ""
+
+    def still_applies(self, memory: Memory) -> bool:
+        return GONE not in self.about
 
     def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
         lines = desk.forgetting.lines_about(self.about)
@@ -187,4 +209,4 @@ def _noted(change: Change | None) -> Reply:
     return Reply(f"Noted.\n\n{diff(change.edits)}\n\n/undo takes it back.", buttons=[undo_button(change)])
 
 
-ACTIONS: list[type[Action]] = [Remember, ListKnowledge, Forget, LearnStyle]
+ACTIONS: list[type[Action]] = [Remember, ListKnowledge, DropRule, Forget, LearnStyle]

@@ -67,9 +67,11 @@ class ShowPitches(Action):
             return [Reply("No story is waiting. Tell me what field you cover, and I can look for some.")]
         if not call.job:
             return [Reply("No story is waiting. Ask me to look now, or wait for the next run in /jobs.")]
-        newsroom.find()
+        found = newsroom.find()
         newsroom.curator.gate(call.job, newsroom.now().timestamp())
-        return [newsroom.pitches("kept") or Reply("I have just read your beat's sources, and no story is waiting.")]
+        return [
+            newsroom.pitches("kept") or Reply(f"I have just read your beat's sources ({found}). None is worth a piece.")
+        ]
 
 
 class WriteStory(Action):

@@ -74,7 +74,8 @@ class ListPosts(Action):
 
 
 class OpenPost(Action):
-    """Make a post on the blog a piece, so that the owner's change to it can then be made with the usual tools."""
+    """Make a post on the blog a piece, so that the owner's change to it can then be made with the usual tools.
+    It also takes up an edit that was made on the blog itself."""
 
     name, effect, duties, slow = "open_post", Effect.LOOKS, WRITERS, True
     commands = (Command("update", "open any post on the blog, by its title or address, to change it", ("{post}",)),)

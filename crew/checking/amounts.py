@@ -36,6 +36,7 @@ IN_WORDS = _rules(
     (r"\bthree[ -]quarters of an hour\b", "45 minutes"),
     (r"\b(?:half an|a half)[ -]hour\b", "30 minutes"),
     (rf"\ban? ({LONG_TIMES}) and a half\b", r"1.5 \1s"),
+    (r"\ban hour and a quarter\b", "75 minutes"),
     (r"\bhalf a (million|billion|year|mile|litre|kilo)\b", r"0.5 \1"),
     (r"\bhalf a dozen\b", "6"),
     (r"\ba (?:dozen|fortnight|fiver|tenner|grand(?= a |\W*$|[,.]))\b", lambda found: NAMED[found[0][2:].lower()]),
@@ -55,6 +56,8 @@ IN_DIGITS = _rules(
         lambda t: f"{60 * int(t[1]) + int(t[2])} minutes",
     ),
     (r"\bhalf past (\d\d?)\b", r"\1:30"),
+    (r"\b(\d\d?)\.(\d\d)(?= ?[ap]\.?m\b)", r"\1:\2"),
+    (r"\b0?(\d\d?):00\b(?!:)", r"\1:"),
 )
 # 13 000, 13'000 and 1,30,000 are each one number.
 GROUPED = re.compile(

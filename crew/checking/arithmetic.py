@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import combinations, permutations
 
 from crew.checking.figures import Figure
-from crew.checking.units import CURRENCIES
+from crew.checking.units import CURRENCIES, converted
 
 OPERATIONS: dict[type[ast.operator], Callable[[Decimal, Decimal], Decimal]] = {
     ast.Add: operator.add,
@@ -21,7 +21,7 @@ SIGNS = str.maketrans("−×x÷", "-**/", ",%$£€")
 FACTORS = {Decimal(n) for n in (2, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000)}
 IN_A_YEAR = {"day": 365, "week": 52, "month": 12, "quarter": 4, "year": 1}
 LONGEST_SUM = 300
-MOST_TERMS = 8
+MOST_TERMS = 10
 
 
 def recomputes(figure: Figure, arithmetic: str, is_given: Callable[[Decimal], bool]) -> bool:
@@ -52,16 +52,19 @@ def recomputes(figure: Figure, arithmetic: str, is_given: Callable[[Decimal], bo
 
 def is_derived(figure: Figure, given: Sequence[Figure], rivals: Sequence[Figure]) -> bool:
     """Some sum of a few figures comes to nearly anything, so it must use up the `rivals` that it might misreport."""
-    known = [other for other in dict.fromkeys(given) if isinstance(other.value, Decimal)][:MOST_TERMS]
+    known = [other for other in dict.fromkeys(given) if isinstance(other.value, Decimal)]
     return any(
-        _comes_to(figure, value) and all(rival in terms for rival in rivals) for value, terms in _results(figure, known)
+        _comes_to(figure, value) and all(rival in terms for rival in rivals)
+        for value, terms in _results(figure, known[:MOST_TERMS], known)
     )
 
 
-def _results(figure: Figure, known: list[Figure]) -> Iterator[tuple[Decimal, Sequence[Figure]]]:
+def _results(figure: Figure, known: list[Figure], every: list[Figure]) -> Iterator[tuple[Decimal, Sequence[Figure]]]:
     alike = [other for other in known if other.unit == figure.unit and not other.is_a_date]
-    for terms in (*combinations(alike, 2), *combinations(alike, 3), *([alike] if alike[3:] else ())):
-        yield sum((Decimal(term.value) for term in terms), Decimal(0)), terms
+    total = [other for other in every if other.unit == figure.unit and figure.unit]
+    for terms in (*combinations(alike, 2), *combinations(alike, 3), alike, total):
+        if terms[1:] and all(term.period in ("", figure.period) or not figure.period for term in terms):
+            yield sum((Decimal(term.value) for term in terms), Decimal(0)), terms
     for term in alike:
         if figure.unit == "%":
             yield 100 - Decimal(term.value), [term]
@@ -80,12 +83,18 @@ def _of_two(figure: Figure, first: Figure, second: Figure) -> Iterator[Decimal]:
     elif figure.unit == "%" and first.unit != "%":
         if first.is_comparable_to(second) and b:
             yield from (100 * a / b, 100 * abs(a - b) / b)
-    elif first.is_comparable_to(figure):
-        if first.is_comparable_to(second):
+    elif figure.noun == "time" and b:
+        yield a / b
+    elif first.is_comparable_to(figure) or converted(a, first.unit, figure.unit):
+        a = converted(a, first.unit, figure.unit) or a
+        is_in_its_period = not figure.period or {first.period, second.period} <= {"", figure.period}
+        # What is left when a change is taken from a level is a level. Between two levels lies a change.
+        is_a_level = second.change == "by" or second.may_be_a_difference or not figure.unit
+        if first.is_comparable_to(second) and is_in_its_period and (figure.change != "to" or is_a_level):
             yield a - b
         if second.unit == "%" and figure.unit != "%":
             yield a * b / 100
-        elif b and second.unit not in tuple(CURRENCIES) and (first.unit or first.period):
+        elif b and second.unit not in tuple(CURRENCIES) and (first.unit or first.period) and first.unit != second.unit:
             yield from (a * b, a / b)
 
 

@@ -75,10 +75,10 @@ class Checker:
         review.gap = local.gap and f"Meaning was not checked: {local.gap}."
         return review
 
-    def verify(self, text: str, sources: Sequence[str]) -> Finding | None:
+    def verify(self, text: str, sources: Sequence[str], *, is_heading: bool = False) -> Finding | None:
         """One claim against given evidence, with local models only."""
         material = Material([Excerpt("note", source, number=number) for number, source in enumerate(sources)])
-        found = compare(Sentence(0, 0, text, tuple(range(len(sources)))), material)
+        found = compare(Sentence(0, 0, text, tuple(range(len(sources))), is_heading), material)
         closest = closest_line(text, found.lines)
         if not found.lines:
             faults = [Fault("unsourced", UNSOURCED)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from crew.checking.evidence import Evidence, evidence_in, roots_of
+from crew.checking.evidence import Evidence, evidence_in, roots_of, subject_of
 from crew.checking.sentences import Sentence, rewrite, sentences, with_marks
 from crew.checking.specifics import specifics
 from memory.records import Excerpt
@@ -24,7 +24,7 @@ def cite(body: str, excerpts: Sequence[Excerpt]) -> str:
 def proposed(sentence: Sentence, evidence: Evidence) -> tuple[int, ...]:
     cites = list(sentence.cites)
     ranked = evidence.nearest(sentence.text)[:MOST_LOOKED_AT]
-    subject = {word for word in roots_of(sentence.text) if word.isalpha()}
+    subject = subject_of(sentence.text)
     unexplained = set(subject)
     enough = max(MIN_SHARED_WORDS, MIN_COVERAGE * len(unexplained))
     for excerpt in () if cites else ranked[:MOST_CITED]:

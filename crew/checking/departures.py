@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from crew.checking.evidence import roots_of
+from crew.checking.evidence import roots_of, share_in, subject_of
 from crew.checking.figures import Figure, all_given, figures
 from crew.checking.specifics import is_a_name, is_grammar
 from crew.text.language import lemma, words
@@ -13,26 +13,30 @@ CLAUSE_BREAK = re.compile(
     r"[;\n]|[.,] |\b(?:while|whereas|but|and|compared (?:with|to)|versus|against)\b(?! \d+(?:\W|$))"
 )
 PLANNED = re.compile(
-    r"(?i)(?:\b(?:will|would|might)|['’]ll|\b(?:plan|hop|aim|intend|want|expect|propos|go|promis|schedul)\w* to"
+    r"(?i)(?:\b(?:will|would|might)|['’]ll|\b(?:plan|hop|aim|intend|want|expect|propos|go|promis|schedul|mean)\w* to"
     r"|\b(?:due|set|about|yet) to)(?: (?:be|not|also|then|soon|probably))* (\w+)"
     r"|\b(?:thinking (?:of|about)|considering|planning on) (\w+)"
 )
 UNCERTAIN = re.compile(r"(?i)\b(?:if|once|when|could|should|may|plans?|planned|next|yet|not|never)\b|n['’]t")
 CAUSE = re.compile(
-    r"(?i)\b(?:l(?:ed|eads?) to|caus(?:ed|es|ing)|result(?:ed|s) in|thanks to|drove|triggered|because)\b"
+    r"(?i)\b(?:l(?:ed|eads?) to|caus(?:ed|es|ing)|result(?:ed|s) in|as a (?:\w+ )?result|thanks to|due to|because"
+    r"|drove|triggered|pushed|boosted|cured|brought|has made|which (?:made|is why))\b"
 )
-ANY_CAUSE = re.compile(rf"{CAUSE.pattern}|\b(?:so|why|reason|since|due to|result|blam\w+|ma[kd]e|makes|meant|means)\b")
+ANY_CAUSE = re.compile(rf"{CAUSE.pattern}|\b(?:so|why|reason|result|blam\w+|ma[kd]e|makes|meant|means)\b")
+# The share of a plan's words that a sentence must have to be about it.
+SAME_PLAN = 0.4
 
 
-def departures(sentence: str, evidence: Sequence[str]) -> list[str]:
-    """Each as a reason for the owner."""
+def departures(sentence: str, evidence: Sequence[str], everything: str) -> list[str]:
+    """Each as a reason for the owner. `evidence` is the lines of `everything` that bear on it."""
     moved = _in_another_row if sentence.count("|") > 1 else _moved_figures
-    found = [*moved(sentence, evidence), *_joined_names(sentence, " ".join(evidence)), *_plans(sentence, evidence)]
+    found = [*moved(sentence, evidence), *_joined_names(sentence, everything), *_plans(sentence, evidence)]
     return list(dict.fromkeys(found))
 
 
 def adds_a_cause(sentence: str, evidence: Sequence[str]) -> bool:
-    return bool(CAUSE.search(sentence)) and not any(map(ANY_CAUSE.search, evidence))
+    on_the_subject = (line for line in evidence if len(roots_of(line) & roots_of(sentence)) > 1)
+    return bool(CAUSE.search(sentence)) and not any(map(ANY_CAUSE.search, on_the_subject))
 
 
 @lru_cache(maxsize=10_000)
@@ -43,7 +47,7 @@ def _clauses(line: str) -> list[tuple[frozenset[str], list[Figure]]]:
 def _moved_figures(sentence: str, evidence: Sequence[str]) -> Iterator[str]:
     clauses = [clause for line in evidence for clause in _clauses(line)]
     for clause in CLAUSE_BREAK.split(sentence):
-        subject, stated = {word for word in roots_of(clause) if word.isalpha()}, figures(clause)
+        subject, stated = subject_of(clause), figures(clause)
         for figure in (figure for figure in stated if len(stated) == 1 or figure.value in (1, 2)):
             holders = [len(subject & roots) for roots, theirs in clauses if any(map(figure.reports, theirs))]
             rivals = [
@@ -84,15 +88,17 @@ def _joined_names(sentence: str, evidence: str) -> Iterator[str]:
 
 
 def _plans(sentence: str, evidence: Sequence[str]) -> Iterator[str]:
-    if PLANNED.search(sentence) or UNCERTAIN.search(sentence):
+    if PLANNED.search(sentence) or UNCERTAIN.search(sentence) or not _in_the_past(sentence):
         return
-    done = _in_the_past(sentence)
-    for line in evidence:
-        planned = {lemma(verb) for found in PLANNED.findall(line) for verb in found if verb} - {"be", "have", "do"}
-        is_the_same = planned & done and len(roots_of(line) & roots_of(sentence)) > 1
-        if is_the_same and not any(planned & done & _in_the_past(PLANNED.sub("", other)) for other in evidence):
+    closest = max(evidence, key=lambda line: len(roots_of(line) & roots_of(sentence)), default="")
+    if plan := PLANNED.search(closest):
+        intended = CLAUSE_BREAK.split(closest[plan.start(plan.lastindex or 0) :])[0]
+        is_its_verb = lemma(plan[1] or plan[2]) in _in_the_past(sentence) - {"be", "have", "do"}
+        if is_its_verb or share_in(intended, [sentence]) >= SAME_PLAN:
             yield "its source gives this as planned, not as done"
 
 
 def _in_the_past(text: str) -> set[str]:
-    return {lemma(word) for word in words(text.lower()) if lemma(word) != word and not word.endswith(("s", "ing"))}
+    verbs = (word for word in words(text) if word.islower() and word not in ("am", "are"))
+    past = {lemma(word) for word in verbs if lemma(word) != word and not word.endswith(("s", "ing", "er", "est"))}
+    return past | set(re.findall(r"\b(?:have|has) (?:already )?(put|cut|set)\b", text))

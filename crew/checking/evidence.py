@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from crew.checking.amounts import in_digits
 from crew.checking.sentences import sentences_by_line
+from crew.checking.units import UNITS
 from crew.text.language import content_roots, word_count
 from memory.records import Excerpt
 
@@ -28,6 +29,11 @@ def evidence_of(excerpt: Excerpt, *, with_address: bool = True) -> str:
 def roots_of(text: str) -> frozenset[str]:
     """With "forty" and "40" as one."""
     return content_roots(in_digits(text))
+
+
+def subject_of(text: str) -> set[str]:
+    """Its words apart from figures and their units."""
+    return {root for root in roots_of(text) if root.isalpha() and root not in UNITS}
 
 
 def share_in(text: str, evidence: Sequence[str]) -> float:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from crew.checking.addresses import foreign_addresses, private_names
 from crew.checking.arithmetic import is_derived
 from crew.checking.departures import departures
-from crew.checking.evidence import roots_of, share_in
+from crew.checking.evidence import roots_of, share_in, subject_of
 from crew.checking.figures import Figure, all_given, figures
 from crew.checking.sentences import Sentence
 from crew.checking.specifics import QUOTATION, Specific, specifics
 from crew.checking.verdicts import Fault, Material
 
 NEAREST = 3
+RECENT = 4
 FOLLOWS = 0.3
 
 
@@ -31,8 +32,8 @@ class Comparison:
     replaces_a_name: bool = False
 
 
-def compare(sentence: Sentence, material: Material, article: str = "") -> Comparison:
-    """A title or a description may also take its figures from the `article`, where they are checked."""
+def compare(sentence: Sentence, material: Material, article: str = "", before: Sequence[str] = ()) -> Comparison:
+    """A title or a description may take its figures from the `article`, and a sum from sound sentences `before` it."""
     text, evidence, language = sentence.text, material.evidence, material.language
     cited = [number for number in sentence.cites if number in evidence.texts]
     near = [excerpt.number for excerpt in evidence.nearest(text) if excerpt.number not in material.edits]
@@ -44,7 +45,7 @@ def compare(sentence: Sentence, material: Material, article: str = "") -> Compar
         if specific.figure:
             is_given = any(specific.occurs_in(source, language, roughly=False) for source in sources)
             if not is_given and not _is_rounded(specific, text, found.lines, language):
-                _add_figure(specific, specific.figure, text, found)
+                _add_figure(specific, specific.figure, text, found, before[::-1])
         elif not any(
             specific.occurs_in(source) for source in (evidence.whole, article, _for_names(specific, material))
         ):
@@ -57,7 +58,8 @@ def compare(sentence: Sentence, material: Material, article: str = "") -> Compar
         found.replaces_a_name = any(not name.occurs_in(text) for name in names)
     if language == "en" and cited and not (sentence.is_heading or found.is_corrected or found.faults):
         found.faults += [
-            Fault("meaning", why, closest_line(text, found.lines)) for why in departures(text, found.lines)
+            Fault("meaning", why, closest_line(text, found.lines))
+            for why in departures(text, found.lines, evidence.whole)
         ]
     return found
 
@@ -87,19 +89,20 @@ def _for_names(specific: Specific, material: Material) -> str:
 
 def _is_rounded(specific: Specific, text: str, lines: Sequence[str], language: str) -> bool:
     """The same figure in a line about something else proves nothing."""
-    subject = {root for root in roots_of(text) if root.isalpha()}
+    subject = subject_of(text)
     on_the_subject = not subject or any(subject & roots_of(line) for line in lines)
     return on_the_subject and any(specific.occurs_in(line, language) for line in lines)
 
 
-def _add_figure(specific: Specific, figure: Figure, text: str, found: Comparison) -> None:
+def _add_figure(specific: Specific, figure: Figure, text: str, found: Comparison, context: Sequence[str]) -> None:
     closest = closest_line(text, found.lines)
     unused = [other for other in figures(closest) if not any(own.reports(other) for own in figures(text))]
     turned = [other for line in found.lines for other in figures(line) if _is_turned(figure, other)]
     rivals = [other for other in unused if figure.rivals(other) and (figure.unit or other.noun == figure.noun)]
-    given = [other for line in (closest, *found.lines) for other in figures(line)]
+    given = [other for line in (closest, *context[:RECENT], *found.lines) for other in figures(line)]
     given += [part for other in given if other.parts for part in all_given(other.text)]
-    if not turned and is_derived(figure, given, rivals):
+    totals = [other for line in found.lines for other in figures(line)]
+    if not turned and (is_derived(figure, given, rivals) or is_derived(figure, totals, rivals)):
         found.is_derived = True
         return
     if turned:

@@ -5,17 +5,15 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
+from crew.checking import qualifiers
 from crew.checking.amounts import MONTHS, in_digits
 from crew.checking.units import CURRENCIES, UNITS, converted
 from crew.text.language import COMMON, root
 
 SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
 SCALES |= {"trillion": 10**12}
-ABOVE = ("over", "more than", "at least", "no less than", "no fewer than", "above", "upwards of", "a minimum of")
-BELOW = ("under", "less than", "fewer than", "up to", "at most", "no more than", "below", "nearly", "almost")
-NEAR = ("about", "around", "roughly", "some", "approximately", "maybe", "close to")
 FIGURE = re.compile(
-    rf"""(?:\b(?P<hedge>{"|".join(map(re.escape, (*ABOVE, *BELOW, *NEAR)))})\ )?
+    rf"""(?:\b(?P<hedge>{qualifiers.HEDGES})\ )?
         (?:(?P<before>[$£€¥]|(?-i:[A-Z][a-z]{{2,8}})\.?(?=\ \d\d?(?:st|nd|rd|th)?\b))\ ?)?
         (?P<minus>(?<![\w%)])[-−]|(?<!\d\ )\bminus\ )?(?<![\w.])
         (?P<digits>\d{{1,30}}(?:\.\d+){{0,4}})(?P<ordinal>st|nd|rd|th)?
@@ -26,17 +24,8 @@ FIGURE = re.compile(
             (?P<unit>[%$£€¥]|°[CF]?|degrees\ (?:celsius|fahrenheit)|per\ cent|[^\W\d]+)|)""",
     re.I | re.X,
 )
-PERIODS = {"hourly": "hour", "daily": "day", "nightly": "day", "night": "day", "weekly": "week", "monthly": "month"}
-PERIODS |= {"yearly": "year", "annually": "year", "annum": "year"}
-PERIOD = re.compile(
-    r"(?i)%?(?: ?[^\W\d]+){0,3}?(?:(?: (?:an?|per|each|every) |/)(hour|day|night|week|month|quarter|year|annum)"
-    r"| (hourly|daily|nightly|weekly|monthly|yearly|annually))\b(?! (?:ago|later|earlier|before|after))"
-)
-# "Rose 4%" means by 4%.
-CHANGE = re.compile(
-    r"(?i)\b(?:(by|(?<!\d )to)|rose|risen|fell|fallen|grew|grown|dropped|increased|decreased|up|down) $"
-)
 IMPLIED = re.compile(r"(?i)\b(?:an?|last|past) ([a-z]+)\b|\b(half|halved?)\b|\b(twice|doubled?|couple|pair|both)\b")
+CLOCK = re.compile(r"\b(\d\d?)(?::\d*)? ?(p\.?m\b)|\b(1[3-9]|2[0-3]):")
 CLOSE = Decimal("0.1")
 # In percentage points: "three quarters" does not report 69%.
 CLOSE_FOR_A_SHARE = Decimal("3.5")
@@ -54,8 +43,10 @@ class Figure:
     step: Decimal = Decimal(1)
     # "week", for "£40 a week".
     period: str = ""
-    # "by" or "to", if it follows one of them.
+    # "by", "to" or "from", if it tells of a change.
     change: str = ""
+    # As in "40 fewer" or "a 4% rise", which may back a change "by".
+    may_be_a_difference: bool = False
     # For "four in ten", whose value is then a percentage.
     parts: tuple[Decimal, ...] = ()
 
@@ -64,32 +55,42 @@ class Figure:
 
     def has_the_size_of(self, source: "Figure") -> bool:
         """The same amount, or an honest rounding of it."""
-        if isinstance(self.value, str) or isinstance(source.value, str):
-            return self.value == source.value
-        value = converted(source.value, source.unit, self.unit)
-        if value is None and not self.is_comparable_to(source):
-            return False
-        gap = (source.value if value is None else value) - self.value
+        gap = self._gap_to(source)
+        if gap is None or isinstance(self.value, str):
+            return gap is not None
         if not gap or self.is_a_date or source.is_a_date:
             return not gap
-        if self.hedge in ABOVE:
+        if qualifiers.direction(self.hedge) > 0:
             return 0 < gap <= abs(self.value) * CLOSE * 3
-        if self.hedge in BELOW:
+        if qualifiers.direction(self.hedge) < 0:
             return 0 < -gap <= abs(self.value) * CLOSE * 2
         # "About 400" reports 412, and "2.5 million" reports 2,470,000. A bare 400 does not report 412.
         step = Decimal(10) ** int(self.value.normalize().as_tuple().exponent) if self.hedge else self.step
+        step = max(step, Decimal(2)) if source.parts else step
         return abs(gap) <= min(CLOSE_FOR_A_SHARE if self.parts else step / 2, abs(self.value) * CLOSE)
 
     def is_turned_from(self, source: "Figure") -> bool:
         """The words around it make it another fact."""
-        if (self.period and source.period and self.period != source.period) or (
-            {self.change, source.change} == {"by", "to"}
-        ):
+        if self.period and source.period and self.period != source.period:
             return True
-        if self.value != source.value:
+        if self.change == "by" and not self.is_a_date and not (source.change == "by" or source.may_be_a_difference):
+            # A bare percentage is as often a change as a level.
+            return bool(source.change) or self.unit != "%"
+        if self.change in ("to", "from") and source.change and source.change != self.change:
+            return True
+        if self._gap_to(source):
             return False
-        is_opposite = (self.hedge in ABOVE and source.hedge in BELOW) or (self.hedge in BELOW and source.hedge in ABOVE)
+        is_opposite = qualifiers.direction(self.hedge) * qualifiers.direction(source.hedge) < 0
         return is_opposite or (self.hedge in ("more than", "less than", "fewer than") and not source.hedge)
+
+    def _gap_to(self, source: "Figure") -> Decimal | None:
+        """In this one's unit. None if they cannot be compared."""
+        if isinstance(self.value, str) or isinstance(source.value, str):
+            return Decimal(0) if self.value == source.value else None
+        value = converted(source.value, source.unit, self.unit)
+        if value is None:
+            return source.value - self.value if self.is_comparable_to(source) else None
+        return value - self.value
 
     def is_comparable_to(self, other: "Figure") -> bool:
         """A figure with no unit may be in any, but a percentage is never a count."""
@@ -113,7 +114,6 @@ class Figure:
 def figures(text: str, language: str = "en") -> tuple[Figure, ...]:
     """Those that a text states."""
     text = in_digits(text, language)
-    text = re.sub(r"\b([1-9]|1[01])([:.]\d\d)? ?p\.?m\b", lambda time: f"{int(time[1]) + 12}{time[2] or ':00'}", text)
     matches = list(FIGURE.finditer(text))
     found = [_read(match, text) for match in matches]
     for n in range(len(found) - 1):
@@ -129,6 +129,9 @@ def given_figures(text: str, language: str = "en") -> dict[Decimal | str, list[F
     """Those that a source can back, by value: also the 4 and the 10 of "four in ten", and the 1 of "an hour"."""
     stated = [*figures(text), *(figures(text, language) if language != "en" else ())]
     found = [*stated, *(Figure(str(part), part, noun=figure.noun) for figure in stated for part in figure.parts)]
+    for hour, _, late_hour in CLOCK.findall(in_digits(text)):
+        other = int(hour) + 12 if hour else int(late_hour) - 12
+        found.append(Figure(str(other), Decimal(other)))
     for unit, half, double in IMPLIED.findall(text):
         if half or double:
             found.append(Figure(half, Decimal(50), "%") if half else Figure(double, Decimal(2)))
@@ -153,17 +156,15 @@ def _read(match: re.Match[str], text: str) -> Figure:
     shown = text[match.start("before" if before else "minus" if match["minus"] else "digits") : match.end()]
     if unit and not before:
         shown += "%" if unit == "%" else f" {match['unit']}"
-    period = PERIOD.match(text, match.end())
-    period_word = (period[1] or period[2]).lower() if period else ""
-    change = CHANGE.search(text, max(0, match.start() - 12), match.start())
     figure = Figure(
         shown,
         digits,
         unit,
         noun="" if not word or word in COMMON else root(word),
-        hedge=(match["hedge"] or "").lower(),
-        period=PERIODS.get(period_word, period_word),
-        change=(change[1] or "by").lower() if change else "",
+        hedge=(match["hedge"] or "").lower() or qualifiers.bound_after(text, match.end()),
+        period=qualifiers.period_after(text, match.end()),
+        change=qualifiers.change_before(text, match.start()),
+        may_be_a_difference=qualifiers.may_be_a_difference(text, match.end()),
     )
     if digits.count(".") > 1:
         return figure

@@ -55,6 +55,10 @@ def changed_runs(old: str, new: str) -> Iterator[tuple[str, str]]:
 def _substituted(text: str, wrong: str, right: str) -> str:
     """Also where the one has "15" and the other "fifteen"."""
     pattern = re.compile(rf"(?<![\w.,]){re.escape(wrong)}(?!\w|[.,]\d)|(?P<word>[^\W\d]+(?:-[^\W\d]+)?|\b\d+\b)")
-    return pattern.sub(
-        lambda found: right if not found["word"] or in_digits(found[0]) == in_digits(wrong) else found[0], text
-    )
+
+    def corrected(found: re.Match[str]) -> str:
+        if found["word"] and in_digits(found[0].lower()) != in_digits(wrong.lower()):
+            return found[0]
+        return right[:1].upper() + right[1:] if found[0][0].isupper() else right
+
+    return pattern.sub(corrected, text)

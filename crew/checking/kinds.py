@@ -20,6 +20,10 @@ CLAIMS = re.compile(
         |(?:rose|fell|grew|dropped|doubled|tripled|halved|declined)|millions|billions)\b""",
     re.I | re.X,
 )
+SPEAKS = re.compile(
+    r"(?i)\b(?:sa(?:id|ys)|told|tells|wr[oi]tes?|call(?:ed|s)|puts? it|according|asked|add(?:ed|s)|words)\b"
+)
+SUPPOSES = re.compile(r"(?i)\b(?:might|would|could|imagine|can hear|as if)\b")
 IRREGULAR_PAST = frozenset(
     "was were had did went came took gave made said told got found won lost sold bought built ran began left".split()  # noqa: SIM905
 )
@@ -51,3 +55,8 @@ def tells_an_event(text: str) -> bool:
     """A statement in the past tense."""
     verbs = (word for word in words(QUOTATION.sub("", text)) if word.islower() and lemma(word) != word)
     return is_a_statement(text) and any(word.endswith("ed") or word in IRREGULAR_PAST for word in verbs)
+
+
+def reports_speech(text: str) -> bool:
+    around = QUOTATION.sub("", text)
+    return bool(SPEAKS.search(around)) and not SUPPOSES.search(around)

@@ -4,12 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crew.checking.departures import adds_a_cause
-from crew.checking.evidence import share_in
-from crew.checking.exact import Comparison, closest_line, compare
-from crew.checking.kinds import asserts_a_fact, is_a_statement, is_an_experience, is_attributed, tells_an_event
+from crew.checking.evidence import roots_of, share_in
+from crew.checking.exact import RECENT, Comparison, closest_line, compare
+from crew.checking.figures import figures
+from crew.checking.kinds import (
+    asserts_a_fact,
+    is_a_statement,
+    is_an_experience,
+    is_attributed,
+    reports_speech,
+    tells_an_event,
+)
 from crew.checking.meaning import Meaning, Reading
 from crew.checking.sentences import Sentence
-from crew.checking.specifics import specifics
+from crew.checking.specifics import is_in_words, specifics
 from crew.checking.verdicts import Fault, Material, Verdict
 from crew.text.language import words
 from integrations.errors import ServiceError
@@ -29,16 +37,25 @@ class LocalCheck:
     only_recall: bool = False
     # Why some sentence's meaning was not checked, if it was not.
     gap: str = ""
+    # The last sentences whose figures passed.
+    _sound: Sequence[str] = ()
 
     def verdict(self, sentence: Sentence, article: str = "") -> Verdict:
-        text, found = sentence.text, compare(sentence, self.material, article)
+        found = compare(sentence, self.material, article, self._sound)
+        found.faults = [fault for fault in found.faults if not _is_imagined(fault, sentence.text, found)]
+        if not found.faults and figures(sentence.text):
+            self._sound = [*self._sound[-RECENT:], sentence.text]
+        return self._verdict(sentence, found)
+
+    def _verdict(self, sentence: Sentence, found: Comparison) -> Verdict:
+        text = sentence.text
         is_typed = any(text in edit for edit in self.material.edits.values())
         traced = self._traced(sentence, found, is_typed=is_typed)
         faults = [self._weighed(fault, text, found) for fault in found.faults]
         if any(fault.severity == "problem" for fault in faults):
             return replace(traced, faults=faults)
         if faults:
-            return Verdict("general", faults=faults)
+            return replace(traced, faults=faults) if traced.cites else Verdict("general", faults=faults)
         if sentence.is_heading or self.material.language != "en" or text.count("|") > 1:
             return self._without_meaning(sentence, traced)
         if found.is_corrected or (self.is_verbatim(sentence) and not is_typed):
@@ -65,6 +82,10 @@ class LocalCheck:
 
     def _weighed(self, fault: Fault, text: str, found: Comparison) -> Fault:
         """A name is wrong where it stands in for the source's. In a joke or an instruction it may be well known."""
+        figure = fault.missing.figure if fault.missing else None
+        if figure and not (figure.unit or fault.excerpt) and is_in_words(figure, text) and len(figure.text) == 1:
+            # It may count the article's own parts.
+            return replace(fault, severity="doubt")
         is_a_report = is_attributed(text) or asserts_a_fact(text) or is_an_experience(text)
         if fault.kind != "name" or is_a_report or found.replaces_a_name:
             return fault
@@ -86,9 +107,12 @@ class LocalCheck:
         typed = [material.edits[number] for number in sentence.cites if number in material.edits]
         shared, closest = share_in(text, [*found.lines, *typed]), closest_line(text, found.lines)
         is_supported = replace(reading, shared=shared).is_supported if reading else bool(traced.cites)
-        if is_an_experience(text) and share_in(text, material.told) < TOLD and not (reading and is_supported):
+        is_told = (
+            share_in(text, material.told) >= TOLD or (reading and is_supported) or (figures(text) and traced.cites)
+        )
+        if is_an_experience(text) and not is_told:
             return Verdict("own", faults=[Fault("experience", "it tells of an experience that you did not mention")])
-        if is_supported and adds_a_cause(text, found.lines):
+        if shared >= TOLD and adds_a_cause(text, found.lines):
             return replace(traced, faults=[Fault("meaning", "its source gives no cause", closest, "doubt")])
         if is_supported:
             return traced
@@ -111,3 +135,12 @@ class LocalCheck:
         except ServiceError as error:
             self.gap = str(error).rstrip(".")
             return None
+
+
+def _is_imagined(fault: Fault, text: str, found: Comparison) -> bool:
+    """Speech that is put in nobody's mouth, and that is like nothing in the sources."""
+    if fault.kind != "quotation" or fault.missing is None:
+        return False
+    quotation = fault.missing.text
+    shared = share_in(quotation, found.lines)
+    return not reports_speech(text) and (shared < DRAWN_FROM or shared * len(roots_of(quotation)) < 3)

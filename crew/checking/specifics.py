@@ -8,6 +8,7 @@ from typing import Literal
 
 from crew.checking.amounts import MONTHS, in_plain_digits
 from crew.checking.figures import Figure, all_given, figures, given_figures
+from crew.checking.units import UNITS
 from crew.text.language import COMMON, URL, WORD, is_word, lemma, root, words
 
 QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,300}?)[\'’](?!\w)')
@@ -22,8 +23,10 @@ CLAUSE_START = re.compile(r"(?:^|[.!?:;|—–(\"“‘]|\s['-])[\W_]{0,8}$")
 # "2. Findings" and "Step 3:" count nothing but the text's own parts.
 NUMBERING = re.compile(
     r"(?i)^\W*(?:(?:step|part|chapter|section|table|figure|tip|lesson) \d+"
-    r"|\d\d?(?:\.\d\d?)*(?=[.):] )|\d\d?(?:\.\d\d?)+ (?=(?-i:[A-Z])))"
+    r"|\d\d?(?:\.\d\d?)*(?=[.):](?: |$|\*))|\d\d?(?:\.\d\d?)+ (?=(?-i:[A-Z])))"
 )
+# It is often in title case, like a heading.
+BOLD_LABEL = re.compile(r"^\W{0,4}(?:\*\*|__)[^*_]{1,80}(?:[:.](?:\*\*|__)|(?:\*\*|__)(?::|$| [–—-]))|^[^*]{1,80}\*\*$")
 MOST_FIGURES_SCANNED = 30
 LINK_TITLE = re.compile(r'\]\([^()\s]* +"([^"]*)"\)')
 
@@ -57,13 +60,15 @@ class Specific:
 def specifics(sentence: str, *, title_case: bool = False, language: str = "en") -> tuple[Specific, ...]:
     captions = "".join(f". {caption}" for caption in LINK_TITLE.findall(sentence))
     text = URL.sub("", MARKDOWN_LINK.sub(r"\1", re.sub(r"`[^`]*`", "", sentence))) + captions
+    label = found[0] if (found := BOLD_LABEL.match(text)) else ""
+    names = [*_names(label, True, language), *_names(NUMBERING.sub("", text[len(label) :]), title_case, language)]
     text = NUMBERING.sub("", text)
     # Quotation marks around a word or two are emphasis, not a quotation.
     quotations = [quote for groups in QUOTATION.findall(text) if len(words(quote := "".join(groups))) > 2]
     stated = (figure for figure in dict.fromkeys(figures(text, language)) if not is_grammar(figure, text))
     return (
         *(Specific("figure", figure.text, figure) for figure in stated),
-        *(Specific("name", name) for name in _names(text, title_case, language)),
+        *(Specific("name", name) for name in dict.fromkeys(names)),
         *(Specific("quotation", quotation) for quotation in quotations),
     )
 
@@ -90,6 +95,8 @@ def _names(text: str, title_case: bool, language: str) -> list[str]:
     for match in WORD.finditer(text):
         word = re.sub(r"['’]s$", "", match[0])
         if word.islower() or not word[0].isalpha() or word.upper() == word.lower() or len(word) < 2:
+            continue
+        if word.isupper() and word.lower() in UNITS:
             continue
         if lemma(word).lower() in COMMON - {"may", "us", "who"} or word in ("OK", "AM", "PM", "Mr", "Mrs", "Ms", "Dr"):
             continue

@@ -69,7 +69,8 @@ class Assignments:
         if piece.state in (*WRITING, State.CHOOSING, *GONE_OUT):
             return [Reply(f"{piece.label} is already {piece.state}.", "notice", piece=piece.id)]
         if piece.state != State.PAUSED and piece.version:
-            return [present(self.memory, self.memory.pieces.move(piece, State.WAITING))]
+            back = [Reply(f"{piece.label} is back.", "notice", piece=piece.id)] * (piece.state != State.WAITING)
+            return [*back, present(self.memory, self.memory.pieces.move(piece, State.WAITING))]
         self.set_going(piece, State(piece.paused_in or State.BRIEFING), message)
         return [Reply(f"Going on with {piece.label}.", "notice", piece.writer, piece.id)]
 

@@ -27,6 +27,7 @@ LONGEST_SENTENCE = 60
 # Dictation without full stops is cut into runs of this many words.
 RUN_WORDS = 25
 SHORTEST_STORY = 40
+CEILINGS = ("short", "at most so many words")
 LENGTHS = {"short": 200, "long": 900}
 FEWEST_WORDS, MOST_WORDS = 30, 5000
 MOST_QUERIES = 3
@@ -96,6 +97,7 @@ def with_wishes(brief: Brief, text: str, usual_languages: Sequence[str], staff: 
     brief = replace(
         brief,
         words=_length(wishes, word_count(" ".join(brief.points)), has_a_number=trusted or bool(figures(instructions))),
+        may_be_shorter=wishes.length in CEILINGS,
         manner=wishes.tone if trusted else quote_from(instructions, wishes.tone),
         languages=list(dict.fromkeys(own + named)) or brief.languages,
         unmentionable=unmentionable,
@@ -205,7 +207,7 @@ def within_limits(words: int) -> int:
 def _length(wishes: Wishes, told: int, *, has_a_number: bool) -> int | None:
     """A ceiling is no reason to pad a story that has been told in fewer words."""
     length = within_limits(wishes.words) if wishes.words and has_a_number else LENGTHS.get(wishes.length)
-    is_a_ceiling = wishes.length in ("short", "at most so many words")
+    is_a_ceiling = wishes.length in CEILINGS
     return min(length, round(told * 1.2)) if length and is_a_ceiling and told > SHORTEST_STORY else length
 
 

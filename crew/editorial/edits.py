@@ -9,7 +9,7 @@ from crew.checking.sentences import Sentence, rewrite, sentences, with_marks
 from crew.checking.specifics import Specific, specifics
 from crew.checking.standing import Earlier
 from crew.editorial.draft import Draft
-from memory.records import EDIT, Excerpt, Finding, Version
+from memory.records import CORRECTION, EDIT, Excerpt, Finding, Version
 
 
 def standing_in(base: Version, draft: Draft) -> dict[str, Earlier]:
@@ -21,22 +21,30 @@ def standing_in(base: Version, draft: Draft) -> dict[str, Earlier]:
 
 
 def take_edit(
-    old: Draft, new: Draft, excerpts: Sequence[Excerpt], findings: Sequence[Finding], number: int
+    old: Draft,
+    new: Draft,
+    excerpts: Sequence[Excerpt],
+    findings: Sequence[Finding],
+    number: int,
+    *,
+    corrects: bool = False,
 ) -> tuple[Draft, list[Excerpt]]:
     """The edited draft with its citations back, and the words that the owner added, as excerpt `number`.
 
-    A figure or name that stands in for a source's is not among those words, nor is one that was flagged.
+    A figure or name that stands in for a source's is not among those words, unless the owner `corrects` it.
+    Nor is one that was flagged.
     """
     was, now = sentences(old.body), sentences(new.body)
     before, sources = origins(was, now), "\n".join(excerpt.text for excerpt in excerpts)
     removed = " ".join(sentence.text for sentence in was if sentence not in before.values())
+    public = {excerpt.number for excerpt in excerpts if excerpt.is_public}
     flagged = " ".join(finding.sentence for finding in findings)
 
     def added_to(text: str, earlier: str) -> str:
         if text == earlier:
             return ""
         lost = [found for found in specifics(earlier or removed) if not found.occurs_in(text)]
-        lost = [found for found in lost if found.occurs_in(sources) and (earlier or found.figure)]
+        lost = [found for found in lost if found.occurs_in(sources) and (earlier or found.figure) and not corrects]
         not_theirs = [
             found
             for found in specifics(text)
@@ -52,10 +60,12 @@ def take_edit(
         added.append(added_to(sentence.text, earlier.text if earlier else ""))
         if not sentence.is_heading:
             cites = [*(earlier.cites if earlier else ()), *([number] if added[-1] else ())]
+            # A page must not be credited with what the owner has put in place of its words.
+            cites = [cited for cited in cites if not (corrects and added[-1] and cited in public)]
             changes[sentence] = with_marks(sentence.text, cites)
     fenced = [block for block in re.findall(r"(?s)```.*?```", new.body) if block not in old.body]
     own_words = "\n".join(filter(None, added + fenced))
-    source = [Excerpt("owner", own_words, EDIT, number=number)] if own_words else []
+    source = [Excerpt("owner", own_words, CORRECTION if corrects else EDIT, number=number)] if own_words else []
     return replace(new, body=rewrite(new.body, changes)), source
 
 

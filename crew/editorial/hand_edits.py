@@ -36,7 +36,7 @@ def draft_edited_in(memory: Memory, text: str) -> Piece | None:
 
 def still_the_owners(submitted: Version, edited: Draft) -> Version:
     """A submitted article that only the owner has edited is not checked either."""
-    description = Draft.of(submitted).summary or edited.opening
+    description = edited.summary or Draft.of(submitted).summary or edited.opening
     body = plain(edited.body)
     findings = [finding for finding in submitted.findings if finding.sentence in body]
     return replace(submitted, title=edited.title, body=body, description=description, findings=findings)

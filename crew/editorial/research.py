@@ -59,7 +59,7 @@ class Researcher:
         videos = [link for link in given if video_of(link)]
         self._read_links([link for link in given if link not in videos], topic, room, job, found)
         found.excerpts += [
-            Excerpt("forward", text, "A forwarded message") for text in most_relevant(piece.forwarded, topic, room)
+            Excerpt("forward", text, "Someone else's words") for text in most_relevant(piece.forwarded, topic, room)
         ]
         self._read_posts(brief.posts, topic, room, found)
         if brief.queries or brief.title:

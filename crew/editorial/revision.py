@@ -45,10 +45,12 @@ class Reviser:
             return self.memory.pieces.next_excerpt_number(piece) + len(added)
 
         def edit(draft: Draft, feedback: Feedback) -> Draft:
-            known = [] if feedback.corrects else excerpts + added
-            draft, own_words = take_edit(draft, _edited(draft, feedback), known, base.findings, next_number())
+            edited, number = _edited(draft, feedback), next_number()
+            draft, own_words = take_edit(
+                draft, edited, excerpts + added, base.findings, number, corrects=feedback.corrects
+            )
             for source in own_words:
-                add(replace(source, title=CORRECTION) if feedback.corrects else source, feedback)
+                add(source, feedback)
             return draft
 
         draft = Draft.of(base)
@@ -74,6 +76,9 @@ class Reviser:
             cuts |= request.cuts
         for feedback in (feedback for feedback in piece.feedback if feedback.kind in ("title", "own title")):
             draft = edit(draft, feedback) if feedback.kind == "own title" else replace(draft, title=feedback.text)
+        for feedback in (feedback for feedback in piece.feedback if feedback.kind == "description"):
+            draft = edit(draft, feedback)
+            requests.append(feedback.text)
         is_by_hand = not any(feedback.is_for_the_writer or feedback.kind == "title" for feedback in piece.feedback)
         if base.origin == "submitted":
             if is_by_hand:
@@ -92,6 +97,8 @@ def _edited(draft: Draft, feedback: Feedback) -> Draft:
         return replace(draft, title=edited.title, body=edited.body)
     if feedback.kind == "append":
         return replace(draft, body=f"{plain(draft.body)}\n\n{feedback.text}")
+    if feedback.kind == "description":
+        return replace(draft, summary=feedback.text, body=plain(draft.body))
     return replace(draft, title=feedback.text, body=plain(draft.body))
 
 

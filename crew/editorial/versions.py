@@ -15,6 +15,7 @@ from crew.publishing.rendering import for_readers
 from crew.team.roster import RosterFile
 from memory import Memory
 from memory.records import Excerpt, Piece, State, Version, Work
+from memory.work import Wish
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,12 @@ class Versions:
                 piece = self._with_cautions(piece)
             self.channels.offer(piece, plans)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
-            if piece.wish and state == State.WAITING:
-                question = self.approvals.question(piece, piece.wish)
+            # Two posts that one message changed are asked about together.
+            wish = piece.wish or (
+                Wish() if held and held.is_public and self.approvals.asked_after(piece.cause) else None
+            )
+            if wish and state == State.WAITING:
+                question = self.approvals.question(piece, wish)
                 self.approvals.ask(piece.chat, replace(question, agent=piece.writer, cause=piece.cause))
                 pieces.annotate(piece, wish=None)
             if number == 1:

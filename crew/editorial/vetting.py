@@ -131,7 +131,7 @@ def _tally(review: Review) -> list[str]:
 def _length(piece: Piece, draft: Draft) -> list[Finding]:
     """Later versions are as long as the owner's feedback makes them."""
     asked, words = None if piece.version else piece.brief.words, word_count(plain(draft.body))
-    if not asked or 0.6 * asked <= words <= 1.4 * asked:
+    if not asked or ((piece.brief.may_be_shorter or words >= 0.6 * asked) and words <= 1.4 * asked):
         return []
     return [Finding("doubt", "", f"the aim was about {asked} words, and it has {words}", kind="length")]
 

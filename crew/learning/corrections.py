@@ -39,6 +39,11 @@ class Corrections:
             text = text if line in read_lines(text) else with_line(text, line)
         return self._apply("fact", fact, {FACTS: text}, message)
 
+    def drop_rule(self, rule: str, message: int) -> Change:
+        texts = {PERSONA: without_lines(self.changes.files.read(PERSONA), [rule]), ROSTER: self.roster_without([rule])}
+        texts = {name: text for name, text in texts.items() if text != self.changes.files.read(name)}
+        return self.changes.apply(f"Dropped the rule “{rule}”", texts, "in chat", message, "edit", "")
+
     def known(self) -> list[str]:
         return [*self.knowledge.rules(), *self.knowledge.facts(), *self.agents_rules()]
 

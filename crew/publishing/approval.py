@@ -65,14 +65,16 @@ class Approvals:
     def ask(self, chat: str, question: Reply) -> None:
         """Together with any other such question that the same message has led to."""
         conversation = self.memory.conversation
-        others = (
-            conversation.open_questions(math.inf, MOST_JOINED) if question.cause and asks_to_publish(question) else []
-        )
-        others = [other for other in others[::-1] if other.cause == question.cause and asks_to_publish(other)]
+        others = self.asked_after(question.cause) if asks_to_publish(question) else []
         others = [other for other in others if other.piece != question.piece]
         for other in others:
             conversation.settle(other)
         conversation.post(chat, as_one([*others, question]))
+
+    def asked_after(self, message: int | None) -> list[Reply]:
+        """The open questions about publishing that a message has led to, oldest first."""
+        questions = self.memory.conversation.open_questions(math.inf, MOST_JOINED) if message else []
+        return [question for question in questions[::-1] if question.cause == message and asks_to_publish(question)]
 
     def give(self, covered: Covered, when: datetime, message: int) -> None:
         """Only for the owner's exact yes, which `message` holds."""

@@ -20,5 +20,5 @@ def is_untouched(post: Post, earlier: Receipt, current: str) -> bool:
 
 def edited_there(cms: str) -> Refused:
     return Refused(
-        f"The post has been edited in {cms} since, and I will not overwrite that; /update TITLE takes it up."
+        f"The post has been edited in {cms} since, and I will not overwrite that; ask me to take your edit up."
     )

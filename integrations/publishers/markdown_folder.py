@@ -118,7 +118,7 @@ class MarkdownFolder:
         before = site.posts / earlier.id
         after = path_for(site, before, post.public)
         refusal = Refused(
-            f"{before} has been edited or moved since, and I will not overwrite that; /update TITLE takes an edit up."
+            f"{before} has been edited or moved since, and I will not overwrite that; ask me to take your edit up."
         )
         if not before.exists() and not after.exists():
             raise refusal

@@ -51,7 +51,7 @@ def test_faithful_sentences_pass(sentence):
     [
         ("We moved to Leeds in 2018. [e1]", "figure “2018”"),
         ("We moved with thirty boxes. [e1]", "figure “30”"),
-        ("Sales rose 40 percent. [e1]", "figure “40%”"),
+        ("Hives are 40 percent wax. [e1]", "figure “40%”"),
         ("Sales rose to 2.5 billion. [e2]", "figure “2.5 billion”"),
         ("We moved to York. [e1]", "name “York”"),
         ("Harvard agrees.", "name “Harvard”"),
@@ -140,6 +140,34 @@ def test_citing_and_checking_never_change_the_words(text):
         ("It opens on 2026-05-03.", "It opens on May 3, 2026.", True),
         ("The United Nations met in Germany.", "The UN met on German soil.", True),
         ("Exports rose 12%, while imports rose 4%.", "Imports rose 4%.", True),
+        ("Of the riders, 41% had no car.", "Four in ten riders had no car.", True),
+        ("Of the riders, 17% had no car.", "One in six riders had no car.", True),
+        ("Of the riders, 17% had no car.", "A third of the riders had no car.", False),
+        ("Two thirds of riders had no car.", "Some 66% of riders had no car.", True),
+        ("She has a son.", "She has a third child.", True),
+        ("We sold 13 000 jars.", "We sold 13,000 jars.", True),
+        ("We sold 1,30,000 jars.", "We sold 130'000 jars.", True),
+        ("The van was twelve grand.", "The van was £12,000.", True),
+        ("A jar is three pounds fifty.", "A jar is £3.50.", True),
+        ("The walk took an hour and a half.", "The walk took 90 minutes.", True),
+        ("The walk took an hour and a half.", "The walk took 30 minutes.", False),
+        ("We stayed a fortnight.", "We stayed 14 days.", True),
+        ("I made 48 jars and 3 jars cracked.", "That left 45 jars.", True),
+        ("I made 48 jars and 3 jars cracked.", "That left 44 jars.", False),
+        ("I made 48 jars and 12 jars cracked.", "So 25% of the jars cracked.", True),
+        ("The fee is £8 a month.", "The fee is £96 a year.", True),
+        ("The fee is £8 a month.", "The fee is £8 a week.", False),
+        ("Fares rose by 40%.", "Fares rose to 40%.", False),
+        ("They cut the grant from £800 to £500.", "They cut the grant by £300.", True),
+        ("They cut the grant from £800 to £500.", "They cut the grant to £300.", False),
+        ("They cut the grant from £800 to £500.", "They cut the grant by £500.", False),
+        ("It takes up to 16 hours.", "It takes at least 16 hours.", False),
+        ("It takes at least 16 hours.", "It takes 16 hours or less.", False),
+        ("The council plans to build a car park.", "The council built a car park.", False),
+        ("The council plans to build a car park.", "The council will build a car park.", True),
+        ("| Leeds | 40 |\n| York | 52 |", "| Leeds | 52 |\n|---|---|\n\nSo.", False),
+        ("A heron came.", '![A heron](image:a.png "One of 300 herons")', False),
+        ("Costs matter.", "**2. Running Costs:** costs matter.", True),
     ],
 )
 def test_figures_units_dates_and_names(source, sentence, passes):
@@ -154,3 +182,14 @@ def test_a_fact_with_no_source_is_a_problem_and_an_opinion_is_not():
 def test_the_title_of_the_owners_post_is_their_own_experience():
     post = Excerpt("post", "Sealant everywhere.", "I gave up on tubeless bicycle tyres", "https://blog.example/t", 1)
     assert not check("T", "Last, I gave up on tubeless bicycle tyres. [e1]", [post])
+
+
+def test_a_well_known_name_is_a_doubt_and_imagined_speech_nothing():
+    findings = check("T", 'Open Terminal on your Mac. You might mutter, "Not these boxes again."', EXCERPTS)
+    assert [(finding.severity, finding.sentence) for finding in findings] == [("doubt", "Open Terminal on your Mac.")]
+
+
+def test_a_sequence_told_as_a_cause_is_a_doubt():
+    source = Excerpt("note", "The lane opened in May. Cycling rose in the following year.", number=1)
+    [finding] = check("T", "The lane led to more cycling.", [source])
+    assert finding.reason == "its source gives no cause"

@@ -53,7 +53,8 @@ def test_verify_checks_an_article_against_its_links(owner, masthead, site, judge
     url = site.add_article(
         "/a", "Bees", "The survey counted 412 hives across the county in a single summer of fieldwork."
     )
-    article = f"Bees are lovely. [A survey]({url}) counted 412 hives. It found 99 hives.[^1]\n\n[^1]: {url}\n"
+    labels = "## 2. Field Methods\n\n**3. Key Findings**\n\n"
+    article = f"{labels}Bees are lovely. [A survey]({url}) counted 412 hives. It found 99 hives.[^1]\n\n[^1]: {url}\n"
     code, out, _ = masthead("verify", owner.write("a.md", article), "--json")
     assert (code, [row["supported"] for row in json_lines(out)]) == (1, [True, False])
 
