@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 OWN_DATA = Path(__file__).with_name("data")
-PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+ROOT = Path(__file__).resolve().parents[1]
+PUBLIC_DATA = ROOT.parent / "shared" / "data"
 
 
 def public_rows(name: str) -> list[Any]:

@@ -1,7 +1,10 @@
-"""Ten notes through the whole pipeline with the real model. Give numbers to run only some, or "long" for 400 words."""
+"""Spoken notes through the whole pipeline with the real model: `python -m benchmarks.drafts [FILE] [NUMBER…]`.
 
+It prints every draft, since only reading shows a turned meaning or a lost point.
+"""
+
+import json
 import os
-import re
 import statistics
 import sys
 import tempfile
@@ -9,68 +12,45 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from text_to_num import alpha2digit
-
-from benchmarks import OWN_DATA, PUBLIC_DATA, public_rows
-from crew.checking.sentences import plain
-from crew.text.language import word_count
+from benchmarks import OWN_DATA, ROOT
+from crew.checking.evidence import share_in
+from crew.checking.sentences import cited, plain
+from crew.text.language import coverage, word_count
 from masthead.app import App
 from masthead.home import Home
 from memory.messages import Message
-from memory.records import Version
 
-PASSAGE_WORDS = 220
-
-
-def notes() -> list[str]:
-    own = (OWN_DATA / "spoken-notes.txt").read_text(encoding="utf-8").strip().split("\n\n")
-    passages = []
-    for episode in public_rows("transcripts-dev.jsonl"):
-        sentences = episode["verbatim"][0]["text"].split(". ")
-        passage = ""
-        for sentence in sentences[len(sentences) // 3 :]:
-            passage += f"{sentence}. " * (word_count(passage) < PASSAGE_WORDS)
-        passages.append(passage.strip())
-    return own + passages
-
-
-def unflagged(version: Version, sources: str) -> list[str]:
-    """Digits, capitals in mid-sentence and links that no source has, found without the checker's own code."""
-    prose = "\n".join(line for line in plain(version.body).splitlines() if not line.startswith("#"))
-    found = re.findall(r"https?://\S+|\d+|(?<=[a-z,] )[A-Z][a-z]{2,}", prose)
-    known = f"{sources} {alpha2digit(sources, 'en', 0)} {[finding.sentence for finding in version.findings]}".lower()
-    return [item for item in found if item.lower() not in known]
+SHORT_NOTE = 180
 
 
 def main() -> None:
-    os.environ.update(MASTHEAD_WEB_SEARCH="off", MASTHEAD_NOTES_FOLDER=str(PUBLIC_DATA / "notes"))
-    chosen = [int(word) for word in sys.argv[1:] if word.isdigit()]
-    seconds, versions, missed = [], [], []
+    os.environ.update(MASTHEAD_WEB_SEARCH="off", MASTHEAD_NOTES_FOLDER=str(ROOT / "examples" / "notes"))
+    file = next((Path(word) for word in sys.argv[1:] if not word.isdigit()), OWN_DATA / "rambles.jsonl")
+    notes = [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+    chosen = [int(word) for word in sys.argv[1:] if word.isdigit()] or range(1, len(notes) + 1)
+    seconds, shares, asides = [], [], []
     with tempfile.TemporaryDirectory() as folder, closing(App(Home(Path(folder)))) as app:
-        app.team.library.refresh(seconds=600)
-        for number, note in enumerate(notes(), 1):
-            if chosen and number not in chosen:
+        for number in chosen:
+            note, started = notes[number - 1], time.monotonic()
+            reply = app.say(Message("benchmark", note["text"]), lambda reply: None)[-1]
+            taken = time.monotonic() - started
+            print(f"\n===== Note {number}, {word_count(note['text'])} words, {taken:.0f} s\n{reply.text}", flush=True)
+            if reply.kind != "draft":
                 continue
-            if "long" in sys.argv:
-                note = "Aim for 400 words. " + re.sub(r"(Make it short|, about 300 words|Aim for 400 words)", "", note)
-            app.say(Message("benchmark", "/new"), lambda reply: None)
-            started = time.monotonic()
-            reply = app.say(Message("benchmark", note), lambda reply: None)[-1]
-            if reply.text.startswith("**Angles"):
-                print(reply.text)
-                reply = app.say(Message("benchmark", "1"), lambda reply: None)[-1]
-            seconds.append(time.monotonic() - started)
-            print(f"\n===== Note {number}, {seconds[-1]:.0f} s\n{reply.text}", flush=True)
-            if reply.kind == "draft":
-                piece = app.memory.pieces[reply.piece]
-                versions.append(app.memory.pieces.version(piece))
-                missed += unflagged(versions[-1], " ".join(e.text for e in app.memory.pieces.excerpts(piece)))
-    clean = sum(not version.problems for version in versions)
-    traced, facts = (sum(int(version.report[0].split()[n]) for version in versions) for n in (0, 2))
-    words = statistics.median(word_count(plain(version.body)) for version in versions)
-    print(f"\n{len(versions)} of {len(seconds)} reached a draft, {clean} with no problem")
-    print(f"Median {statistics.median(seconds):.0f} s and {words:.0f} words; {traced} of {facts} facts traced")
-    print(f"In no source, and not flagged: {missed}")
+            piece = app.memory.pieces[reply.piece]
+            body = app.memory.pieces.version(piece).body
+            read = [excerpt.text for excerpt in app.memory.pieces.excerpts(piece) if excerpt.number in cited(body)]
+            shares.append(share_in(plain(body), [note["text"], *read]))
+            asides += [aside for aside in note["asides"] if coverage(aside, plain(body)) > 0.7]
+            # The first loads the model.
+            seconds += [taken] if word_count(note["text"]) <= SHORT_NOTE and shares[1:] else []
+            app.say(Message("benchmark", f"/reject {piece.id}"), lambda reply: None)
+    print(f"\n{len(shares)} of {len(chosen)} reached a draft")
+    print(f"Content words that are the speaker's or a note's: at least {min(shares):.0%}")
+    print(f"Asides left in: {asides}")
+    print(
+        f"Notes of up to {SHORT_NOTE} words, warm: median {statistics.median(seconds):.0f} s, most {max(seconds):.0f} s"
+    )
 
 
 if __name__ == "__main__":

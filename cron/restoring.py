@@ -21,7 +21,6 @@ from integrations.files import read_text
 from memory import Memory
 from memory.index import Index
 from memory.records import State, Work
-from memory.releases import BLOG
 from memory.store import is_damaged
 from memory.telegram_log import TelegramLog
 
@@ -85,11 +84,11 @@ def _keep_what_went_out(memory: Memory, ledger: Path) -> list[str]:
     unreadable: list[Path] = []
     releases = [memory.releases[release_id] for release_id in memory.ledger.replay(ledger, unreadable)]
     for release in releases:
-        if release.piece and release.destination == BLOG:
+        if release.piece and release.is_the_piece:
             piece = memory.pieces[release.piece]
             title = memory.pieces.version(piece, release.version).title
             memory.pieces.move(piece, State.RELEASING, version=release.version, title=title, feedback=[], draft=Work())
-            if release.state == "sent":
+            if release.state in ("sent", "handed"):
                 settle_piece(memory, release)
     sent = dict.fromkeys(label(memory, release) for release in releases if release.state in ("sent", "handed"))
     return [

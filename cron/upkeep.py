@@ -8,6 +8,7 @@ from typing import ClassVar
 
 from crew.actions.action import Action, Call, Effect
 from crew.config.home_files import FACTS, PERSONA
+from crew.learning.from_edits import EditLearning
 from crew.learning.nightly import NightlyLearning
 from crew.newsroom.stories import Newsroom
 from crew.research.library import Library
@@ -36,6 +37,7 @@ class Upkeep:
     watch: Watch
     newsroom: Newsroom
     notices: Notices
+    from_edits: EditLearning
 
 
 class Chore(Action):
@@ -58,7 +60,10 @@ class UpdatePersona(Chore):
     name = "update_persona"
 
     def do(self, upkeep: Upkeep, job: Job) -> str:
-        return upkeep.learning.update(PERSONA, job)
+        learned = upkeep.learning.update(PERSONA, job)
+        if proposal := upkeep.from_edits.proposal(job):
+            upkeep.notices.post(proposal)
+        return ", ".join(filter(None, [learned, "a rule proposed" if proposal else ""]))
 
 
 class UpdateMemory(Chore):

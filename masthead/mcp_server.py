@@ -99,7 +99,9 @@ class Tools:
         def report(chat: str, doing: str) -> None:
             if chat == ASSISTANT and doing:
                 stages.append(doing)
-                asyncio.run_coroutine_threadsafe(caller.report_progress(len(stages), message=doing), loop)
+                asyncio.run_coroutine_threadsafe(
+                    caller.report_progress(len(stages), message=doing.partition("\n")[0]), loop
+                )
 
         self._app.progress.watchers.append(report)
         try:

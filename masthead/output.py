@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import sys
 from dataclasses import asdict
 from typing import Any
@@ -37,9 +38,12 @@ class Output:
         self.result(asdict(reply), reply.text, markdown=True)
 
     def progress(self, chat: str, doing: str) -> None:
+        doing, _, so_far = doing.partition("\n")
         stage = doing.partition(" (")[0]
         if sys.stderr.isatty() and (doing or self._stage):
-            print(f"\r\x1b[K{doing and f'{doing}… '}", end="", file=sys.stderr, flush=True)
+            room = max(1, shutil.get_terminal_size().columns - len(doing) - 3)
+            latest = CONTROL.sub("", " ".join(so_far.split()))[-room:]
+            print(f"\r\x1b[K{doing and f'{doing}… '}{latest}", end="", file=sys.stderr, flush=True)
         elif stage and stage != self._stage:
             print(f"{doing}…", file=sys.stderr, flush=True)
         self._stage = stage

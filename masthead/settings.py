@@ -126,7 +126,7 @@ class Settings(BaseModel):
         description="A GGUF file, `owner/repository/file.gguf` on the hub, or a hub repository of SmolLM3 or Granite.",
     )
     speech_model: Annotated[str, Lower] = Field(
-        "base", description="Whisper's size: `tiny`, `base`, `small` or `medium`."
+        "small", description="Whisper's size: `tiny`, `base`, `small` or `medium`."
     )
     known_names: Names = Field([], description="Spellings for the transcriber to prefer.")
     embedding_model: ModelOrOff = Field(

@@ -20,6 +20,7 @@ from crew.chat.choice import SmallTurns
 from crew.chat.context import Context
 from crew.chat.coordinator import Coordinator
 from crew.chat.local_images import LocalImages
+from crew.chat.research_turn import ResearchTurns
 from crew.chat.router import Router
 from crew.chat.shortlist import Shortlister
 from crew.chat.surveying import Surveyor
@@ -30,6 +31,7 @@ from crew.checking.meaning import Meaning
 from crew.config.changes import Changes
 from crew.config.home_files import ROSTER, HomeFiles
 from crew.editorial.assignments import Assignments
+from crew.editorial.gathering import Gatherer
 from crew.editorial.pipeline import Pipeline
 from crew.editorial.polishing import Polisher
 from crew.editorial.research import Researcher
@@ -39,6 +41,7 @@ from crew.editorial.versions import Versions
 from crew.editorial.vetting import Vetting
 from crew.learning.corrections import Corrections
 from crew.learning.forgetting import Forgetting
+from crew.learning.from_edits import EditLearning
 from crew.learning.knowledge import Knowledge
 from crew.learning.nightly import NightlyLearning
 from crew.newsroom.curator import Curator
@@ -200,23 +203,10 @@ class Team:
             self.approvals,
             standing.consider,
         )
-        researcher = Researcher(self.library, self.posts, self.web, memory.trace)
+        self.researcher = researcher = Researcher(self.library, self.posts, self.web, memory.trace)
         self.vetting = Vetting(memory, roster, self.knowledge, self.checker, staff, researcher)
         self.assignments = Assignments(memory, roster, self.models.estimate)
         self.screening = Screening(memory, self.library, versions, notices, self.redact)
-        self.pipeline = Pipeline(
-            memory,
-            roster,
-            staff,
-            researcher,
-            versions,
-            Polisher(memory, staff, self.vetting),
-            Reviser(memory, staff, self.vetting),
-            self.screening,
-            self.progress,
-            settings.angles,
-            settings.languages,
-        )
         self.releaser = Releaser(memory, self.outlets, notices, answers, self.screening.screen_for_release)
         scout = Scout(memory, settings.beat, self.web, services.github(self.environment))
         curator = Curator(memory, settings.beat, staff)
@@ -255,7 +245,10 @@ class Team:
         planner = schedule_actions.Planner(memory, self.timetable, self.watch, roster, self.router)
         household = household_actions.Household(self.changes, settings, self.environment, self.logins)
         learning, backups = NightlyLearning(self.knowledge, self.changes, self.staff), Backups(self.home.path)
-        chores = upkeep.Upkeep(memory, learning, self.library, backups, self.watch, self.newsroom, self.notices)
+        from_edits = EditLearning(self.knowledge, self.changes, self.staff)
+        chores = upkeep.Upkeep(
+            memory, learning, self.library, backups, self.watch, self.newsroom, self.notices, from_edits
+        )
         works_with: dict[str, object] = {
             **dict.fromkeys(self.registry.actions, desk),
             **{action.name: planner for action in schedule_actions.ACTIONS},
@@ -297,6 +290,21 @@ class Team:
             SmallTurns(executor, roster, staff, self.checker, context, Shortlister(self.embedder), self.posts),
             self.watch.news,
             self.progress,
+        )
+        research_turns = ResearchTurns(executor, roster, staff)
+        self.pipeline = Pipeline(
+            memory,
+            roster,
+            staff,
+            Gatherer(memory, staff, self.researcher, self.screening, research_turns, self._now),
+            self.posts,
+            self.versions,
+            Polisher(memory, staff, self.vetting, self.posts),
+            Reviser(memory, staff, self.vetting),
+            self.screening,
+            self.progress,
+            self.settings.angles,
+            self.settings.languages,
         )
         runner = Runner(roster, executor, large_turns, self.screening, self.notices, self.zone)
         self.schedule = Schedule(memory, self.watch, self.timetable, runner, self.notices, self.zone)

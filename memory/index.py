@@ -70,9 +70,12 @@ class Index:
         return [Entry(**row) for row in self.store.rows(sql, *sources)]
 
     def texts(self, source: str, place: str) -> list[str]:
-        sql = """SELECT text FROM documents JOIN passages ON passages.id BETWEEN first AND first + count - 1
+        return [passage.text for passage in self.passages_of(source, place)]
+
+    def passages_of(self, source: str, place: str) -> list[Passage]:
+        sql = """SELECT heading, text FROM documents JOIN passages ON passages.id BETWEEN first AND first + count - 1
                  WHERE source = ? AND place = ?"""
-        return [row["text"] for row in self.store.rows(sql, source, place)]
+        return [Passage(**row) for row in self.store.rows(sql, source, place)]
 
     def moved_from(self, source: str, place: str) -> str:
         return self.store.value("SELECT moved_from FROM documents WHERE source = ? AND place = ?", source, place) or ""

@@ -129,8 +129,8 @@ class Pieces:
 
     def save_excerpts(self, piece: Piece, excerpts: Iterable[Excerpt]) -> None:
         """Adds the new ones. A known number takes the new text, as when a misheard name is corrected."""
-        sql = """INSERT INTO excerpts (piece, kind, text, title, place, number, original, caveat, read_at)
-                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text"""
+        sql = """INSERT INTO excerpts (piece, kind, text, title, place, number, original, caveat, date, read_at)
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET text = excluded.text"""
         for excerpt in excerpts:
             self._store.rows(sql, piece.id, *asdict(excerpt).values(), time.time())
 

@@ -45,6 +45,7 @@ class State(StrEnum):
     PUBLISHED = "published"
     REJECTED = "rejected"
     CANCELLED = "cancelled"
+    PARKED = "parked"  # an idea or a draft, kept for later
 
 
 WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.REVISING)
@@ -56,7 +57,7 @@ CORRECTION = "Your correction"
 EDIT = "Your edit"
 # The place of an excerpt that a recipe passed on from the piece's `notes`.
 PASSED_ON = "Your notes, through a recipe"
-SET_ASIDE = (State.REJECTED, State.CANCELLED)
+SET_ASIDE = (State.REJECTED, State.CANCELLED, State.PARKED)
 OPEN = (*WRITING, State.ASKING, State.CHOOSING, State.WAITING, State.PAUSED)
 
 
@@ -72,6 +73,7 @@ class Excerpt:
     original: str = ""
     # Why a claim that rests on this alone is weakly sourced.
     caveat: str = ""
+    date: str = ""
 
     @property
     def is_owners(self) -> bool:
@@ -106,6 +108,8 @@ class Repair:
     # Then it had followed this sentence, with this between them.
     after: str = ""
     gap: str = " "
+    # And it had come before this one.
+    before: str = ""
 
 
 @dataclass(frozen=True)
@@ -127,6 +131,8 @@ class Version:
     # Each sentence's kind, by `sentence_key`.
     kinds: Mapping[str, SentenceKind] = field(default_factory=dict)
     repairs: Sequence[Repair] = ()
+    # The writer's word to the owner: what it lacked, or left out.
+    note: str = ""
     number: int = 0
 
     @property
@@ -200,6 +206,8 @@ class Piece:
     passed_by: str
     # The notes that a recipe had read, or that the owner attached.
     notes: list[str]
+    # The one channel that it is for, or nothing for an article on the blog.
+    channel: str
     # Unlike the id, it is never used again after a restore.
     key: str
 

@@ -48,7 +48,16 @@ class Release:
     @property
     def follows_the_article(self) -> bool:
         """A channel's post or the archive's copy."""
-        return self.destination != BLOG and not self.destination.startswith(PLUGIN)
+        return not (self.is_the_piece or self.destination.startswith(PLUGIN))
+
+    @property
+    def part(self) -> int:
+        """From 1, for a piece that is written for one channel. Each post of a thread is a release of its own."""
+        return int(self.post.get("part", 0))
+
+    @property
+    def is_the_piece(self) -> bool:
+        return self.destination == BLOG or bool(self.part)
 
 
 class Releases:

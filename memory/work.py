@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+Form = Literal["article", "link post", "follow-up", "post", "thread", "newsletter"]
+
 
 @dataclass(frozen=True)
 class Angle:
@@ -38,12 +40,28 @@ class Brief:
     outline: Sequence[str] = ()
     # What the owner has asked to be put in since, in their own words.
     requests: Sequence[str] = ()
+    form: Form = "article"
+    # The piece that it is made from.
+    basis: int | None = None
+    # The places of the notes and pages that the owner pointed to. No angle leaves them out.
+    named_sources: Sequence[str] = ()
+    # The team's side of the talk that led to it.
+    conversation: Sequence[str] = ()
+    # The team asks questions until it is told to write.
+    is_an_interview: bool = False
+
+    def as_commissioned(self) -> "Brief":
+        """Only what was known when the piece was started."""
+        given = ("subject", "posts", "skip_angles", "form", "basis", "named_sources", "conversation", "is_an_interview")
+        return Brief(**{name: getattr(self, name) for name in given})
 
 
 @dataclass(frozen=True)
 class Feedback:
     # "words" and "rule" are for the writer. Code does the others.
-    kind: Literal["words", "rule", "title", "own title", "description", "section", "paragraph", "replace", "append"]
+    kind: Literal[
+        "words", "rule", "title", "own title", "description", "section", "paragraph", "replace", "append", "option"
+    ]
     text: str = ""
     # The version that the owner was looking at, if that is known.
     version: int | None = None
@@ -56,6 +74,8 @@ class Feedback:
     old: str = ""
     # The owner has said that `text` is the true fact.
     corrects: bool = False
+    # What the researcher is to find first.
+    look_up: str = ""
 
     @property
     def is_for_the_writer(self) -> bool:
@@ -78,6 +98,8 @@ class Prose:
     # The writer's own description, if it gave one.
     summary: str = ""
     other_titles: Sequence[str] = ()
+    # What the writer has to say to the owner beside it.
+    note: str = ""
 
 
 @dataclass(frozen=True)

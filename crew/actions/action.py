@@ -16,6 +16,7 @@ from memory import Memory
 from memory.messages import Message, Order, Origin, Reply
 from memory.records import Excerpt, Piece, State
 
+NOTHING_CHANGED = "_Nothing was changed._"
 WHOLE_CHARACTERS = 12_000
 # The duties with which the desk's own actions come.
 ANYONE = ("*",)
@@ -74,6 +75,8 @@ class Seen:
     versions_read: dict[str, str] = field(default_factory=dict)
     # The places of the notes behind any draft or earlier reply that was shown.
     notes_behind: list[str] = field(default_factory=list)
+    # Posts and notes of which only the titles were shown.
+    listed: list[Excerpt] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     @property

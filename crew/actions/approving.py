@@ -10,7 +10,7 @@ from crew.actions.action import PUBLISHERS, WRITERS, Action, Call, Command, Effe
 from crew.actions.desk import Desk
 from crew.actions.targets import PieceAction, Target, editable
 from crew.editorial.presentation import present
-from crew.publishing.approval import APPROVED, THE_ARTICLE, Covered, withdraw_approvals
+from crew.publishing.approval import APPROVED, THE_ARTICLE, Covered, names_of, withdraw_approvals
 from crew.publishing.reports import still_to_approve
 from crew.text.language import plural
 from crew.text.times import read_moment, spoken
@@ -91,7 +91,7 @@ class Approve(PieceAction):
 
     def _left_out(self, covered: Covered, desk: Desk) -> str:
         """A channel that was named is never dropped without a word."""
-        waiting = (*THE_ARTICLE, *(release.destination for release in covered.channels))
+        waiting = (*names_of(covered.piece), *(release.destination for release in covered.channels))
         missing = [name for name in self._named(desk) if name not in waiting]
         if not missing or not (covered.article or covered.channels):
             return ""

@@ -6,10 +6,13 @@ from crew.actions import (
     conversation,
     editing,
     findings,
+    forms,
+    ideas,
     learning,
     newsroom,
     nextcloud,
     notion,
+    options,
     overview,
     posts,
     research,
@@ -21,7 +24,7 @@ from crew.actions import (
 )
 
 SUBJECTS = (
-    overview, posts, writing, revising, editing, findings, submitting, approving, scheduling, sending, learning,
-    changes, newsroom, research, notion, nextcloud, conversation,
+    overview, posts, writing, forms, ideas, revising, options, editing, findings, submitting, approving, scheduling,
+    sending, learning, changes, newsroom, research, notion, nextcloud, conversation,
 )  # fmt: skip
 DESK_ACTIONS = [action for subject in SUBJECTS for action in subject.ACTIONS]

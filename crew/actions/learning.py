@@ -11,6 +11,7 @@ from crew.actions.speakers import with_speakers_apart
 from crew.config.changes import diff, undo_button
 from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.config.yaml_files import suggestion
+from crew.editorial.voice import samples_for
 from crew.learning.corrections import short_line
 from crew.learning.forgetting import GONE
 from crew.learning.knowledge import STYLE
@@ -19,7 +20,7 @@ from crew.learning.style_samples import style_guide
 from crew.research.web import side_by_side
 from crew.team.roster import Agent, Roster
 from crew.team.staff import Job
-from crew.text.language import URL, content_roots, coverage, links, plural, quote_from, word_count
+from crew.text.language import URL, content_roots, coverage, detect_language, links, plural, quote_from, word_count
 from integrations.errors import InputError
 from memory import Memory
 from memory.change_log import Change
@@ -178,10 +179,10 @@ class Forget(Action):
 
 
 class LearnStyle(Action):
-    """Learn how the owner writes from posts of theirs that are attached, linked or pasted in this message."""
+    """Learn how the owner writes from their blog, or from posts that are attached, linked or pasted in this message."""
 
     name, effect, duties, slow = "learn_style", Effect.PROPOSES, WRITERS, True
-    commands = (Command("style", "learn your style from attached or linked posts", ("[{posts}]",)),)
+    commands = (Command("style", "learn your style from your blog, or from attached or linked posts", ("[{posts}]",)),)
     menu = "gives old posts to show how they sound"
 
     posts: Hidden[str] = ""
@@ -192,6 +193,10 @@ class LearnStyle(Action):
         # A link within a pasted post leads to someone else's writing.
         pages = side_by_side(desk.web.read, [] if pasted else links(message.text), failures)
         posts = "\n\n".join([pasted, message.attached, *(page.text for page in pages.values())]).strip()
+        if not posts and not failures:
+            desk.library.sync_posts()
+            language = detect_language(" ".join(post.title for post in desk.posts.everything()[:30]))
+            posts = "\n\n".join(sample.text for sample in samples_for("", 0, language, desk.posts, desk.memory, most=8))
         if word_count(posts) < FEWEST_SAMPLE_WORDS:
             advice = f"Attach, paste or link posts of yours, with at least {FEWEST_SAMPLE_WORDS} words in all."
             raise InputError(" ".join([*failures, advice]))

@@ -68,6 +68,7 @@ class ListPosts(Action):
                 return f"No post has “{self.tag}” as a tag or category. In use: {in_use}."
             posts = [post for post in posts if tag.casefold() in map(str.casefold, (*post.tags, *post.categories))]
         lines = [f"- {_line(post, desk)}" for post in posts[:MOST_LISTED]]
+        call.seen.listed += [_as_source(post, "") for post in posts[:MOST_LISTED]]
         if posts[MOST_LISTED:]:
             lines.append(f"- and {len(posts) - MOST_LISTED:,} earlier ones, which a year or a tag narrows down")
         return "\n".join([*failures, f"{len(posts):,} published, newest first:", *lines])

@@ -74,6 +74,7 @@ class ListNotes(Action):
         if call.job and desk.staff.profile(call.job).calls_tools:
             openings = [shorten(desk.library.text_of(note), OPENING_CHARACTERS) for note in shown]
             lines = [f"{line}: {opening}" for line, opening in zip(lines, openings, strict=True)]
+        call.seen.listed += [Excerpt("note", "", note.title, note.full_place) for note in shown]
         call.seen.notes_behind += [note.full_place for note in shown]
         count = plural(len(notes), "note") + (f" added or changed since {since}" if since else "")
         call.seen.private += [count, *lines]

@@ -11,7 +11,7 @@ from crew.actions.targets import CHANGEABLE, PieceAction, Target, editable, numb
 from crew.actions.writing import AddMaterial
 from crew.editorial.parts import without_parts
 from crew.research.withheld import NOTES
-from crew.text.language import content_roots, coverage, plural, quote_from, shorten
+from crew.text.language import content_roots, plural, quote_from, shorten
 from integrations.errors import InputError
 from memory.messages import ASSISTANT, Origin, Reply
 from memory.records import WRITING, Piece, State
@@ -33,7 +33,9 @@ class Revise(PieceAction):
         "",
         description="The owner's words about this piece, quoted. If they agree to a suggestion of yours, spell it out.",
     )
-    look_up: str = Field("", description="Words to search the owner's notes for, if the feedback points to them.")
+    look_up: str = Field(
+        "", description="What to find first, in their notes or on the web, if the feedback needs new material."
+    )
 
     def run(self, desk: Desk, call: Call) -> Result:
         target = self.target(desk.memory, call)
@@ -51,7 +53,9 @@ class Revise(PieceAction):
         said = call.message.text if call.agent and not own else ""
         if piece.version and call.agent:
             self._add_sources(piece, "" if own else words, desk, call)
-        feedback = Feedback("words", own or words, by_assistant=call.message.chat == ASSISTANT, said=said)
+        feedback = Feedback(
+            "words", own or words, by_assistant=call.message.chat == ASSISTANT, said=said, look_up=self.look_up
+        )
         return queue_feedback(feedback, target, f"Revising {piece.label}: “{shorten(feedback.text, 120)}”.", desk, call)
 
     def _add_sources(self, piece: Piece, models_words: str, desk: Desk, call: Call) -> None:
@@ -63,9 +67,6 @@ class Revise(PieceAction):
         seen = [*call.seen.read, *(hit.excerpt() for hit in hits if f"{hit.source}/{hit.place}" in shown)]
         new_words = content_roots(models_words) - content_roots(call.message.text)
         found = [excerpt for excerpt in seen if new_words & content_roots(excerpt.text)]
-        if self.look_up and "search_notes" in desk.roster.current().holder("research").tools:
-            hits = library.search(self.look_up, MOST_SOURCES, sources=NOTES)
-            found += [hit.excerpt() for hit in hits if coverage(self.look_up, f"{hit.title} {hit.text}") >= 0.5]
         known = {excerpt.text for excerpt in pieces.excerpts(piece)}
         new = {excerpt.text: excerpt for excerpt in found if excerpt.text not in known}.values()
         pieces.save_excerpts(
@@ -120,7 +121,8 @@ class Redraft(Action):
 
     def run(self, desk: Desk, call: Call) -> Result:
         """Brings waiting and published pieces under a new rule. Each comes back for approval."""
-        pieces = desk.memory.pieces.in_state(State.WAITING, State.PUBLISHED)[-MAX_REDRAFTS:]
+        pieces = [piece for piece in desk.memory.pieces.in_state(State.WAITING, State.PUBLISHED) if not piece.channel]
+        pieces = pieces[-MAX_REDRAFTS:]
         for piece in pieces:
             desk.assignments.set_going(piece, State.REVISING, call.message, feedback=[Feedback("rule", self.rule)])
         return [Reply(f"Redrafting {plural(len(pieces), 'piece')}.", "notice")]

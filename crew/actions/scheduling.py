@@ -108,7 +108,7 @@ def _waiting(memory: Memory) -> list[Release]:
 
 
 def _names(releases: list[Release], memory: Memory) -> str:
-    articles = [release for release in releases if release.destination == BLOG]
+    articles = [release for release in releases if release.destination == BLOG or release.part == 1]
     return " and ".join(label(memory, release) for release in articles or releases)
 
 

@@ -11,6 +11,7 @@ from crew.actions.targets import CHANGEABLE, PieceAction, editable
 from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.presentation import present
 from crew.publishing.approval import withdraw_approvals
+from crew.publishing.channels import DECLINED
 from crew.publishing.offers import ask_about
 from crew.publishing.releaser import settle_piece
 from crew.publishing.rendering import as_slug, slug_of
@@ -152,7 +153,7 @@ class SaveAsBlogDraft(PieceAction):
     def run(self, desk: Desk, call: Call) -> Result:
         piece = self.target(desk.memory, call).piece
         held = desk.memory.releases.on_the_blog(piece.id)
-        if piece.state != State.WAITING or (held and held.is_public):
+        if piece.state != State.WAITING or piece.channel or (held and held.is_public):
             raise InputError(f"{piece.label} is not an unpublished, waiting draft.")
         release = desk.offers.make(piece, BLOG, replace(desk.offers.article(piece, desk.now()), public=False))
         return [ask_about(release, f"Put {piece.label} on the blog as a draft, hidden from readers?")]
@@ -216,7 +217,7 @@ class SkipSend(OnSend):
 
     def run(self, desk: Desk, call: Call) -> Result:
         release = self.release(desk.memory)
-        desk.memory.releases.move(release, "void")
+        desk.memory.releases.move(release, "void", memo=release.memo | {DECLINED: True})
         if release.state != "offered":
             settle_piece(desk.memory, release)
         is_left_out = release.follows_the_article or release.state != "offered"
@@ -257,8 +258,9 @@ class Resend(OnSend):
     def run(self, desk: Desk, call: Call) -> Result:
         release = self.release(desk.memory)
         others = desk.memory.releases.in_state(*UNDER_WAY, "sent", piece=release.piece) if release.piece else []
-        has_a_later_one = any(other.id > release.id and other.destination == release.destination for other in others)
-        if has_a_later_one or (release.destination == BLOG and release.state == "failed"):
+        same = (other for other in others if (other.destination, other.part) == (release.destination, release.part))
+        has_a_later_one = any(other.id > release.id for other in same)
+        if has_a_later_one or (release.is_the_piece and release.state == "failed"):
             raise InputError("That send has been overtaken; approve the draft again instead.")
         return _send_again(release, desk, call)
 

@@ -106,6 +106,8 @@ def editable(piece: Piece) -> Piece:
     """A published piece can be changed too. The post stays as it is until the new version is approved."""
     if piece.state == State.RELEASING:
         raise InputError(f"{piece.label} is approved and on its way out; say “unschedule” first.")
+    if piece.state == State.PUBLISHED and piece.channel:
+        raise InputError(f"{piece.label} has gone to {piece.channel}, and only there can it be changed.")
     if piece.state not in CHANGEABLE:
         raise InputError(f"{piece.label} is {piece.state}, so it cannot be changed now.")
     return piece

@@ -1,10 +1,11 @@
 """Starting a piece, choosing its angle, and stopping or resuming the work."""
 
 from dataclasses import replace
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Listed, Misread, Result
+from crew.actions.action import NOTHING_CHANGED, WRITERS, Action, Call, Command, Effect, Hidden, Listed, Misread, Result
 from crew.actions.desk import Desk
 from crew.actions.speakers import StartFromTranscript, with_speakers_apart, without_transcripts
 from crew.actions.targets import PieceAction, editable
@@ -29,8 +30,11 @@ class StartPiece(Action):
     """Start a new article. The owner's message, with any file, link or forward, is passed on whole as its material."""
 
     name = tool = "start_piece"
-    effect, duties, in_recipes = Effect.UNDOABLE, ("coordinate", "write"), True
-    commands = (Command("write", "start a new piece from the text that follows", ("[{idea}]",)),)
+    effect, in_recipes = Effect.UNDOABLE, True
+    duties: ClassVar[tuple[str, ...]] = ("coordinate", "write")
+    commands: ClassVar[tuple[Command, ...]] = (
+        Command("write", "start a new piece from the text that follows", ("[{idea}]",)),
+    )
     menu = "wants a new article written, or tells a story for one"
 
     idea: str | None = Field(None, description="The subject in a few words, only if the message does not name it.")
@@ -39,6 +43,7 @@ class StartPiece(Action):
     skip_angles: bool = Field(False, description="They said to just write it.")
     speaker: str = Field("", description="Their name in an attached transcript, if they gave it.")
     posts: list[str] = Field([], description="For a follow-up or a round-up: the owner's posts, by address or title.")
+    form: Literal["article", "link post", "follow-up"] = "article"
 
     def run(self, desk: Desk, call: Call) -> Result:
         if (attached := from_labels(call.message.attached, self.speaker)) != call.message.attached:
@@ -47,13 +52,18 @@ class StartPiece(Action):
         message, agent = without_transcripts(call.message), call.agent
         earlier = self._earlier(desk, call)
         text, brief = self._words(call, earlier)
-        brief = replace(brief, posts=self._places_of_posts(desk))
+        brief = replace(
+            brief, posts=self._places_of_posts(desk), form=self.form, conversation=_replies_to(earlier, desk)
+        )
         with_transcripts = [sent.id for sent in (*earlier, call.message) if sent != without_transcripts(sent)]
         as_it_stands = looks_written(message.attached) if self.edit_attached is None else self.edit_attached
         own_draft = message.attached if as_it_stands and not with_transcripts else ""
         said = text if own_draft else f"{text}\n\n{_without_front_matter(message.attached)}".strip()
         writer = agent.name if agent and "write" in agent.duties and not call.recipe else ""
-        if with_transcripts:
+        if with_transcripts and type(self) is not StartPiece:
+            apart = with_speakers_apart(call.message, desk.memory)
+            said, message = f"{text}\n\n{apart.attached}".strip(), apart
+        elif with_transcripts:
             return StartFromTranscript(
                 messages=with_transcripts,
                 said=said,
@@ -67,7 +77,11 @@ class StartPiece(Action):
             raise InputError("Say what to write after /write.")
         notes = call.seen.notes if call.recipe else [place for sent in (*earlier, message) for place in sent.notes]
         material = Material(said, message.forwarded, own_draft, brief, call.recipe, notes)
-        return desk.assignments.start(material, message, writer)
+        return desk.assignments.start(self.shaped(material, desk), message, writer)
+
+    def shaped(self, material: Material, desk: Desk) -> Material:
+        """For the other ways to start a piece, which take their material as this does."""
+        return material
 
     def _places_of_posts(self, desk: Desk) -> list[str]:
         found = {name: desk.posts.named(name) for name in self.posts}
@@ -93,7 +107,7 @@ class StartPiece(Action):
 
 
 class AddMaterial(PieceAction):
-    """Add this message to a piece that has no draft yet: an afterthought, or the more that was asked for."""
+    """Add this message to a piece that has no draft yet: an afterthought, or an answer to the team's question."""
 
     name, effect, duties, states = "add_material", Effect.UNDOABLE, WRITERS, UNWRITTEN
     menu = "tells more for the post that is still being written"
@@ -114,6 +128,8 @@ class AddMaterial(PieceAction):
         desk.assignments.set_going(
             piece, State.BRIEFING, message, said=said, forwarded=forwarded, passed_by=piece.passed_by
         )
+        if piece.brief.is_an_interview:
+            return []
         told = f"Added that to draft #{piece.id}."
         if message.forwarded != call.message.forwarded:
             told += " The lines of speakers whom I do not know as you count as other people's words."
@@ -179,7 +195,8 @@ class ChooseAngle(PieceAction):
             used = set(angle.sources)
         else:
             raise InputError(f"Choose an angle from 1 to {len(brief.angles)}, or describe your own.")
-        used = used.union(self.add_sources).difference(self.drop_sources)
+        named = [number for number, source in enumerate(sources, 1) if source[0].place in brief.named_sources]
+        used = used.union(self.add_sources, named).difference(self.drop_sources)
         kept = [excerpt for excerpt in excerpts if excerpt.is_owners]
         kept += [excerpt for number, source in enumerate(sources, 1) if number in used for excerpt in source]
         if all(excerpt.title == SUBJECT for excerpt in kept):
@@ -193,7 +210,7 @@ class ChooseAngle(PieceAction):
 
 
 class Retry(PieceAction):
-    """Go on with a piece that stopped, or bring back one that was rejected or cancelled."""
+    """Go on with a piece that stopped, or bring back one that was parked, rejected or cancelled."""
 
     name, effect, duties = "retry", Effect.UNDOABLE, WRITERS
     states = (State.PAUSED, *SET_ASIDE)
@@ -239,6 +256,16 @@ class Cancel(PieceAction):
             return [Reply(f"Stopped. {piece.label} stays at version {piece.version}.", piece=piece.id)]
         pieces.move(piece, State.CANCELLED, wish=None)
         return [Reply(f"Cancelled {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]
+
+
+def _replies_to(earlier: list[Message], desk: Desk) -> list[str]:
+    """Not those that drew on a note, which could not be taken back if it were withheld."""
+    replies = (reply for message in earlier for reply in desk.memory.conversation.replies_to(message.id))
+    return [
+        shorten(reply.text.removesuffix(NOTHING_CHANGED), 1000)
+        for reply in replies
+        if reply.kind == "answer" and not reply.notes
+    ]
 
 
 def _without_front_matter(text: str) -> str:

@@ -11,7 +11,6 @@ from crew.text.language import URL, coverage, detect_language, plural, words
 from memory.records import Excerpt, Finding
 
 NOT_FOUND = "I found nothing on that."
-NOTHING_CHANGED = "_Nothing was changed._"
 # What is wrong with these is a matter of fact. The checker's other findings are about an article's prose.
 OF_FACT = ("figure", "name", "quotation", "meaning")
 COPIED = 0.8

@@ -11,13 +11,13 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from crew.actions.action import Action, Call, Misread
+from crew.actions.action import NOTHING_CHANGED, Action, Call, Misread
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.executor import Executor
 from crew.actions.posts import OpenPost
 from crew.actions.registry import description
 from crew.actions.situation import Situation
-from crew.chat.answers import NOT_FOUND, NOTHING_CHANGED, checked_answer, without_made_up_links
+from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
 from crew.chat.context import Context
 from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
 from crew.chat.turn import NOT_DONE
@@ -27,7 +27,7 @@ from crew.research.posts import Posts
 from crew.team.prompting import Prompt
 from crew.team.roster import Agent, RosterFile
 from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, quote_from, shorten
+from crew.text.language import content_roots, quote_from, shorten, word_count
 from crew.text.times import small_models_forms
 from integrations.errors import MastheadError
 from memory.index import Entry
@@ -36,6 +36,7 @@ from memory.records import Piece, State, Version
 
 OPENING_WORDS, CLOSING_WORDS = 45, 15
 ANSWER_TOKENS = 400
+LONGEST_REQUEST = 15
 MOST_OLD_POSTS = 3
 # The same for every agent, so that they share what is cached.
 SYSTEM = "You are a blogger's editor."
@@ -63,6 +64,7 @@ class SmallTurns:
         for request in self._requests(situation, menu, possible, job):
             try:
                 name = self._name(request, menu, possible, situation, job)
+                name = "add_material" if _answers_an_interview(name, request.text, situation) else name
                 if name in TALK:
                     replies += self._talk(name, situation, call, job)
                     continue
@@ -228,6 +230,15 @@ class SmallTurns:
         )
         answer = without_made_up_links(self.staff.ask(job, task, ANSWER_TOKENS), task.text)
         return [Reply(f"{answer}\n\n{NOTHING_CHANGED}")]
+
+
+def _answers_an_interview(name: str, text: str, situation: Situation) -> bool:
+    """No example can show that a story is the answer to the question just put."""
+    piece, last = situation.focus, situation.last
+    is_asked = piece and last and last.piece == piece.id and piece.state == State.ASKING and piece.brief.is_an_interview
+    return bool(is_asked) and (
+        name in ("start_piece", "revise", "remember", *TALK) or word_count(text) > LONGEST_REQUEST
+    )
 
 
 def _asked(situation: Situation, answer: str) -> Reply | None:

@@ -122,19 +122,20 @@ class Context:
         ).text
 
     def line_on(self, piece: Piece, situation: Situation) -> str:
-        scheduled = [
-            r for r in situation.sends if r.piece == piece.id and r.destination == BLOG and r.state == "approved"
-        ]
+        scheduled = [r for r in situation.sends if r.piece == piece.id and r.is_the_piece and r.state == "approved"]
         if scheduled:
             return f"{piece.label}: scheduled for {_at(scheduled[0].due_at, situation.now)}"
         state = {
-            State.ASKING: "needs more material",
+            State.ASKING: "is an interview, and waits for their answer"
+            if piece.brief.is_an_interview
+            else "needs more material",
             State.CHOOSING: "waits for an angle",
             State.WAITING: "waits for approval",
         }
         version = f", version {piece.version}" if piece.version else ""
         if piece.state in OPEN and (live := self.memory.releases.on_the_blog(piece.id)) and live.is_public:
             version += f"; version {live.version} is live"
+        version += f"; it is only for {piece.channel}" if piece.channel else ""
         return f"{piece.label}: {state.get(piece.state, piece.state)}{version}"
 
     def version_in_focus(self, situation: Situation, call: Call) -> Version | None:

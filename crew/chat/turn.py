@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from crew.actions.action import Action, Call, Effect, Misread
+from crew.actions.action import NOTHING_CHANGED, Action, Call, Effect, Misread
 from crew.actions.conversation import HandOver
 from crew.actions.executor import Executor
 from crew.actions.registry import as_tool
 from crew.actions.research import ReadPage, SearchNotes
 from crew.actions.situation import Situation
 from crew.chat import phrases
-from crew.chat.answers import NOTHING_CHANGED, checked_answer, without_made_up_links
+from crew.chat.answers import checked_answer, without_made_up_links
 from crew.chat.context import Context
 from crew.checking.checker import Checker
 from crew.team.roster import Agent, RosterFile

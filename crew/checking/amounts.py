@@ -37,6 +37,7 @@ IN_WORDS = _rules(
     (r"\b(?:half an|a half)[ -]hour\b", "30 minutes"),
     (rf"\ban? ({LONG_TIMES}) and a half\b", r"1.5 \1s"),
     (r"\ban hour and a quarter\b", "75 minutes"),
+    (r"\b(?:a )?quarter of a (million|billion)\b", r"0.25 \1"),
     (r"\bhalf a (million|billion|year|mile|litre|kilo)\b", r"0.5 \1"),
     (r"\bhalf a dozen\b", "6"),
     (r"\ba (?:dozen|fortnight|fiver|tenner|grand(?= a |\W*$|[,.]))\b", lambda found: NAMED[found[0][2:].lower()]),
@@ -49,7 +50,7 @@ IN_DIGITS = _rules(
     (r"\ba (?=\d{3,}\b(?!-))", ""),
     (r"\b(\d+) dozen\b", lambda found: str(12 * int(found[1][:9]))),
     (r"\b(\d+) and a half\b", r"\1.5"),
-    (r"\b([\d.]+) grand\b", r"\1 thousand"),
+    (r"\b([\d.]+) grand\b(?! (?!a |an |on |in |for |to |and |of |from |per )[a-z])", r"\1 thousand"),
     (r"\b(\d+) (pound|euro|dollar|quid)s? (\d\d)\b(?![.,]?\d| (?:times|per cent|percent))", r"\1.\3 \2s"),
     (
         r"\b(\d{1,3}) ?h(?:ours?)?,? (?:and )?(\d\d?) ?min(?:ute)?s?\b",

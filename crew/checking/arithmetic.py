@@ -17,15 +17,18 @@ OPERATIONS: dict[type[ast.operator], Callable[[Decimal, Decimal], Decimal]] = {
     ast.Div: operator.truediv,
 }
 SIGNS = str.maketrans("−×x÷", "-**/", ",%$£€")
-# Of the clock, the calendar and the metric system. They need no source to multiply or divide by.
-FACTORS = {Decimal(n) for n in (2, 7, 10, 12, 24, 30, 52, 60, 100, 365, 1000)}
+# Of the clock, the calendar and the units. They need no source to multiply or divide by.
+FACTORS = {Decimal(str(n)) for n in (14, 24, 30, 31, 52, 60, 100, 365, 1000, 1024, 3600, 1.6, 1.609, 1.8, 2.2, 2.54)}
+SMALL_FACTOR, FREEZING = 12, 32
+POWERS = [Decimal(10) ** n for n in range(-3, 4)]
 IN_A_YEAR = {"day": 365, "week": 52, "month": 12, "quarter": 4, "year": 1}
+NEARLY = Decimal("0.02")
 LONGEST_SUM = 300
 MOST_TERMS = 10
 
 
-def recomputes(figure: Figure, arithmetic: str, is_given: Callable[[Decimal], bool]) -> bool:
-    """Whether the arithmetic comes to the figure, from numbers that the sources give."""
+def worked_out(arithmetic: str, is_given: Callable[[Decimal], bool]) -> Decimal | None:
+    """None unless it is plain arithmetic on numbers that the sources give. 25p gives 0.25 too."""
     used: list[Decimal] = []
 
     def value_of(node: ast.expr, *, is_a_factor: bool = False) -> Decimal:
@@ -34,25 +37,38 @@ def recomputes(figure: Figure, arithmetic: str, is_given: Callable[[Decimal], bo
             left, right = (value_of(side, is_a_factor=scales) for side in (node.left, node.right))
             return OPERATIONS[type(node.op)](left, right)
         number = Decimal(ast.unparse(node))
-        if is_given(number):
+        if is_given(abs(number)) or (is_a_factor and any(is_given(number * power) for power in POWERS)):
             used.append(number)
-        elif number not in (1, 100) and not (is_a_factor and number in FACTORS):
+        elif number not in (0, 1, 100, FREEZING) and not (
+            is_a_factor and (number in FACTORS or number <= SMALL_FACTOR)
+        ):
             raise ValueError(number)
         return number
 
     try:
-        result = abs(
-            value_of(ast.parse(arithmetic[:LONGEST_SUM].translate(SIGNS).split("=")[0].strip(), mode="eval").body)
-        )
+        text = arithmetic[:LONGEST_SUM].translate(SIGNS).partition("=")[0].strip()
+        result = value_of(ast.parse(text, mode="eval").body)
     except (SyntaxError, ValueError, KeyError, ArithmeticError):
+        return None
+    return result if used else None
+
+
+def is_about(figure: Figure, value: Decimal) -> bool:
+    """As a writer would round it, whatever the sentence's language does to say so."""
+    if isinstance(figure.value, str):
         return False
-    results = [result, 100 * result] if figure.unit == "%" else [result]
-    return bool(used) and any(_comes_to(figure, value) for value in results)
+    size = replace(figure, value=abs(figure.value))
+    values = [abs(value), *([100 * abs(value)] if figure.unit == "%" else ())]
+    is_close = any(abs(other - abs(figure.value)) <= other * NEARLY for other in values) and not figure.is_a_date
+    return is_close or any(_comes_to(way, other) for other in values for way in (size, replace(size, hedge="about")))
 
 
 def is_derived(figure: Figure, given: Sequence[Figure], rivals: Sequence[Figure]) -> bool:
     """Some sum of a few figures comes to nearly anything, so it must use up the `rivals` that it might misreport."""
     known = [other for other in dict.fromkeys(given) if isinstance(other.value, Decimal)]
+    if not figure.unit and figure.noun != "time" and len(figure.text) == 1:
+        # Three loaves and one night do not make four loaves.
+        known = [other for other in known if other.noun in (figure.noun, "") and other.value != 1]
     return any(
         _comes_to(figure, value) and all(rival in terms for rival in rivals)
         for value, terms in _results(figure, known[:MOST_TERMS], known)
@@ -85,12 +101,12 @@ def _of_two(figure: Figure, first: Figure, second: Figure) -> Iterator[Decimal]:
             yield from (100 * a / b, 100 * abs(a - b) / b)
     elif figure.noun == "time" and b:
         yield a / b
-    elif first.is_comparable_to(figure) or converted(a, first.unit, figure.unit):
+    elif first.unit == figure.unit or converted(a, first.unit, figure.unit):
         a = converted(a, first.unit, figure.unit) or a
         is_in_its_period = not figure.period or {first.period, second.period} <= {"", figure.period}
         # What is left when a change is taken from a level is a level. Between two levels lies a change.
         is_a_level = second.change == "by" or second.may_be_a_difference or not figure.unit
-        if first.is_comparable_to(second) and is_in_its_period and (figure.change != "to" or is_a_level):
+        if second.unit in (first.unit, "") and is_in_its_period and (figure.change != "to" or is_a_level):
             yield a - b
         if second.unit == "%" and figure.unit != "%":
             yield a * b / 100

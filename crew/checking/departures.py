@@ -17,6 +17,7 @@ PLANNED = re.compile(
     r"|\b(?:due|set|about|yet) to)(?: (?:be|not|also|then|soon|probably))* (\w+)"
     r"|\b(?:thinking (?:of|about)|considering|planning on) (\w+)"
 )
+FIRM = re.compile(r"(?i)will|would|due|set")
 UNCERTAIN = re.compile(r"(?i)\b(?:if|once|when|could|should|may|plans?|planned|next|yet|not|never)\b|n['’]t")
 CAUSE = re.compile(
     r"(?i)\b(?:l(?:ed|eads?) to|caus(?:ed|es|ing)|result(?:ed|s) in|as a (?:\w+ )?result|thanks to|due to|because"
@@ -94,7 +95,9 @@ def _plans(sentence: str, evidence: Sequence[str]) -> Iterator[str]:
     if plan := PLANNED.search(closest):
         intended = CLAUSE_BREAK.split(closest[plan.start(plan.lastindex or 0) :])[0]
         is_its_verb = lemma(plan[1] or plan[2]) in _in_the_past(sentence) - {"be", "have", "do"}
-        if is_its_verb or share_in(intended, [sentence]) >= SAME_PLAN:
+        # What an older page says will happen has often happened since.
+        is_only_a_wish = not FIRM.match(plan[0])
+        if is_its_verb or (is_only_a_wish and share_in(intended, [sentence]) >= SAME_PLAN):
             yield "its source gives this as planned, not as done"
 
 

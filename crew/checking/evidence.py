@@ -23,7 +23,7 @@ LEANS_BACK = re.compile(r"(He|She|It|They|This|His|Her|Its|Their)\b")
 def evidence_of(excerpt: Excerpt, *, with_address: bool = True) -> str:
     """A page's title and address back up "according to…". A private note's name backs up nothing."""
     about = [f"{excerpt.title}.", excerpt.place if with_address else ""] if excerpt.is_public else []
-    return "\n".join(filter(None, [*about, excerpt.text, excerpt.original if with_address else ""]))
+    return "\n".join(filter(None, [*about, excerpt.text, *([excerpt.original, excerpt.date] if with_address else [])]))
 
 
 def roots_of(text: str) -> frozenset[str]:

@@ -45,7 +45,7 @@ def compare(sentence: Sentence, material: Material, article: str = "", before: S
         if specific.figure:
             is_given = any(specific.occurs_in(source, language, roughly=False) for source in sources)
             if not is_given and not _is_rounded(specific, text, found.lines, language):
-                _add_figure(specific, specific.figure, text, found, before[::-1])
+                _add_figure(specific, specific.figure, text, found, before[::-1], language)
         elif not any(
             specific.occurs_in(source) for source in (evidence.whole, article, _for_names(specific, material))
         ):
@@ -94,20 +94,24 @@ def _is_rounded(specific: Specific, text: str, lines: Sequence[str], language: s
     return on_the_subject and any(specific.occurs_in(line, language) for line in lines)
 
 
-def _add_figure(specific: Specific, figure: Figure, text: str, found: Comparison, context: Sequence[str]) -> None:
+def _add_figure(
+    specific: Specific, figure: Figure, text: str, found: Comparison, context: Sequence[str], language: str
+) -> None:
     closest = closest_line(text, found.lines)
-    unused = [other for other in figures(closest) if not any(own.reports(other) for own in figures(text))]
-    turned = [other for line in found.lines for other in figures(line) if _is_turned(figure, other)]
+    unused = [
+        other for other in figures(closest, language) if not any(own.reports(other) for own in figures(text, language))
+    ]
+    turned = [other for line in found.lines for other in figures(line, language) if _is_turned(figure, other)]
     rivals = [other for other in unused if figure.rivals(other) and (figure.unit or other.noun == figure.noun)]
-    given = [other for line in (closest, *context[:RECENT], *found.lines) for other in figures(line)]
+    given = [other for line in (closest, *context[:RECENT], *found.lines) for other in figures(line, language)]
     given += [part for other in given if other.parts for part in all_given(other.text)]
-    totals = [other for line in found.lines for other in figures(line)]
+    totals = [other for line in found.lines for other in figures(line, language)]
     if not turned and (is_derived(figure, given, rivals) or is_derived(figure, totals, rivals)):
         found.is_derived = True
         return
     if turned:
         reason = f"its source has “{turned[0].in_full}”, not “{figure.in_full}”"
-        closest = next(line for line in found.lines if turned[0] in figures(line))
+        closest = next(line for line in found.lines if turned[0] in figures(line, language))
     elif len(rivals) == 1:
         reason = f"its source has “{rivals[0].text}”, not the figure “{figure.text}”"
     else:

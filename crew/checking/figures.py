@@ -164,7 +164,7 @@ def _read(match: re.Match[str], text: str) -> Figure:
         hedge=(match["hedge"] or "").lower() or qualifiers.bound_after(text, match.end()),
         period=qualifiers.period_after(text, match.end()),
         change=qualifiers.change_before(text, match.start()),
-        may_be_a_difference=qualifiers.may_be_a_difference(text, match.end()),
+        may_be_a_difference=qualifiers.may_be_a_difference(text, match.start(), match.end()),
     )
     if digits.count(".") > 1:
         return figure

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from crew.checking.arithmetic import recomputes
+from crew.checking.arithmetic import is_about, worked_out
 from crew.checking.exact import compare
 from crew.checking.figures import Figure, all_given, given_figures
 from crew.checking.sentences import Sentence
@@ -23,6 +23,7 @@ MOST_AT_ONCE = 150
 TOKENS_A_SENTENCE = 70
 # "A fortnight" may back 14 days. A whole sentence with no figure in it backs none.
 LONGEST_WORDING = 6
+OTHER_UNITS = [Decimal(n) ** power for n in (1, 7, 10, 12, 24, 60, 100, 1000) for power in (1, -1)]
 
 ErrorKind = Literal["contradicted", "invented", "overstated", "unsure"]
 FINDING_KINDS: dict[ErrorKind, FindingKind] = {"invented": "unsourced"}
@@ -39,6 +40,7 @@ class Backing(BaseModel):
     flagged: str = Field(description="The figure or quotation, as code's flag gives it.")
     quote: str
     arithmetic: str
+    is_not_literal: bool
 
 
 class Error(BaseModel):
@@ -123,32 +125,45 @@ class Judge:
 
     def _is_cleared(self, missing: Specific, text: str, kind: SentenceKind, backings: Sequence[Backing]) -> bool:
         """The model's word is enough for a name or a turn of phrase, and for nothing else."""
-        figure, language = missing.figure, self.material.language
-        if missing.kind == "name" or (kind == "none" and (figure is None or is_in_words(figure, text))):
+        figure = missing.figure
+        own = [backing for backing in backings if backing.flagged.strip('"“”') in (missing.text, "")] or backings
+        is_a_phrase = kind == "none" or any(backing.is_not_literal for backing in own)
+        if missing.kind == "name" or (is_a_phrase and (figure is None or is_in_words(figure, text))):
             return True
         if figure is None:
             # Only a translation may differ from what was said.
-            quotes = [self._quoted(backing.quote) for backing in backings]
-            return any(quote and language != self._language_of(quote) for quote in quotes)
-        return any(self._backs(backing, figure) for backing in backings)
+            quotes = [self._quoted(backing.quote) for backing in own]
+            return any(quote and self.material.language != self._language_of(quote) for quote in quotes)
+        # Code cannot tell what "drei Viertel" comes to.
+        is_unread = self.material.language != "en" and is_in_words(figure, text)
+        return any(self._backs(backing, figure, is_unread=is_unread and backing in own) for backing in backings)
 
-    def _backs(self, backing: Backing, figure: Figure) -> bool:
-        language = self.material.language
-
+    def _backs(self, backing: Backing, figure: Figure, *, is_unread: bool) -> bool:
         def is_given(number: Decimal) -> bool:
-            return number in given_figures(self.material.evidence.whole, language)
+            return number in given_figures(self._everything, self.material.language)
 
-        if backing.arithmetic:
-            return recomputes(figure, backing.arithmetic, is_given)
-        if not (quote := self._quoted(backing.quote)):
-            return False
-        if not (given := all_given(quote, self._language_of(quote))):
+        result = worked_out(backing.arithmetic, is_given) if backing.arithmetic else None
+        if result is not None and (is_unread or is_about(figure, result)):
+            return True
+        if not (quote := self._quoted(backing.quote)) or is_unread:
+            return bool(quote)
+        given = [other for other in all_given(quote, self._language_of(quote)) if isinstance(other.value, Decimal)]
+        if not given:
             return word_count(quote) <= LONGEST_WORDING and backing.flagged == figure.text
-        # Its unit may be in another language, or understood.
-        return any(figure.has_the_size_of(replace(other, unit=figure.unit)) for other in given)
+        # In another unit, which may be in another language, it is a round multiple.
+        return any(
+            figure.has_the_size_of(other) or is_about(figure, Decimal(other.value) * factor)
+            for other in given
+            for factor in (OTHER_UNITS if other.noun != figure.noun and other.noun and figure.noun else [1])
+        )
+
+    @property
+    def _everything(self) -> str:
+        """A figure in the owner's request, such as the sum to work an example on, counts if the model points to it."""
+        return f"{self.material.evidence.whole}\n{self.material.asked}"
 
     def _quoted(self, quote: str) -> str:
-        return quote_from(self.material.evidence.whole, quote)
+        return quote_from(self._everything, quote)
 
     def _language_of(self, quote: str) -> str:
         texts = (text for excerpt in self.material.excerpts for text in (excerpt.text, excerpt.original))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crew.checking.sentences import MARKS, cited
+from crew.checking.sentences import MARKS, cited, plain
 from integrations.markdown import replace_outside_code
 from memory.records import MARK_CLOSES, MARK_OPENS, Excerpt
 
@@ -27,6 +27,9 @@ class Notation:
 
     def read(self, answer: str) -> str:
         return replace_outside_code(self._pattern, lambda mark: f"{MARK_OPENS}{mark[1]}{MARK_CLOSES}", answer)
+
+    def without_marks(self, answer: str) -> str:
+        return plain(self.read(answer))
 
     @property
     def _pattern(self) -> re.Pattern[str]:

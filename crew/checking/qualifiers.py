@@ -24,7 +24,8 @@ CHANGES = (
     r"|rais\w+|climb\w*|jump\w*|slipp?\w*|dimm?\w*|trimm?\w*|up|down|sav\w+|lost|gained|added|went|gone"
 )
 # "Rose 4%" means by 4%.
-CHANGE = re.compile(rf"(?i)\b(?:{CHANGES})\b(?:[^.;]{{0,50}}\b(by|to|from)| of| me| us)? $")
+CHANGE = re.compile(rf"(?i)\b(?:(?:{CHANGES})\b[^.;]{{0,50}}\b(by|to|from)|rose|risen|fell|fallen|grew|grown) $")
+DIFFERENCE_BEFORE = re.compile(rf"(?i)\b(?:{CHANGES})(?: of| me| us)? $")
 DIFFERENCE_AFTER = re.compile(rf"(?i){BETWEEN} (?:more|less|fewer|off|extra|[a-z]+er|{CHANGES})\b")
 
 
@@ -49,5 +50,5 @@ def change_before(text: str, start: int) -> str:
     return (found[1] or "by").lower() if found else ""
 
 
-def may_be_a_difference(text: str, end: int) -> bool:
-    return bool(DIFFERENCE_AFTER.match(text, end))
+def may_be_a_difference(text: str, start: int, end: int) -> bool:
+    return bool(DIFFERENCE_BEFORE.search(text, max(0, start - 20), start) or DIFFERENCE_AFTER.match(text, end))

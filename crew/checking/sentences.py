@@ -36,7 +36,7 @@ def sentences(markdown: str) -> list[Sentence]:
         for run in RUN_OF_LINES.finditer(markdown, block.start, block.end):
             text = run[0].partition("\n")[0] if is_heading else run[0]
             first = prefix.end() if (prefix := LINE_PREFIX.match(text)) else 0
-            for start, end in [(first, len(text))] if is_heading else _spans(text, first):
+            for start, end in [(first, len(text))] if is_heading or block.kind == "row" else _spans(text, first):
                 raw = text[start:end].rstrip()
                 if re.search(r"\w", plain(raw)):
                     where = run.start() + start, run.start() + start + len(raw)
@@ -92,7 +92,9 @@ def plain(markdown: str) -> str:
 
 def with_marks(text: str, cites: Iterable[int]) -> str:
     marks = "".join(f"{MARK_OPENS}e{number}{MARK_CLOSES}" for number in dict.fromkeys(cites))
-    return f"{text} {marks}" if marks else text
+    # After a row's last bar they would be one more cell.
+    end = len(text[:-1].rstrip()) if text.endswith("|") else len(text)
+    return f"{text[:end]} {marks}{text[end:]}" if marks else text
 
 
 def rewrite(markdown: str, changes: Mapping[Sentence, str]) -> str:

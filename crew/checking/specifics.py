@@ -27,6 +27,7 @@ NUMBERING = re.compile(
 )
 # It is often in title case, like a heading.
 BOLD_LABEL = re.compile(r"^\W{0,4}(?:\*\*|__)[^*_]{1,80}(?:[:.](?:\*\*|__)|(?:\*\*|__)(?::|$| [–—-]))|^[^*]{1,80}\*\*$")
+NUMBERED_NAME = re.compile(r"\b[A-Z][A-Za-z]+-\d+\b")
 MOST_FIGURES_SCANNED = 30
 LINK_TITLE = re.compile(r'\]\([^()\s]* +"([^"]*)"\)')
 
@@ -62,7 +63,7 @@ def specifics(sentence: str, *, title_case: bool = False, language: str = "en") 
     text = URL.sub("", MARKDOWN_LINK.sub(r"\1", re.sub(r"`[^`]*`", "", sentence))) + captions
     label = found[0] if (found := BOLD_LABEL.match(text)) else ""
     names = [*_names(label, True, language), *_names(NUMBERING.sub("", text[len(label) :]), title_case, language)]
-    text = NUMBERING.sub("", text)
+    text = NUMBERED_NAME.sub("", NUMBERING.sub("", text))
     # Quotation marks around a word or two are emphasis, not a quotation.
     quotations = [quote for groups in QUOTATION.findall(text) if len(words(quote := "".join(groups))) > 2]
     stated = (figure for figure in dict.fromkeys(figures(text, language)) if not is_grammar(figure, text))

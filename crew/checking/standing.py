@@ -25,13 +25,13 @@ def after_an_edit(sentence: Sentence, earlier: Earlier, local: LocalCheck, artic
     if finding and finding.kind in BREACHES:
         return local.verdict(sentence, article)
     faults = [Fault(finding.kind, finding.reason, finding.excerpt, finding.severity)] if finding else []
-    kind = earlier.kind or ("sourced" if earlier.sentence.cites else "none")
+    kind = earlier.kind or ("sourced" if earlier.sentence.cites or finding else "none")
     is_same = sentence.text == earlier.sentence.text
     cites = earlier.sentence.cites if is_same else sentence.cites
     kept = Verdict(kind, cites, faults, bool(finding and finding.is_asked_for))
-    if is_same and not sentence.is_heading:
+    if is_same:
         return kept
-    before = local.verdict(earlier.sentence, earlier.sentence.text if article and not finding else "")
+    before = local.verdict(earlier.sentence, article)
     now = local.verdict(sentence, article)
     known = {fault.reason for fault in before.faults}
     # A mere doubt is no news to the one who wrote the words.

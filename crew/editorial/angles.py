@@ -29,7 +29,7 @@ class Angles(BaseModel):
 
 def wants_angles(setting: str, piece: Piece) -> bool:
     """A note or a draft carries its own angle."""
-    if setting == "never" or piece.own_draft or piece.brief.skip_angles or piece.brief.angles:
+    if setting == "never" or piece.own_draft or piece.channel or piece.brief.skip_angles or piece.brief.angles:
         return False
     return setting == "always" or word_count(" ".join(piece.brief.points)) < SHORTEST_STORY // 2
 

@@ -28,6 +28,9 @@ class Material:
     # The recipe that starts the piece, and the notes that it had read or that were attached.
     recipe: str = ""
     notes: Sequence[str] = ()
+    channel: str = ""
+    # It is only kept for later.
+    is_parked: bool = False
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Assignments:
         pieces = self.memory.pieces
         inputs = {"said": material.said, "forwarded": material.forwarded, "own_draft": material.own_draft}
         same = pieces.started_from(**inputs, states=(*OPEN, *GONE_OUT) if material.own_draft else OPEN)
-        if same and material.brief.subject in ("", same.brief.subject):
+        if same and material.brief.subject in ("", same.brief.subject) and same.channel == material.channel:
             return self.go_on(same, message)
         if pieces.count(*WRITING) >= MAX_BEING_WRITTEN:
             raise InputError(
@@ -49,17 +52,24 @@ class Assignments:
             )
         assistant = "An assistant" if message.chat == ASSISTANT else ""
         piece = pieces.create(
-            state=State.BRIEFING,
+            state=State.PARKED if material.is_parked else State.BRIEFING,
+            channel=material.channel,
             chat=message.chat,
             cause=message.id or None,
             writer=writer or self.roster.current().holder("write").name,
-            title=shorten(material.own_draft or material.said or material.forwarded, 50),
+            title=shorten(material.brief.subject or material.own_draft or material.said or material.forwarded, 50),
             brief=material.brief,
             recipe=material.recipe,
             passed_by=f"The recipe {material.recipe}" if material.recipe else assistant,
             notes=list(material.notes),
             **inputs,
         )
+        if material.is_parked:
+            return [
+                Reply(f"Kept as {piece.label}. /ideas lists it, and `/retry #{piece.id}` picks it up.", piece=piece.id)
+            ]
+        if material.brief.is_an_interview:
+            return []
         cost = self.estimate(word_count(" ".join(inputs.values())))
         text = f"Writing this up as draft #{piece.id}{f', for an estimated ${cost:.2f}' if cost else ''}."
         return [Reply(f"{text} /cancel stops it.", "notice", piece.writer, piece.id)]

@@ -72,19 +72,21 @@ class Wishes(BaseModel):
 def make_brief(said: str, given: Brief, usual_languages: Sequence[str], staff: Staff, job: Job) -> Brief:
     """`given` holds what was known when the piece was started."""
     spoken = [] if said == given.subject else spoken_sentences(said)
-    brief = Brief(subject=given.subject, posts=given.posts, skip_angles=given.skip_angles)
+    brief, wishes = given.as_commissioned(), None
     if spoken or brief.subject:
-        brief = _sorted(spoken, brief, staff, job)
-    return with_wishes(brief, said, usual_languages, staff, job)
+        brief, wishes = _sorted(spoken, brief, staff, job)
+    return with_wishes(brief, said, usual_languages, staff, job, wishes)
 
 
-def with_wishes(brief: Brief, text: str, usual_languages: Sequence[str], staff: Staff, job: Job) -> Brief:
+def with_wishes(
+    brief: Brief, text: str, usual_languages: Sequence[str], staff: Staff, job: Job, wishes: Wishes | None = None
+) -> Brief:
     """Adds what the instructions ask for. Without a word from the owner, the language is that of `text`."""
     brief = replace(brief, languages=list(usual_languages) or [detect_language(text)])
     if not (instructions := " ".join(brief.instructions)):
         return brief
     task = staff.prompts("wishes", instructions=instructions)
-    wishes = staff.ask_for(Wishes, job, task, 150, staff.prompts.examples("wishes"))
+    wishes = wishes or staff.ask_for(Wishes, job, task, 150, staff.prompts.examples("wishes"))
     trusted = staff.profile(job).sorts_reliably
     named = [
         code
@@ -117,7 +119,7 @@ def spoken_sentences(said: str) -> list[str]:
     return [sentence for sentence in found if word_count(URL.sub("", sentence))]
 
 
-def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> Brief:
+def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> tuple[Brief, Wishes | None]:
     trusted = staff.profile(job).sorts_reliably
     task = staff.prompts("brief", brief=replace(brief, points=spoken))
     sorting = (_by_labels if trusted else _by_quotes)(spoken, task, staff, job)
@@ -127,7 +129,9 @@ def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> Brief:
         for words, its_kind in sorting.parts.items():
             if part := quote_from(sentence, words):
                 parts[its_kind].append(part)
-                sentence = " ".join(sentence.replace(part, "").split()).strip(" ,:")
+                sentence = (
+                    " ".join(sentence.replace(part, "").split()).replace(", ,", ",").replace(", .", ".").strip(" ,:")
+                )
         if word_count(sentence):
             parts["aside" if kind == "off the record" else kind].append(sentence)
     brief = replace(
@@ -140,17 +144,23 @@ def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> Brief:
         queries=reading.queries[:MOST_QUERIES],
     )
     if brief.points and not trusted:
-        return brief
+        return brief, None
     web_queries = reading.web_queries or ([brief.subject] if brief.subject and not brief.points else [])
-    return replace(brief, web_queries=_for_the_web(web_queries, brief), entities=_for_the_web(reading.entities, brief))
+    for_the_web: dict[str, Any] = {
+        "web_queries": _for_the_web(web_queries, brief),
+        "entities": _for_the_web(reading.entities, brief),
+    }
+    return replace(brief, **for_the_web), getattr(reading, "wishes", None)
 
 
 def _by_labels(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorting:
     one_each = Field(json_schema_extra={"minItems": len(spoken), "maxItems": len(spoken)})
     a_few = Field([], json_schema_extra={"maxItems": 10})
     within: dict[str, Any] = dict.fromkeys(["leave_out", "instructions_within"], (list[str], a_few))
-    schema = create_model("Reading", __base__=Reading, kinds=(list[Kind], one_each), **within)
-    reading: Any = staff.ask_for(schema, job, task, 300 + 6 * len(spoken), staff.prompts.examples("brief"))
+    schema = create_model(
+        "Reading", __base__=Reading, kinds=(list[Kind], one_each), wishes=(Wishes | None, None), **within
+    )
+    reading: Any = staff.ask_for(schema, job, task, 450 + 6 * len(spoken), staff.prompts.examples("brief"))
     parts: dict[str, Kind] = dict.fromkeys(reading.leave_out, "aside")
     parts |= dict.fromkeys(reading.instructions_within, "instruction")
     return Sorting(reading, reading.kinds + ["content"] * len(spoken), parts)
@@ -171,8 +181,7 @@ def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorti
     ]
 
     def second_look(number: int) -> str:
-        alone = staff.prompts("instruction", sentence=spoken[number])
-        return staff.ask_for(SecondLook, job, alone, 150, staff.prompts.examples("instruction")).sentence_is
+        return what_it_is(spoken[number], staff, job)
 
     # It fills those lists even where nothing fits, and overlooks errands. It judges one sentence alone better.
     unmarked = [number for number, kind in enumerate(kinds) if kind == "content" and _stands_apart(number, spoken)]
@@ -181,6 +190,12 @@ def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorti
     for number in sorted(unmarked, key=lambda number: word_count(spoken[number]))[:MOST_QUOTED]:
         kinds[number] = "aside" if second_look(number) == "errand" else "content"
     return Sorting(reading, _with_believable_asides(kinds, spoken, reading.title), {})
+
+
+def what_it_is(sentence: str, staff: Staff, job: Job) -> str:
+    """A "story", a "request" or an "errand"."""
+    task, examples = staff.prompts("instruction", sentence=sentence), staff.prompts.examples("instruction")
+    return staff.ask_for(SecondLook, job, task, 150, examples, system="You sort sentences.").sentence_is
 
 
 def _stands_apart(number: int, spoken: list[str]) -> bool:

@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 
 from crew.checking.notation import Notation
 from crew.editorial.draft import Draft
+from crew.editorial.voice import stock_phrases_in
+from crew.research.posts import Posts
 from crew.team.staff import Job, Staff
 from memory.records import Excerpt
 from memory.work import Assessment, Brief, Issue
@@ -17,8 +19,10 @@ class Verdict(BaseModel):
     grade: Literal["A", "B", "C", "D"]
 
 
-def assess(draft: Draft, brief: Brief, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> Assessment:
+def assess(draft: Draft, brief: Brief, excerpts: Sequence[Excerpt], posts: Posts, staff: Staff, job: Job) -> Assessment:
     notation = Notation.beside(excerpts, draft.body)
-    task = staff.prompts("editor", draft=draft, brief=brief, excerpts=excerpts, notation=notation)
+    said = " ".join(excerpt.text for excerpt in excerpts if excerpt.is_owners)
+    stock = stock_phrases_in(draft.body, staff.prompts("stock_phrases").text.splitlines(), said, posts)
+    task = staff.prompts("editor", draft=draft, brief=brief, excerpts=excerpts, notation=notation, stock=stock)
     verdict = staff.ask_for(Verdict, job, task, 600)
     return Assessment(verdict.issues, verdict.grade)

@@ -9,6 +9,7 @@ from crew.checking.sentences import Sentence, rewrite, sentences, with_marks
 from crew.checking.specifics import Specific, specifics
 from crew.checking.standing import Earlier
 from crew.editorial.draft import Draft
+from crew.text.language import content_roots
 from memory.records import CORRECTION, EDIT, Excerpt, Finding, Version
 
 
@@ -16,7 +17,7 @@ def standing_in(base: Version, draft: Draft) -> dict[str, Earlier]:
     findings = {finding.sentence: finding for finding in base.findings}
     before = origins(sentences(base.body), sentences(draft.body))
     pairs = [(draft.title, base.title), (draft.summary, base.description), *((t, t) for t in base.other_titles)]
-    before |= {new: Sentence(0, 0, old, is_heading=True) for new, old in pairs if new == old}
+    before |= {new: Sentence(0, 0, old, is_heading=True) for new, old in pairs if new}
     return {text: Earlier(old, base.kind_of(old.text), findings.get(old.text)) for text, old in before.items()}
 
 
@@ -51,7 +52,9 @@ def take_edit(
             if not found.occurs_in(sources)
             and (found.occurs_in(flagged) or any(_stands_in_for(found, other) for other in lost))
         ]
-        runs = (run for _, run in changed_runs(earlier, text))
+        if corrects and earlier and earlier not in flagged:
+            return text
+        runs = (run for _, run in changed_runs(earlier, text) if content_roots(run))
         return " ".join(run for run in runs if run and not any(found.occurs_in(run) for found in not_theirs))
 
     added, changes = [added_to(new.title, old.title), added_to(new.summary, old.summary)], {}
@@ -64,7 +67,7 @@ def take_edit(
             cites = [cited for cited in cites if not (corrects and added[-1] and cited in public)]
             changes[sentence] = with_marks(sentence.text, cites)
     fenced = [block for block in re.findall(r"(?s)```.*?```", new.body) if block not in old.body]
-    own_words = "\n".join(filter(None, added + fenced))
+    own_words = "\n".join(dict.fromkeys(filter(None, added + fenced)))
     source = [Excerpt("owner", own_words, CORRECTION if corrects else EDIT, number=number)] if own_words else []
     return replace(new, body=rewrite(new.body, changes)), source
 

@@ -2,25 +2,30 @@
 
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from crew.checking.citing import cite
+from crew.checking.notation import Notation
+from crew.checking.sentences import plain
 from crew.editorial.angles import present_angles, propose_angles, wants_angles
 from crew.editorial.brief import make_brief, with_wishes
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request, read_feedback
+from crew.editorial.gathering import Gatherer
+from crew.editorial.interview import as_reply, next_question
 from crew.editorial.languages import translated
 from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.polishing import Polisher
-from crew.editorial.research import Researcher
 from crew.editorial.revision import Reviser
 from crew.editorial.screening import Screening
 from crew.editorial.tagging import tags_for
 from crew.editorial.versions import Versions
 from crew.editorial.writers import writer_for
 from crew.publishing.channels import Plan
+from crew.research.posts import Posts
 from crew.team.budget import OverBudget
 from crew.team.failures import explain
 from crew.team.progress import Progress
@@ -29,6 +34,7 @@ from crew.team.staff import Job, Staff
 from crew.text.language import detect_language, plural, word_count
 from integrations.documents import from_any_markdown
 from integrations.errors import InputError
+from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.leases import lease
 from memory.messages import Order, Reply, button, yes_and_no
@@ -38,6 +44,7 @@ from memory.work import Brief
 
 COPY_EDIT = "Copy-edit it lightly"
 MIN_MATERIAL_WORDS = 15
+LOOK_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,8 @@ class Pipeline:
     memory: Memory
     roster: RosterFile
     staff: Staff
-    researcher: Researcher
+    gatherer: Gatherer
+    posts: Posts
     versions: Versions
     polisher: Polisher
     reviser: Reviser
@@ -78,6 +86,10 @@ class Pipeline:
             return granted
 
     def _brief(self, piece: Piece) -> None:
+        if piece.brief.is_an_interview:
+            question = next_question(piece, self.staff, self._job(piece, "Thinking of a question", "research"))
+            brief = replace(piece.brief, conversation=[*piece.brief.conversation, question])
+            return self._finish(piece, State.ASKING, as_reply(question, piece), brief=brief)
         job = self._job(piece, "Reading your note", "research")
         if piece.own_draft:
             # With a draft of the owner's, everything that they said is instructions.
@@ -87,23 +99,32 @@ class Pipeline:
             brief = make_brief(piece.said, piece.brief, self.languages, self.staff, job)
         columns = {"brief": brief, "title": brief.title or piece.title, "language": brief.languages[0]}
         self.memory.pieces.move(piece, State.RESEARCHING, **columns)
+        return None
 
     def _research(self, piece: Piece) -> None:
         brief, job = piece.brief, self._job(piece, "Researching", "research")
         profile = self.staff.profile(self._job(piece, ""))
-        found = self.researcher.research(piece, brief, job, profile.source_characters)
+        found, named = self.gatherer.material(piece, job, profile.source_characters)
         remarks = list(found.remarks)
         read = [excerpt.text for excerpt in found.excerpts if not excerpt.is_owners]
         least = profile.least_words_read if read else MIN_MATERIAL_WORDS
-        if word_count(" ".join([*([] if piece.passed_by else brief.points), *read])) < least and not piece.own_draft:
+        # A social post may be a single line.
+        least = 1 if piece.channel in LIMITS else least
+        has_a_text = piece.own_draft or brief.basis
+        if word_count(" ".join([*([] if piece.passed_by else brief.points), *read])) < least and not has_a_text:
             known = [f"All that I found is: “{' '.join(read)}”"] if read else []
             ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
             return self._finish(piece, State.ASKING, Reply(" ".join([*found.remarks, *known, ask]), "question"))
-        if not read and not piece.own_draft:
+        if not (read or has_a_text or piece.channel):
             remarks.append("I found nothing to add, so it is written from your words alone.")
         excerpts = translated(found.excerpts, piece.language, self.staff, job)
         with self.memory.store.transaction():
-            self.memory.pieces.move(piece, State.DRAFTING, remarks=remarks)
+            self.memory.pieces.move(
+                piece,
+                State.DRAFTING,
+                remarks=remarks,
+                brief=replace(brief, named_sources=list(dict.fromkeys([*brief.named_sources, *named]))),
+            )
             self.memory.pieces.forget_excerpts(piece)
             self.memory.pieces.save_excerpts(piece, excerpts)
         return None
@@ -117,14 +138,14 @@ class Pipeline:
         if brief.languages[1:]:
             return self._branch(piece, excerpts)
         self._read_new_rules(piece)
-        writer = writer_for(self.staff, self._job(piece, "Writing"))
+        writer = writer_for(self.staff, self._job(piece, "Writing", streams=True))
         if piece.own_draft and piece.language == detect_language(piece.own_draft):
             own = from_any_markdown(piece.own_draft, "Untitled")
             reader = self._job(piece, "Writing", "research")
             request = read_feedback(piece.said, own.text, self.staff, reader) if piece.said else Request(COPY_EDIT)
             draft = writer.revise(Draft(own.title, cite(own.text, excerpts)), request, Brief(), excerpts)
         else:
-            draft = writer.write(brief, excerpts)
+            draft = writer.write(self.gatherer.commission(piece, excerpts, writer.job))
         self.memory.pieces.move(piece, State.CHECKING, draft=Work(writer.close(draft, self.versions.style())))
         return None
 
@@ -133,7 +154,18 @@ class Pipeline:
         others, brief = piece.brief.languages[1:], replace(piece.brief, languages=piece.brief.languages[:1])
         shared = {
             name: getattr(piece, name)
-            for name in ("chat", "cause", "writer", "title", "said", "forwarded", "own_draft", "passed_by", "notes")
+            for name in (
+                "chat",
+                "cause",
+                "writer",
+                "title",
+                "said",
+                "forwarded",
+                "own_draft",
+                "passed_by",
+                "notes",
+                "channel",
+            )
         }
         with self.memory.store.transaction():
             self.memory.pieces.move(piece, State.DRAFTING, brief=brief)
@@ -144,16 +176,32 @@ class Pipeline:
                 self.memory.pieces.save_excerpts(sibling, excerpts)
 
     def _check(self, piece: Piece) -> None:
-        outcome = self.polisher.round(piece, self.memory.pieces.excerpts(piece), partial(self._job, piece))
-        if isinstance(outcome, Version):
-            self._tag(piece, outcome)
-            self.versions.offer(piece, outcome, plans=self._plan_channels(piece, outcome))
-        else:
+        """Most drafts pass as they are, so a large model writes the tags and the channels' posts meanwhile."""
+        draft = piece.draft.draft
+        assert draft
+        is_first = (
+            not piece.draft.revisions and self.staff.profile(self._job(piece, "", "promote")).writes_channel_posts
+        )
+        early = Version(draft.title, draft.body)
+        with ThreadPoolExecutor(2) as pool:
+            planning = pool.submit(self._plan_channels, piece, early, quietly=True) if is_first else None
+            tagging = pool.submit(self._tag, piece, early) if is_first else None
+            outcome = self.polisher.round(piece, self.memory.pieces.excerpts(piece), partial(self._job, piece))
+        if not isinstance(outcome, Version):
             self.memory.pieces.move(piece, State.CHECKING, draft=outcome)
+            return
+        if tagging is None or tagging.exception():
+            self._tag(piece, outcome)
+        is_as_planned = planning and not outcome.problems and plain(outcome.body).startswith(plain(draft.body))
+        plans = planning.result() if planning and is_as_planned else self._plan_channels(piece, outcome)
+        self.versions.offer(piece, outcome, plans=plans)
 
     def _revise(self, piece: Piece) -> None:
         self._read_new_rules(piece)
         piece = with_edits_from_the_blog(piece, self.versions.approvals.offers)
+        for feedback in (feedback for feedback in piece.feedback if feedback.look_up):
+            request = f"{feedback.text} (Look for: {feedback.look_up})"
+            self.gatherer.add_sources(piece, request, self._job(piece, "Researching", "research"))
         base = self.screening.cleaned(piece, self.memory.pieces.version(piece, piece.feedback[0].version))
         try:
             version, added = self.reviser.revised(piece, base, partial(self._job, piece))
@@ -164,8 +212,8 @@ class Pipeline:
 
     def _tag(self, piece: Piece, version: Version) -> None:
         pieces = self.memory.pieces
-        if not pieces[piece.id].tags:
-            tags = tags_for(version, self.researcher.posts, self.staff, self._job(piece, "", "research"))
+        if not (pieces[piece.id].tags or piece.channel):
+            tags = tags_for(version, self.posts, self.staff, self._job(piece, "", "research"))
             # The owner may have given some meanwhile.
             pieces.annotate(piece, tags=pieces[piece.id].tags or tags)
 
@@ -174,13 +222,11 @@ class Pipeline:
         rules = knowledge.rules_for_posts(self.roster.current())
         knowledge.readings.read_new(rules, self.staff, self._job(piece, "", "research"))
 
-    def _plan_channels(self, piece: Piece, version: Version) -> dict[str, Plan] | None:
+    def _plan_channels(self, piece: Piece, version: Version, *, quietly: bool = False) -> dict[str, Plan] | None:
         channels = self.versions.channels
-        return (
-            channels.plan(piece, version, self._job(piece, "Writing for the channels", "promote"))
-            if channels.names
-            else None
-        )
+        if not channels.names or piece.channel:
+            return None
+        return channels.plan(piece, version, self._job(piece, "" if quietly else "Writing for the channels", "promote"))
 
     def _pause(self, piece: Piece, error: Exception) -> None:
         cause = self.staff.redact(explain(error))
@@ -202,18 +248,22 @@ class Pipeline:
             reply = replace(reply, agent=reply.agent or piece.writer, piece=piece.id, cause=piece.cause)
             self.memory.conversation.post(piece.chat, reply)
 
-    def _job(self, piece: Piece, doing: str, duty: str = "write") -> Job:
+    def _job(self, piece: Piece, doing: str, duty: str = "write", *, streams: bool = False) -> Job:
+        """With `streams`, the text so far follows on the lines after what is being done."""
         roster = self.roster.current()
-        words, looked = 0, 0.0
+        written, looked = list[str](), 0.0
 
         def on_text(text: str) -> None:
-            nonlocal words, looked
-            words += text.count(" ")
-            if not text or time.monotonic() - looked > 0.5:
+            nonlocal looked
+            # An empty text starts a call.
+            written.append(text or "\n\n")
+            if not text or time.monotonic() - looked > LOOK_SECONDS:
                 looked = time.monotonic()
                 self.memory.pieces.check_unmoved(piece)
-                count = f" ({plural(words, 'word')})" if words and duty == "write" else ""
-                self.progress(piece.chat, doing + count, piece.id)
+                so_far = Notation().without_marks("".join(written)).strip()
+                count = f" ({plural(word_count(so_far), 'word')})" if so_far and duty == "write" else ""
+                if doing:
+                    self.progress(piece.chat, f"{doing}{count}\n{so_far * streams}".strip(), piece.id)
 
         if doing:
             on_text("")

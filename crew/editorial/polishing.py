@@ -11,6 +11,7 @@ from crew.editorial.repair import joined, repairable, with_corrections
 from crew.editorial.styling import in_house_style
 from crew.editorial.vetting import Vetting
 from crew.editorial.writers import writer_for
+from crew.research.posts import Posts
 from crew.team.staff import Job, Staff
 from crew.text.language import plural, word_count
 from memory import Memory
@@ -25,11 +26,13 @@ class Polisher:
     memory: Memory
     staff: Staff
     vetting: Vetting
+    posts: Posts
 
     def round(self, piece: Piece, excerpts: Sequence[Excerpt], job: Callable[[str, str], Job]) -> Version | Work:
         """The version for the owner, or the work so far for the next round to go on from."""
         work, brief = piece.draft, piece.brief
-        draft = in_house_style(Draft(**vars(work.draft)), self.vetting.style(), piece.said)
+        draft = Draft(**vars(work.draft))
+        draft = draft if piece.channel else in_house_style(draft, self.vetting.style(), piece.said)
         version = self.vetting.checked(piece, draft, excerpts, "written", job("Checking", "edit"))
         # The check may have looked something up.
         excerpts = self.memory.pieces.excerpts(piece)
@@ -43,7 +46,9 @@ class Polisher:
             mended, repairs = with_corrections(draft, writer.corrections(draft, problems, excerpts), problems)
             return replace(work, draft=mended, revisions=work.revisions + 1, repairs=joined(work.repairs, repairs))
         if work.assessment is None and has_an_editor:
-            work = replace(work, assessment=assess(draft, brief, excerpts, self.staff, job("Editing", "edit")))
+            work = replace(
+                work, assessment=assess(draft, brief, excerpts, self.posts, self.staff, job("Editing", "edit"))
+            )
             # Stored before any revision, so that it is not paid for twice.
             self.memory.pieces.annotate(piece, draft=work)
         version = _with_assessment(version, work.assessment)
@@ -54,8 +59,8 @@ class Polisher:
         if not (may_revise and work.assessment and of_the_whole):
             return best.version
         notes = Request("\n".join(f"- {fault.reason} {fault.sentence}".strip() for fault in of_the_whole))
-        draft = writer_for(self.staff, job("Revising", "write")).revise(draft, notes, brief, excerpts)
-        return Work(draft, work.revisions + 1, None, best, work.repairs)
+        revised = writer_for(self.staff, job("Revising", "write")).revise(draft, notes, brief, excerpts)
+        return Work(replace(revised, note=draft.note), work.revisions + 1, None, best, work.repairs)
 
 
 def _faults_of_the_whole(version: Version, brief: Brief) -> list[Finding]:

@@ -2,6 +2,7 @@
 
 import difflib
 import time
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,14 +11,21 @@ from crew.checking.citing import weak_sources
 from crew.checking.notation import Notation
 from crew.checking.sentences import cited, plain, relabel, sentences
 from crew.publishing.rendering import slug_of
-from crew.text.language import LANGUAGES, plural, shorten, word_count
+from crew.publishing.threads import posts_of
+from crew.text.language import LANGUAGES, content_roots, plural, shorten, word_count
 from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.messages import Reply, button
-from memory.records import Excerpt, Piece, State, Version
+from memory.records import Excerpt, Piece, SentenceKind, State, Version
 from memory.releases import Release
 
 MAX_CHANGES_SHOWN = 5
+TRACED: dict[SentenceKind, str] = {
+    "own": "your own",
+    "sourced": "from what was read",
+    "derived": "worked out",
+    "general": "on your word",
+}
 OWN_WORDS = "These are your own words, so they were not checked."
 WITH_CHANNELS = " **Approve all** adds the channels; or approve them by name."
 
@@ -52,10 +60,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"# {version.title}",
         relabel(version.body, labels),
         "---",
-        f"**Description:** {version.description}" if version.description else "",
-        f"**Slug:** `{slug_of(piece, version.title)}`"
-        + (f" · **Tags:** {', '.join(piece.tags)}" if piece.tags else "")
-        + (f" · **Filed under:** {', '.join(piece.categories)}" if piece.categories else ""),
+        *(_for_its_channel(piece, version, excerpts) if piece.channel else _details(piece, version)),
         f"**Your front matter**, before it gets the details above\n\n````\n{version.front_matter}\n````"
         if version.front_matter
         else "",
@@ -64,8 +69,9 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         _listed("Sources", _sources(used, labels, weak_sources(version.body, excerpts))),
         f"**Image:** {version.image_alt} (`{image}`)" if image else "",
         _listed("For the channels", [_channel(release) for release in channels]),
+        f"**From the writer:** {version.note}" if version.note else "",
         _listed("Notes", notes_on(piece, version)),
-        _repairs(version) if since is None or since.repairs != version.repairs else "",
+        _repairs(version),
         _findings(version),
         "The post on the blog stays as it is until you approve this." if is_an_update else "",
         _how_to_reply(piece, version, channels) if open_to_reply else f"This piece is {piece.state}.",
@@ -154,11 +160,28 @@ def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str,
     return list(dict.fromkeys(lines))
 
 
+def _details(piece: Piece, version: Version) -> list[str]:
+    details = [f"**Slug:** `{slug_of(piece, version.title)}`"]
+    details += [f"**Tags:** {', '.join(piece.tags)}"] if piece.tags else []
+    details += [f"**Filed under:** {', '.join(piece.categories)}"] if piece.categories else []
+    return [f"**Description:** {version.description}" if version.description else "", " · ".join(details)]
+
+
+def _for_its_channel(piece: Piece, version: Version, excerpts: Sequence[Excerpt]) -> list[str]:
+    if piece.channel not in LIMITS:
+        return [f"**It goes only to {piece.channel}.**"]
+    posts = posts_of(piece, version, excerpts)
+    return [
+        f"**It goes only to {piece.channel}, as {plural(len(posts), 'post')}:**",
+        *(f"````\n{post}\n````" for post in posts),
+    ]
+
+
 def notes_on(piece: Piece, version: Version) -> list[str]:
     """How the owner's words were sorted is told with the first version only."""
     brief = piece.brief
     instructions = (text for text in brief.instructions if not (brief.subject and brief.subject in text))
-    sorting = [f"Left out as an aside: “{aside}”" for aside in brief.asides]
+    sorting = [f"Left out as an aside: “{aside}”" for aside in brief.asides if len(content_roots(aside)) > 1]
     sorting += [f"Taken as an instruction: “{text}”" for text in instructions]
     return [*piece.remarks, *(sorting if version.number == 1 else ())]
 
@@ -171,6 +194,21 @@ def _repairs(version: Version) -> str:
     return "**Corrected before you saw it** (**put back 1** undoes the first)\n\n" + "\n".join(lines) if lines else ""
 
 
+def checks_on(version: Version) -> str:
+    """Counted when it is shown, since the owner may have settled a finding."""
+    flagged = {finding.sentence for finding in version.findings}
+    texts = [sentence.text for sentence in sentences(version.body) if not sentence.is_heading]
+    counts = Counter(version.kind_of(text) for text in texts if text not in flagged)
+    traced, open_ones = sum(counts[kind] for kind in TRACED), sum(text in flagged for text in texts)
+    kinds = ", ".join(f"{counts[kind]} {name}" for kind, name in TRACED.items() if counts[kind])
+    tally = f"{traced} of {plural(traced + open_ones, 'factual sentence')} traced to a source" + (
+        kinds and f": {kinds}"
+    )
+    others = f"; {counts['none']} with no claim" if counts["none"] else ""
+    # A version of the first release has its count in its report.
+    return " ".join([*[f"{tally}{others}."] * bool(version.kinds), *version.report])
+
+
 def _findings(version: Version) -> str:
     lines = [
         f"{number}. {finding.severity.capitalize()}: {finding.reason}."
@@ -178,7 +216,7 @@ def _findings(version: Version) -> str:
         + (f" Source: *{finding.excerpt}*" if finding.excerpt else "")
         for number, finding in enumerate(version.findings, 1)
     ]
-    report = OWN_WORDS if version.origin == "submitted" else f"**Checks:** {' '.join(version.report)}"
+    report = OWN_WORDS if version.origin == "submitted" else f"**Checks:** {checks_on(version)}"
     return "\n\n".join(filter(None, [report, "\n".join(lines)]))
 
 

@@ -67,10 +67,11 @@ def with_corrections(
         # A draft that fails from end to end is shown with its findings, not emptied.
         return draft, []
     repairs, kept = [], {sentence.text for sentence in sentences(body)}
-    for previous, sentence in zip([None, *before], before, strict=False):
+    for previous, sentence, following in zip([None, *before], before, [*before[1:], None], strict=False):
         if sentence in changes or sentence.text not in kept:
             finding = findings.get(sentence.text) or Finding("doubt", sentence.text, LEFT_EMPTY, kind="style")
-            repairs.append(_repair(finding, changes.get(sentence, ""), previous, sentence, draft.body))
+            repair = _repair(finding, changes.get(sentence, ""), previous, sentence, draft.body)
+            repairs.append(replace(repair, before=following.text if following else ""))
     mended = with_headlines_following(replace(draft, body=body), draft.body)
     mended = replace(mended, title=corrected.get(draft.title) or mended.title)
     if mended.title != draft.title:
@@ -94,9 +95,14 @@ def put_back(draft: Draft, repair: Repair, repairs: Sequence[Repair]) -> Draft:
         if not (parts := [sentence for sentence in sentences(body) if sentence.text in repair.new]):
             raise InputError("That sentence has changed since, so edit it yourself or go back to an earlier version.")
         return replace(draft, body=body[: parts[0].start] + old + body[parts[-1].end :])
-    if not (anchor := _anchor(repair, repairs, body)):
-        return replace(draft, body=f"{repair.gap.lstrip()}{old}\n\n{body}")
-    return replace(draft, body=body[: anchor.end] + repair.gap + old + body[anchor.end :])
+    now = sentences(body)
+    if anchor := _anchor(repair, repairs, now):
+        return replace(draft, body=body[: anchor.end] + repair.gap + old + body[anchor.end :])
+    following = origins(now, [Sentence(0, 0, repair.before)]).get(repair.before) if repair.before else None
+    start = body.rfind("\n", 0, following.start) + 1 if following else len(body) if repair.after else 0
+    return replace(
+        draft, body="\n\n".join(filter(None, [body[:start].rstrip(), f"{repair.gap.lstrip()}{old}", body[start:]]))
+    )
 
 
 def _repair(finding: Finding, new: str, previous: Sentence | None, sentence: Sentence, body: str) -> Repair:
@@ -105,13 +111,13 @@ def _repair(finding: Finding, new: str, previous: Sentence | None, sentence: Sen
     return Repair(finding, new, previous.text if previous else "", "".join(gap.rpartition("\n\n")[1:]))
 
 
-def _anchor(repair: Repair, repairs: Sequence[Repair], body: str) -> Sentence | None:
+def _anchor(repair: Repair, repairs: Sequence[Repair], now: Sequence[Sentence]) -> Sentence | None:
     """The nearest sentence before it that is still there, if perhaps in other words."""
-    now, after = sentences(body), repair.after
+    after = repair.after
     replaced = {other.finding.sentence: other for other in repairs}
     while after in replaced and all(sentence.text != after for sentence in now):
         other = replaced.pop(after)
         after = other.new or other.after
     if not after:
         return None
-    return origins(now, [Sentence(0, 0, after)]).get(after, now[-1])
+    return origins(now, [Sentence(0, 0, after)]).get(after)

@@ -25,6 +25,7 @@ MAX_LINKS = 5
 RESULTS_READ = 3
 MOST_LOOK_UPS = 6
 LOOK_UP_CHARACTERS = 1500
+LONGEST_NOTE = 10_000
 CANDIDATES = 15
 LEAST_OF_A_POST = 400
 MIN_QUERY_COVERAGE = 0.6
@@ -62,6 +63,7 @@ class Researcher:
             Excerpt("forward", text, "Someone else's words") for text in most_relevant(piece.forwarded, topic, room)
         ]
         self._read_posts(brief.posts, topic, room, found)
+        self._read_notes(brief.named_sources, topic, room, found)
         if brief.queries or brief.title:
             self._search_notes(brief, topic, room // 2 if len(brief.points) > 2 else room, job, found)
         if (brief.web_queries or brief.entities) and self.web.engine and not piece.passes_on_notes:
@@ -72,8 +74,39 @@ class Researcher:
         if brief.subject:
             found.excerpts.append(Excerpt("owner", brief.subject, SUBJECT))
         found.excerpts = _with_their_origin(found.excerpts, piece)
-        found.excerpts = [replace(excerpt, number=n) for n, excerpt in enumerate(found.excerpts, 1)]
+        found.excerpts = [replace(excerpt, number=n) for n, excerpt in enumerate(dict.fromkeys(found.excerpts), 1)]
         return found
+
+    def in_full(self, found: Findings, named: Sequence[Excerpt], topic: str, room: int) -> Findings:
+        """Each note whole, and what the research agent has `named` too. What it names comes first for room."""
+        notes = {entry.full_place: entry for entry in self.library.entries(NOTES)}
+        posts = {entry.address: entry.full_place for entry in self.posts.everything() if entry.address}
+        known = [excerpt for excerpt in found.excerpts if excerpt.place not in notes]
+        more = Findings(remarks=found.remarks)
+        for place in dict.fromkeys(excerpt.place for excerpt in (*named, *found.excerpts)):
+            seen = [excerpt for excerpt in (*found.excerpts, *named) if excerpt.place == place and excerpt.text]
+            if entry := notes.get(place):
+                parts = self.library.sections_of(entry)
+                size = min(room, LONGEST_NOTE)
+                texts = (
+                    parts if sum(map(len, parts)) <= size else [e.text for e in seen] or _nearest(parts, topic, size)
+                )
+                room -= sum(map(len, texts))
+                more.excerpts += [
+                    Excerpt("note", t, entry.title, place, date=entry.date or entry.changed) for t in texts
+                ]
+            elif any(excerpt.place == place for excerpt in known):
+                continue
+            elif place in posts:
+                self._read_posts([posts[place]], topic, LONGEST_NOTE // 2, more)
+            elif seen and seen[0].kind == "web":
+                pages = side_by_side(self.web.read, [place], more.remarks)
+                snippets = [replace(excerpt, caveat=SNIPPET_ONLY) for excerpt in seen]
+                more.excerpts += page_excerpts(place, pages[place], topic, LONGEST_NOTE // 2) if pages else snippets
+            else:
+                more.excerpts += seen
+        everything = dict.fromkeys(replace(excerpt, number=0) for excerpt in (*known, *more.excerpts))
+        return Findings([replace(excerpt, number=n) for n, excerpt in enumerate(everything, 1)], more.remarks)
 
     def look_up(self, queries: Sequence[str], piece: Piece, excerpts: Sequence[Excerpt], job: Job) -> list[Excerpt]:
         """Sources for general knowledge. No query leaves with a word that only private text has."""
@@ -112,6 +145,11 @@ class Researcher:
             hit = Hit(post.source, post.place, post.title, post.date, "", "", address=post.address)
             texts = most_relevant(self.library.text_of(post), topic, max(LEAST_OF_A_POST, room // len(places)))
             found.excerpts += [replace(hit, text=text).excerpt() for text in texts]
+
+    def _read_notes(self, places: Sequence[str], topic: str, room: int, found: Findings) -> None:
+        for note in (note for note in self.library.entries(NOTES) if note.full_place in places) if places else ():
+            texts = most_relevant(self.library.text_of(note), topic, room // len(places))
+            found.excerpts += [Excerpt("note", text, note.title, note.full_place, date=note.date) for text in texts]
 
     def _search_web(self, brief: Brief, topic: str, room: int, job: Job, found: Findings, most: int) -> None:
         if not self._may(job, "search_web", [*brief.web_queries, *brief.entities], found):
@@ -174,6 +212,10 @@ class Researcher:
         # "Raising my rates" is far from "I raised my day rate from £280 to £350" in meaning, and not in words.
         names_it = [any(coverage(name, text) == 1 for name in names) for text in texts]
         return [hits[row] for row in (-scores).argsort() if scores[row] >= floor or names_it[row]]
+
+
+def _nearest(parts: list[str], topic: str, room: int) -> list[str]:
+    return most_relevant("\n\n".join(parts), topic, room)
 
 
 def _within(room: int, hits: list[Hit]) -> list[Hit]:

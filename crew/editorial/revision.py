@@ -11,6 +11,7 @@ from crew.editorial.edits import take_edit
 from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.hand_edits import replace_text, still_the_owners
 from crew.editorial.parts import without_parts
+from crew.editorial.patches import patched
 from crew.editorial.shortening import prose_words
 from crew.editorial.styling import in_house_style
 from crew.editorial.vetting import Vetting
@@ -57,6 +58,8 @@ class Reviser:
         replacements = [feedback for feedback in piece.feedback if feedback.kind in ("replace", "append")]
         for feedback in replacements:
             draft = edit(draft, feedback)
+        for feedback in (feedback for feedback in piece.feedback if feedback.kind == "option"):
+            draft = patched(draft, feedback.text)
         drops = [feedback for feedback in piece.feedback if feedback.kind in ("section", "paragraph")]
         draft, cuts = replace(draft, body=without_parts(draft.body, drops)), bool(drops or replacements)
         for feedback in (feedback for feedback in piece.feedback if feedback.is_for_the_writer):
@@ -79,7 +82,9 @@ class Reviser:
         for feedback in (feedback for feedback in piece.feedback if feedback.kind == "description"):
             draft = edit(draft, feedback)
             requests.append(feedback.text)
-        is_by_hand = not any(feedback.is_for_the_writer or feedback.kind == "title" for feedback in piece.feedback)
+        is_by_hand = not any(
+            feedback.is_for_the_writer or feedback.kind in ("title", "option") for feedback in piece.feedback
+        )
         if base.origin == "submitted":
             if is_by_hand:
                 return still_the_owners(base, draft), added
@@ -87,7 +92,10 @@ class Reviser:
             draft = replace(draft, body=cite(draft.body, excerpts + added))
         piece = replace(piece, brief=replace(piece.brief, requests=list(dict.fromkeys(requests))))
         self.memory.pieces.annotate(piece, brief=piece.brief)
-        draft, checker = in_house_style(draft, self.vetting.style()), None if is_by_hand else job("Checking", "edit")
+        draft, checker = (
+            draft if piece.channel else in_house_style(draft, self.vetting.style()),
+            None if is_by_hand else job("Checking", "edit"),
+        )
         return self.vetting.checked(piece, draft, excerpts + added, "feedback", checker, base, cuts=cuts), added
 
 

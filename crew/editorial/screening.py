@@ -19,7 +19,6 @@ from memory import Memory
 from memory.messages import ASSISTANT, Reply
 from memory.pieces import Overtaken
 from memory.records import OPEN, PASSED_ON, Piece, State, Version, Work
-from memory.releases import BLOG
 from memory.work import Brief
 
 LIVE = (*OPEN, State.RELEASING)
@@ -113,8 +112,11 @@ class Screening:
                 for f in version.findings
                 if not tells(f"{f.sentence} {f.excerpt}") and f.sentence not in {s.text for s in struck}
             ],
+            note="" if hidden else version.note,
             repairs=[] if hidden else version.repairs,
-            report=[line for number, line in enumerate(version.report) if not (number and tells(line))],
+            report=[
+                line for number, line in enumerate(version.report) if not ((number or version.kinds) and tells(line))
+            ],
         )
 
     def _screen_version(self, piece: Piece, cleaned: Version) -> bool:
@@ -141,7 +143,12 @@ class Screening:
         pieces = self.memory.pieces
         if not withheld and all(text == getattr(piece, name) for name, text in inputs.items()):
             return False
-        afresh = {"brief": Brief(skip_angles=piece.brief.skip_angles), "draft": Work(), "remarks": [], "paused_in": ""}
+        afresh = {
+            "brief": Brief(skip_angles=piece.brief.skip_angles, form=piece.brief.form),
+            "draft": Work(),
+            "remarks": [],
+            "paused_in": "",
+        }
         state = State.BRIEFING if piece.state in LIVE else piece.state
         outcome = "so I am starting it again without that"
         if PASSED_ON in withheld:
@@ -157,7 +164,7 @@ class Screening:
     def _may_be_out(self, piece: Piece) -> bool:
         """Taking words out of the stored text would not take them off the blog."""
         releases = self.memory.releases
-        if any(r.destination == BLOG for r in releases.in_state("reserved", "uncertain", piece=piece.id)):
+        if any(r.is_the_piece for r in releases.in_state("reserved", "uncertain", piece=piece.id)):
             return True
         live = releases.on_the_blog(piece.id)
         is_live = bool(live and live.is_public and live.version == piece.version)

@@ -13,13 +13,11 @@ from integrations.models.interface import ModelError
 CHATTER = re.compile(
     r"^\W*(?:(?:Sure|Certainly|Here(?:['’]s| is))\b.*:\s*$|Word count\b.*|\d+ words\W*$|-{3,}$)", re.M | re.I
 )
-LABEL = re.compile(r"^\W*(?:(?:Section|Part) \d+(?: of \d+)?|Heading|Title)\b\W*", re.I)
 # A small model's remarks on its own task.
 META = re.compile(
     r"(?i)^\W*note:|\bcopy-edit\w*|\(Fault|\bdictation\b|\bthis (?:article|post|text) is (?:intended|meant|written)\b"
     r"|\bthe (?:references?|sources?|points|excerpts?|passage|author|speaker|(?:edited|original) text)\b"
 )
-FIRST_PERSON = re.compile(r"\b(?:I|[Ww]e|me|[Mm]y|[Oo]ur)\b")
 REPEAT = 0.7
 PARAGRAPH_WORDS = 90
 
@@ -40,26 +38,16 @@ def without_reference_list(body: str) -> str:
     return re.sub(r"(?i)\n(?:#+ |\*\*)(?:Sources|References)[*:]*(?:\n+(?:[-*]|\d+\.|\[)[^\n]*)+\Z", "", body).strip()
 
 
-def tidy_section(answer: str, material: str, length: int, *, headed: bool, advice: bool = False) -> str:
-    """One heading at most, then paragraphs of about the asked length."""
+def tidy_section(answer: str, material: str, length: int) -> str:
+    """Paragraphs of about the asked length, with no heading and no remark on the task."""
     lines = [line.strip() for line in CHATTER.sub("", answer).splitlines() if line.strip()]
-    headings = [
-        line
-        for line in lines
-        if line.startswith("#") or (word_count(line) < 12 and re.search(r"[\w*]$", line) and line == lines[0])
-    ]
-    prose = [re.sub(r'^"([^"]*)"$', r"\1", line) for line in lines if line not in headings]
+    is_headed = lines[1:] and word_count(lines[0]) < 12 and re.search(r"[\w*]$", lines[0])
+    prose = [re.sub(r'^"([^"]*)"$', r"\1", line) for line in lines[bool(is_headed) :] if not line.startswith("#")]
     _, body = parse_article("\n\n".join(prose), "")
-    strays = [s for s in sentences(body) if is_meta(s.text, material) or (advice and FIRST_PERSON.search(s.text))]
-    if advice and len(strays) > len(sentences(body)) / 3:
-        # What would be left is scraps.
-        return ""
-    body = rewrite(body, dict.fromkeys(strays, "")) or body
-    # Small models overrun. What owes least to the material goes first, and of advice the end.
-    worth = {} if advice else dict.fromkeys(content_roots(material), 1)
-    body = _in_paragraphs(cut_to(without_repeats(body, material), length * 1.2, worth))
-    heading = LABEL.sub("", headings[-1]).strip(' #*:"').rpartition(": ")[2] if headings and headed else ""
-    return f"## {heading}\n\n{body}" if heading and not is_meta(heading, material) else body
+    body = rewrite(body, {sentence: "" for sentence in sentences(body) if is_meta(sentence.text, material)}) or body
+    # Small models overrun. What owes least to the material goes first.
+    worth = dict.fromkeys(content_roots(material), 1)
+    return _in_paragraphs(cut_to(without_repeats(body, material), length * 1.2, worth))
 
 
 def is_meta(text: str, material: str) -> bool:

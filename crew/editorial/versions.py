@@ -45,7 +45,9 @@ class Versions:
         pieces = self.memory.pieces
         cause = None if piece.version else self.memory.conversation.message(piece.cause)
         held = self.memory.releases.on_the_blog(piece.id)
-        draws = "design" in self.roster.current().holder("design").duties and not (held and held.post.get("is_old"))
+        draws = "design" in self.roster.current().holder("design").duties and not (
+            piece.channel or (held and held.post.get("is_old"))
+        )
         version = _with_what_stays(version, since) if since else version
         title = for_readers(version.title, [*pieces.excerpts(piece), *added])
         version = self.pictures.illustrated(version, since, title, cause.photo if cause else "", draws=draws)

@@ -1,6 +1,5 @@
 """A draft with its titles and description goes through the checker, and comes out as a version."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -16,21 +15,15 @@ from crew.learning.house_style import HouseStyle
 from crew.learning.knowledge import Knowledge
 from crew.team.roster import RosterFile
 from crew.team.staff import Job, Staff
-from crew.text.language import coverage, plural, shorten, word_count
+from crew.text.language import coverage, shorten, word_count
 from memory import Memory
-from memory.records import Excerpt, Finding, Piece, SentenceKind, Version, sentence_key
+from memory.records import Excerpt, Finding, Piece, Version, sentence_key
 
 DESCRIPTION_CHARACTERS = 200
 MOST_OTHER_TITLES = 2
+BY_HAND_ONLY = "What was changed was checked only for its figures, names and quotations."
 # The share of a description's words that the article must still have after a cut.
 STILL_DESCRIBED = 0.5
-KINDS: dict[SentenceKind, str] = {
-    "own": "your own",
-    "sourced": "from sources",
-    "derived": "worked out from them",
-    "general": "general knowledge",
-    "none": "with no claim",
-}
 
 
 @dataclass(frozen=True)
@@ -75,10 +68,9 @@ class Vetting:
         not_shown = {*draft.other_titles, *([] if is_theirs else [draft.summary])} - {draft.title}
         not_shown -= {sentence.text for sentence in sentences(draft.body)}
         description = draft.summary if is_theirs else _leading_sentences(draft.summary) if keeps_summary else ""
-        gap = review.gap or ("" if job or not base or base.meaning_checked else "Meaning was not checked everywhere.")
-        gave_way = "The description did not pass, so the first sentence stands in." * bool(
-            draft.summary and not description
-        )
+        gap = BY_HAND_ONLY if review.gap and job is None else review.gap
+        why = next((finding.reason for finding in findings if finding.sentence == draft.summary), "it is out of date")
+        gave_way = f"The first sentence stands in for the description “{draft.summary}”: {why}."
         return Version(
             draft.title,
             draft.body,
@@ -89,9 +81,10 @@ class Vetting:
                 *_length(piece, draft),
             ],
             origin=origin,
-            report=list(filter(None, [*_tally(review), gave_way, gap])),
+            report=list(filter(None, [gave_way if draft.summary and not description else "", gap])),
             other_titles=titles[:MOST_OTHER_TITLES],
-            meaning_checked=not gap,
+            meaning_checked=not gap and (job is not None or base is None or base.meaning_checked),
+            note=draft.note,
             kinds={sentence_key(text): verdict.kind for text, verdict in review.verdicts.items()},
         )
 
@@ -119,19 +112,15 @@ class Vetting:
         return review
 
 
-def _tally(review: Review) -> list[str]:
-    verdicts = [review.verdicts[sentence.text] for sentence in sentences(review.body) if not sentence.is_heading]
-    claims = [verdict for verdict in verdicts if verdict.kind != "none" or verdict.faults]
-    counts = Counter(verdict.kind for verdict in verdicts)
-    traced = sum(not verdict.faults for verdict in claims)
-    kinds = ", ".join(f"{counts[kind]} {name}" for kind, name in KINDS.items() if counts[kind])
-    return [f"{traced} of {plural(len(claims), 'factual sentence')} traced to a source.", kinds and f"In all: {kinds}."]
-
-
 def _length(piece: Piece, draft: Draft) -> list[Finding]:
     """Later versions are as long as the owner's feedback makes them."""
     asked, words = None if piece.version else piece.brief.words, word_count(plain(draft.body))
-    if not asked or ((piece.brief.may_be_shorter or words >= 0.6 * asked) and words <= 1.4 * asked):
+    # A writer that has fallen short says so itself.
+    if (
+        not asked
+        or (draft.note and words < asked)
+        or ((piece.brief.may_be_shorter or words >= 0.6 * asked) and words <= 1.4 * asked)
+    ):
         return []
     return [Finding("doubt", "", f"the aim was about {asked} words, and it has {words}", kind="length")]
 

@@ -14,9 +14,11 @@ from integrations.files import read_text
 from memory.store import Store
 
 PERSONA_CHARACTERS = 3000
-FACTS_CHARACTERS = 500
+FACTS_CHARACTERS = 1500
 FORGOTTEN = "forgotten"
 STYLE = "voice/style.md"
+# A learned style guide may have this line. A writer that obeys it makes every sentence the same length.
+AVERAGE_LENGTH = re.compile(r"(?m)^- Sentences run to about \d+ words\.\n?")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Knowledge:
         """The agent's skills and, for work in a language, the profile, the style guide and that language's notes."""
         names = [f"skills/{skill}.md" for skill in agent.skills]
         names += ["voice/profile.md", STYLE, f"voice/{language}.md"] if language else []
-        return [text for name in names if (text := without_comments(self.files.read(name)).strip())]
+        texts = (AVERAGE_LENGTH.sub("", without_comments(self.files.read(name))).strip() for name in names)
+        return list(filter(None, texts))
 
     def facts(self) -> list[str]:
         return read_lines(self.files.read(FACTS))

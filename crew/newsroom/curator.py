@@ -27,6 +27,10 @@ class Judgement(BaseModel):
     substance: Mark
 
 
+class Reason(BaseModel):
+    says_it_is_off_the_beat: bool
+
+
 @dataclass(frozen=True)
 class Curator:
     memory: Memory
@@ -35,9 +39,16 @@ class Curator:
 
     def judge(self, title: str, summary: str, job: Job) -> Judgement:
         task = self.staff.prompts("gate", beat=self.beat, title=title, summary=shorten(summary, 500))
-        return self.staff.ask_for(
-            Judgement, job, task, 250, history=self.staff.prompts.examples("gate", beat=self.beat)
+        judged = self.staff.ask_for(Judgement, job, task, 250, self.staff.prompts.examples("gate", beat=self.beat))
+        if judged.verdict == "skip" or self.staff.profile(job).can_judge:
+            return judged
+        # A small model may keep a story that it has just called off the beat.
+        task, examples = (
+            self.staff.prompts("instruction", sentence=judged.reason),
+            self.staff.prompts.examples("off_beat"),
         )
+        is_off = self.staff.ask_for(Reason, job, task, 30, examples).says_it_is_off_the_beat
+        return judged.model_copy(update={"verdict": "skip"}) if is_off else judged
 
     def gate(self, job: Job, now: float) -> None:
         """The most widely reported and the nearest to the beat go first. The rest wait for the next run."""

@@ -3546,6 +3546,69 @@ settle_findings:
   - "Der markierte Satz stimmt, lass ihn stehen"
   - "la phrase signalée est exacte, on la garde"
 
+start_interview:
+  - "interview me about my year abroad"
+  - "ask me some questions first, then write it"
+  - "I have a vague idea on burnout, help me think it through with questions"
+  - "quiz me on the house move and we'll make a post of my answers"
+  - "let's brainstorm a post, you ask and I answer"
+  - "draw me out on why I quit teaching before you draft anything"
+  - "Interview mich zu meinem Gartenjahr"
+  - "hazme preguntas antes de escribir nada"
+
+write_now:
+  - "that's everything, write it up"
+  - "enough questions, go and draft it"
+  - "I've nothing more to add, make the post from my answers"
+  - "ok stop asking and write"
+  - "you have plenty now, put it together"
+
+write_for_channel:
+  - "write a mastodon post about the open day, no article"
+  - "just a quick toot saying the shop is shut on Friday"
+  - "make a bluesky thread on what I learned about glazes"
+  - "turn this into a twitter thread"
+  - "draft a linkedin post announcing the new job"
+  - "write this month's newsletter issue"
+  - "an email to subscribers only, not for the blog, about the price change"
+
+keep_idea:
+  - "idea for later: why maps lie"
+  - "note this down as a future post, don't write it yet: keeping bees on a roof"
+  - "save this thought for another day"
+  - "add to my ideas list: a piece on night trains"
+  - "one for the someday pile, the history of our street"
+  - "Idee für später: warum ich keine Listen mag"
+  - "idée pour plus tard : les marchés d'hiver"
+
+park:
+  - "park this until February"
+  - "shelve that draft for now"
+  - "put this one on the back burner"
+  - "let's set the draft aside and come back to it in spring"
+  - "not scrapping it, just put it on ice"
+
+list_ideas:
+  - "what ideas have I saved for later?"
+  - "show me my ideas list"
+  - "what's on the back burner"
+  - "which drafts did I park"
+  - "did I note down an idea about trains?"
+
+pitch_from_notes:
+  - "what could I write about from my notes?"
+  - "look through my recent notes and pitch me something"
+  - "is there a post hiding in my notebook?"
+  - "suggest topics from my notes that I haven't blogged yet"
+  - "mine my notes for article ideas"
+
+offer_options:
+  - "give me three other openings"
+  - "show me a few alternative endings to pick from"
+  - "can I see some options for the title?"
+  - "offer a couple of different ways to say the second paragraph"
+  - "I'd like some intros to choose between"
+
 put_back:
   - "restore the sentence the fact checker took out"
   - "the checker shouldn't have changed that line, put it back"

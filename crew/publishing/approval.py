@@ -8,6 +8,7 @@ from datetime import datetime, tzinfo
 from crew.publishing.offers import Offers
 from crew.text.language import plural
 from crew.text.times import spoken
+from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Button, Order, Reply, button
 from memory.records import OPEN, Piece, State
@@ -45,7 +46,7 @@ class Approvals:
         for member in (piece, *others):
             offered = self.memory.releases.channels_offered(member.id)
             channels = [release for release in offered if ALL in named or release.destination in named]
-            with_article = not named or any(name in THE_ARTICLE for name in named)
+            with_article = not named or any(name in names_of(member) for name in named)
             found.append(Covered(member, with_article and not (channels and member.state in APPROVED), channels))
         return found
 
@@ -83,6 +84,10 @@ class Approvals:
             self.offers.approve(release, message, when.timestamp())
 
     def _offer_article(self, piece: Piece, when: datetime) -> list[Release]:
+        if piece.channel:
+            if piece.channel not in self.offers.outlets or not (parts := self.offers.parts(piece, when)):
+                raise InputError(f"{piece.label} has gone to {piece.channel} already, or that is no longer set up.")
+            return [self.offers.make(piece, piece.channel, part) for part in parts]
         releases, post = self.memory.releases, self.offers.article(piece, when)
         # An open question, such as whether to save it as a draft there, is overtaken by this.
         for stale in releases.in_state("offered", "approved", piece=piece.id):
@@ -92,6 +97,11 @@ class Approvals:
         archived = any(copy.state != "sent" or copy.post["body"] == post.body for copy in copies)
         names = [BLOG, ARCHIVE] if ARCHIVE in self.offers.outlets and not archived else [BLOG]
         return [self.offers.make(piece, name, post) for name in names]
+
+
+def names_of(piece: Piece) -> tuple[str, ...]:
+    """By which an approval means the piece itself, and not a post about it."""
+    return (ALL, "article", piece.channel or BLOG)
 
 
 def as_one(questions: Sequence[Reply]) -> Reply:
@@ -122,9 +132,11 @@ def _asked_in(question: Reply) -> list[str]:
 def withdraw_approvals(memory: Memory, piece: int | None) -> None:
     """A channel's post is kept, to be approved again. The article is rendered anew when it is."""
     for release in memory.releases.in_state("approved", piece=piece):
-        memory.releases.move(release, "void" if release.destination in (BLOG, ARCHIVE) else "offered")
+        memory.releases.move(release, "void" if release.is_the_piece or release.destination == ARCHIVE else "offered")
 
 
 def _described(covered: Covered) -> str:
-    places = ["the blog"] * covered.article + [release.destination for release in covered.channels]
+    places = [covered.piece.channel or "the blog"] * covered.article + [
+        release.destination for release in covered.channels
+    ]
     return f"{covered.piece.label} (version {covered.piece.version}) to {', '.join(places)}"

@@ -10,14 +10,14 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel
 
 from crew.checking.checker import Checker
-from crew.checking.following import following
+from crew.checking.following import following, left_behind
 from crew.checking.sentences import plain, rewrite, sentences
 from crew.checking.specifics import addresses
 from crew.checking.verdicts import Material
 from crew.publishing.offers import Offers
 from crew.publishing.rendering import for_readers, slug_of
 from crew.team.staff import Job, Staff
-from crew.text.language import LANGUAGES, shorten
+from crew.text.language import LANGUAGES, coverage, shorten
 from integrations.errors import InputError, ServiceError
 from integrations.publishers.interface import Post
 from integrations.publishers.lengths import LIMITS, Limit, with_link
@@ -30,6 +30,9 @@ from memory.releases import Release
 LATEST_HOURS = 72
 # An X post may run to a short thread.
 X_CHARACTERS = 750
+# In a release's memo.
+THE_OWNERS, DECLINED = "the owner's text", "declined"
+DRAWN_FROM = 0.3
 HASHTAG = re.compile(r" ?#\w+")
 
 
@@ -49,10 +52,12 @@ class Channels:
     blog_url: str
 
     def plan(self, piece: Piece, version: Version, job: Job) -> dict[str, Plan]:
-        """The social agent's post for each channel, side by side."""
+        """The social agent's post for each channel that has none which still holds, side by side."""
         self._ask_for_limits()
+        kept = self._kept(piece, version)
         if not self.staff.profile(job).writes_channel_posts:
-            return {}
+            return kept
+        kept = {name: plan for name, plan in kept.items() if plan.text or not plan.suits_channel}
         excerpts, language = self.memory.pieces.excerpts(piece), LANGUAGES.get(piece.language, "English")
         title, article = (for_readers(plain(text), excerpts) for text in (version.title, version.body))
 
@@ -63,12 +68,12 @@ class Channels:
             )
             return self.staff.ask_for(Plan, job, task, 600)
 
-        names = [name for name in self.names if name in LIMITS]
+        names = [name for name in self.names if name in LIMITS and name not in (*kept, *self._gone(piece))]
         with ThreadPoolExecutor(8) as pool:
             plans = dict(zip(names, pool.map(plan_one, names), strict=True))
         # Checked now, so that storing the offers needs no model.
-        failed = self._failing([plan.text for plan in plans.values()], piece, version, job)
-        return {
+        failed = self._failing([plan.text for plan in plans.values()], piece, version, job) if plans else []
+        return kept | {
             name: plan.model_copy(update={"text": ""}) if plan.text in failed else plan for name, plan in plans.items()
         }
 
@@ -76,12 +81,12 @@ class Channels:
         """Replaces the offers of earlier versions. Without `plans`, their texts carry over where they still hold."""
         releases = self.memory.releases
         earlier = releases.in_state("offered", "approved", piece=piece.id)
+        plans = self._kept(piece, self.memory.pieces.version(piece)) if plans is None else plans
+        theirs = {release.destination for release in earlier if release.memo.get(THE_OWNERS)}
         for release in earlier:
             releases.move(release, "void")
-        if plans is None:
-            plans = {r.destination: self._carried(r, piece) for r in earlier if r.destination in LIMITS}
-        gone = self._gone(piece)
-        for name in (name for name in self.names if name not in gone):
+        left_out = {*self._gone(piece), *self._declined(piece)}
+        for name in (name for name in self.names if name not in left_out and not piece.channel):
             article = replace(self.offers.article(piece), marker=uuid.uuid4().hex)
             plan = plans.get(name) if name in LIMITS else None
             if plan and not plan.suits_channel:
@@ -89,7 +94,9 @@ class Channels:
             if name in LIMITS:
                 article = replace(article, body=self._text_for(name, plan, piece, article))
             hours = min(max(plan.hours_after_article, 0), LATEST_HOURS) if plan else 0
-            self.offers.make(piece, name, article, delay=3600 * hours)
+            release = self.offers.make(piece, name, article, delay=3600 * hours)
+            if name in theirs and plan and plan.text:
+                releases.move(release, "offered", memo={THE_OWNERS: True})
 
     def rewrite(self, piece: Piece, name: str, text: str, *, is_the_owners: bool) -> list[Finding]:
         """Returns where a text of the owner's departs from the article."""
@@ -107,29 +114,42 @@ class Channels:
         if old:
             self.memory.releases.move(old, "void")
         post = replace(self.offers.article(piece), body=text, marker=uuid.uuid4().hex)
-        self.offers.make(piece, name, post, delay=old.delay if old else 0)
+        release = self.offers.make(piece, name, post, delay=old.delay if old else 0)
+        self.memory.releases.move(release, "offered", memo={THE_OWNERS: is_the_owners})
         return [finding for finding in findings if finding.excerpt and finding.severity == "problem"]
 
     def _gone(self, piece: Piece) -> set[str]:
         sends = self.memory.releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)
         return {release.destination for release in sends}
 
-    def _carried(self, release: Release, piece: Piece) -> Plan:
-        """It follows a correction in the article, and gives way if it rests on something that has gone."""
-        old, new = self.memory.pieces.version(piece, release.version), self.memory.pieces.version(piece)
-        text = following(release.post["body"], old.body, new.body)
-        if release.post["body"] in _stand_ins(Post(**release.post)):
-            text = _stand_ins(self.offers.article(piece))[0]
-        elif len(self._findings([text], piece, new)) > len(self._findings([release.post["body"]], piece, old)):
+    def _declined(self, piece: Piece) -> set[str]:
+        """Those whose last post the owner left out."""
+        last = {r.destination: r for r in self.memory.releases.in_state("void", "offered", "approved", piece=piece.id)}
+        return {name for name, release in last.items() if release.memo.get(DECLINED)}
+
+    def _kept(self, piece: Piece, new: Version) -> dict[str, Plan]:
+        """What was planned for the version before. A text that no longer holds is empty."""
+        unsent = self.memory.releases.in_state("offered", "approved", piece=piece.id)
+        kept = {r.destination: self._carried(r, piece, new) for r in unsent if r.destination in LIMITS}
+        nothing = Plan(suits_channel=False, hours_after_article=0, text="")
+        return kept | dict.fromkeys(self._declined(piece), nothing)
+
+    def _carried(self, release: Release, piece: Piece, new: Version) -> Plan:
+        """It follows a correction in the article. A model's gives way once a sentence that it drew on has changed."""
+        old, was = self.memory.pieces.version(piece, release.version), release.post["body"]
+        text = following(was, old.body, new.body)
+        if was in _stand_ins(Post(**release.post)):
+            text = for_readers(f"{new.title}\n\n{new.description}", self.memory.pieces.excerpts(piece))
+        elif release.memo.get(THE_OWNERS):
+            text = "" if left_behind(text, old.body, new.body) else text
+        elif _rests_on_a_change(text, old, new) or left_behind(text, old.body, new.body):
             text = ""
         return Plan(suits_channel=True, hours_after_article=int(release.delay / 3600), text=text)
 
     def _text_for(self, name: str, plan: Plan | None, piece: Piece, article: Post) -> str:
         written = [plan.text.strip()] if plan and plan.text.strip() else []
         if plan and not written:
-            told = (
-                f"The post for {name} said something that the article does not, so its title and description stand in."
-            )
+            told = f"The post for {name} does not fit the article as it stands, so its title and description stand in."
             self.memory.conversation.post(piece.chat, Reply(told, "notice", piece.writer, piece.id, cause=piece.cause))
         return next((text for text in (*written, *_stand_ins(article)) if self._fits(name, text, piece)), "")
 
@@ -176,3 +196,14 @@ def _stand_ins(article: Post) -> list[str]:
 
 def _problems_of(version: Version) -> set[str]:
     return {finding.sentence for finding in version.problems}
+
+
+def _rests_on_a_change(post: str, old: Version, new: Version) -> bool:
+    before = [sentence.text for sentence in sentences(old.body) if not sentence.is_heading]
+    after = {sentence.text for sentence in sentences(new.body)}
+    for claim in sentences(post):
+        source = max(before, key=lambda text: coverage(claim.text, text), default="")
+        is_changed = source not in after and following(source, old.body, new.body) not in after
+        if is_changed and coverage(claim.text, source) >= DRAWN_FROM:
+            return True
+    return False

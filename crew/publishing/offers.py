@@ -2,12 +2,14 @@
 
 import uuid
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any, cast
 
 from crew.publishing.rendering import for_readers, owners_tags, slug_of, with_references
+from crew.publishing.threads import NEXT_POST, posts_of
 from integrations.publishers.interface import Blog, Destination, Post
+from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.messages import Order, Reply, yes_and_no
 from memory.records import Piece
@@ -62,6 +64,25 @@ class Offers:
             owners_tags=[] if is_owners else owners_tags(piece, versions),
             is_old=old is not None,
         )
+
+    def parts(self, piece: Piece, date: datetime) -> list[Post]:
+        """Of a piece for one channel, those that have not gone out yet."""
+        whole, pieces = self.article(piece, date), self.memory.pieces
+        texts = (
+            posts_of(piece, pieces.version(piece), pieces.excerpts(piece)) if piece.channel in LIMITS else [whole.body]
+        )
+        gone = {
+            release.part
+            for release in self.memory.releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)
+        }
+        if self.outlets[piece.channel].destination is None:
+            # The owner is handed the whole thread at once.
+            texts = [NEXT_POST.join(texts)]
+        return [
+            replace(whole, body=text, marker=uuid.uuid4().hex, part=part, parts=len(texts))
+            for part, text in enumerate(texts, 1)
+            if part not in gone
+        ]
 
     def make(self, piece: Piece | None, destination: str, post: Post, delay: float = 0) -> Release:
         """For the piece's current version. It still needs an approval."""

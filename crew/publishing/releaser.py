@@ -16,7 +16,7 @@ from memory.leases import lease
 from memory.messages import Reply
 from memory.pieces import Overtaken
 from memory.records import Piece, State
-from memory.releases import ARCHIVE, BLOG, Release, ReleaseState
+from memory.releases import ARCHIVE, BLOG, UNDER_WAY, Release, ReleaseState
 
 MAX_TRIES = 6
 FIRST_WAIT_SECONDS = 60
@@ -72,6 +72,12 @@ class Releaser:
             if link is None:
                 return None
             post = replace(post, link=link)
+        if release.part > 1:
+            sent = self.memory.releases.in_state("sent", piece=release.piece)
+            if all(other.part != release.part - 1 for other in sent):
+                return None
+            # One that only the owner has seen arrive has no id, so the thread goes on from the one before.
+            post = replace(post, follows=[other.receipt["id"] for other in sent if other.receipt["id"]])
         if outlet.destination is None:
             return self._end(release, "handed", handed_reply(self.memory, release, post.link))
         return self._send(release, outlet.destination, post)
@@ -166,7 +172,8 @@ class Releaser:
                     and release.destination == BLOG
                     and time.time() > release.due_at + OVERDUE_SECONDS
                 )
-                self._tell(release, replace(reply, text=reply.text + (" It went out late." if late else "")))
+                if state != "sent" or release.part == release.post.get("parts", 0):
+                    self._tell(release, replace(reply, text=reply.text + (" It went out late." if late else "")))
 
     def _tell(self, release: Release, reply: Reply) -> None:
         """As an answer to the approval if that was just now, and otherwise as news."""
@@ -180,9 +187,22 @@ class Releaser:
 
 def settle_piece(memory: Memory, release: Release) -> None:
     """Brings a piece's state into line with what the blog now holds."""
-    if release.destination != BLOG or release.piece is None or memory.releases[release.id].state == "uncertain":
-        return
+    if not release.is_the_piece or release.piece is None or memory.releases[release.id].state == "uncertain":
+        return None
+    if release.part:
+        return _settle_thread(memory, memory.releases[release.id], memory.pieces[release.piece])
     piece, held = memory.pieces[release.piece], memory.releases.on_the_blog(release.piece)
     if piece.state == State.RELEASING:
         live = held and held.is_public and held.digest == memory.pieces.version(piece).digest
         memory.pieces.move(piece, State.PUBLISHED if live else State.WAITING)
+    return None
+
+
+def _settle_thread(memory: Memory, release: Release, piece: Piece) -> None:
+    """After a post that did not go out, the rest wait for a new approval."""
+    is_out, rest = release.state in ("sent", "handed"), memory.releases.in_state(*UNDER_WAY, piece=piece.id)
+    if piece.state != State.RELEASING or (is_out and rest):
+        return
+    for later in (later for later in rest if later.state == "approved"):
+        memory.releases.move(later, "void")
+    memory.pieces.move(piece, State.PUBLISHED if is_out and release.part == release.post["parts"] else State.WAITING)

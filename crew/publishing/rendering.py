@@ -27,7 +27,7 @@ def slug_of(piece: Piece, title: str) -> str:
 
 
 def as_slug(words: str) -> str:
-    return slugify(re.sub("['’]", "", words), max_length=70, word_boundary=True)
+    return slugify(re.sub("['’£€¥]", "", words), max_length=70, word_boundary=True)
 
 
 def owners_tags(piece: Piece, versions: Sequence[Version]) -> list[str]:

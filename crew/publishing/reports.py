@@ -1,5 +1,6 @@
 """What the owner is told about a release."""
 
+from crew.publishing.threads import NEXT_POST
 from integrations.publishers.interface import Receipt
 from integrations.publishers.lengths import as_thread, with_link
 from memory import Memory
@@ -9,6 +10,8 @@ from memory.releases import BLOG, Release
 
 def label(memory: Memory, release: Release) -> str:
     what = memory.pieces[release.piece].label if release.piece else f"“{release.post['title']}”"
+    if release.post.get("parts", 0) > 1:
+        what += f" (post {release.part} of {release.post['parts']})"
     return what if release.destination == BLOG else f"{what} for {release.destination}"
 
 
@@ -30,6 +33,7 @@ def still_to_approve(memory: Memory, piece: int | None) -> str:
 def handed_reply(memory: Memory, release: Release, link: str) -> Reply:
     body = release.post["body"]
     parts = as_thread(body, link) if release.destination == "x" else [with_link(body, link)]
+    parts = body.split(NEXT_POST) if release.part else parts
     opening = f"{label(memory, release)}, ready to paste. Say **posted** when it is."
     text = "\n\n".join([opening, *(f"````\n{part}\n````" for part in parts)])
     return Reply(text, "question", buttons=[button("Posted", "mark_arrived", "posted", "done", send=release.id)])
@@ -39,7 +43,8 @@ def failed_reply(memory: Memory, release: Release, reason: str) -> Reply:
     what = label(memory, release)
     if not release.is_public:
         return Reply(f"{what} is as it was on the blog. {reason} Then ask again.", "error")
-    again = "Then approve it again." if release.destination == BLOG else f"`/resend {release.id}` tries again."
+    again = "Then approve it again." if release.is_the_piece else f"`/resend {release.id}` tries again."
+    again += " The posts before it are out, and will not be sent twice." if release.part > 1 else ""
     return Reply(f"{what} was not published. {reason} {again}", "error")
 
 

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # These are read before every search, as is a blog's archive when it is due. The others are slow to list, and wait
 # for the source refresh recipe.
 LOCAL = ("notes", "conversation", "published")
+PART_CHARACTERS = 500
 EMBEDDING_SECONDS_A_TURN = 3
 
 
@@ -45,8 +46,8 @@ class Hit:
 
     def excerpt(self) -> Excerpt:
         if self.address:
-            return Excerpt("post", self.text, self.title, self.address)
-        return Excerpt("note", self.text, self.title, f"{self.source}/{self.place}")
+            return Excerpt("post", self.text, self.title, self.address, date=self.date)
+        return Excerpt("note", self.text, self.title, f"{self.source}/{self.place}", date=self.date)
 
 
 class Library:
@@ -110,6 +111,16 @@ class Library:
 
     def text_of(self, entry: Entry) -> str:
         return self.withheld.visible("\n\n".join(self._index.texts(entry.source, entry.place)))
+
+    def sections_of(self, entry: Entry) -> list[str]:
+        """A whole note, in parts that each have their heading and are short enough to cite."""
+        parts: list[str] = []
+        last = ""
+        for passage in self._index.passages_of(entry.source, entry.place):
+            if not parts or passage.heading != last or len(parts[-1]) > PART_CHARACTERS:
+                parts.append(f"{passage.heading}:" if passage.heading not in ("", entry.title) else "")
+            parts[-1], last = f"{parts[-1]}\n{passage.text}".strip(), passage.heading
+        return list(map(self.withheld.visible, parts))
 
     def withheld_now(self, places: Collection[str]) -> set[str]:
         """Those that are withheld at this moment, also by a mark made since the last search."""

@@ -1,6 +1,7 @@
 """Bluesky. The whole record and its key are saved first, so that sending it again cannot make a second post."""
 
 import math
+import re
 import secrets
 import time
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from typing import Any
 
 from integrations.publishers.api import Api
 from integrations.publishers.interface import Attempt, Post, Receipt, Refused
-from integrations.publishers.lengths import with_link
+from integrations.publishers.lengths import LINK, with_link
 
 COLLECTION = "app.bsky.feed.post"
 # An access token lasts two hours, and new sessions are rationed.
@@ -48,13 +49,26 @@ class Bluesky:
             "record": attempt.memo["record"],
             "swapRecord": None,
         }
-        self._api.call("POST", "/com.atproto.repo.putRecord", json=body, headers=headers)
-        return Receipt(f"https://bsky.app/profile/{did}/post/{rkey}", rkey)
+        made = self._api.call("POST", "/com.atproto.repo.putRecord", json=body, headers=headers)
+        # A reply names the post before it by both.
+        post_id = f"{made['uri']} {made['cid']}" if post.part < post.parts else rkey
+        return Receipt(f"https://bsky.app/profile/{did}/post/{rkey}", post_id)
 
     def _record(self, post: Post, headers: dict[str, str]) -> dict[str, Any]:
         text = with_link(post.body, post.link)
-        # A link is inert without a facet, and facets count bytes.
-        span = {"byteStart": len(text.encode()) - len(post.link.encode()), "byteEnd": len(text.encode())}
+        record: dict[str, Any] = {
+            "$type": COLLECTION,
+            "text": text,
+            "langs": [post.language],
+            "createdAt": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+            "facets": [_facet(text, link) for link in LINK.finditer(text)],
+        }
+        if post.follows:
+            root, parent = (dict(zip(("uri", "cid"), post.follows[n].split(), strict=True)) for n in (0, -1))
+            record["reply"] = {"root": root, "parent": parent}
+        return record | {"embed": self._card(post, headers)} if post.link else record
+
+    def _card(self, post: Post, headers: dict[str, str]) -> dict[str, Any]:
         card: dict[str, Any] = {"uri": post.link, "title": post.title, "description": post.description}
         if post.image and len(image := (self._images / post.image).read_bytes()) <= THUMBNAIL_BYTES:
             kind = {"Content-Type": "image/png" if post.image.endswith(".png") else "image/jpeg"}
@@ -62,14 +76,14 @@ class Bluesky:
                 "POST", "/com.atproto.repo.uploadBlob", content=image, headers=headers | kind, harmless=True
             )
             card["thumb"] = upload["blob"]
-        return {
-            "$type": COLLECTION,
-            "text": text,
-            "langs": [post.language],
-            "createdAt": datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z"),
-            "facets": [{"index": span, "features": [{"$type": "app.bsky.richtext.facet#link", "uri": post.link}]}],
-            "embed": {"$type": "app.bsky.embed.external", "external": card},
-        }
+        return {"$type": "app.bsky.embed.external", "external": card}
+
+
+def _facet(text: str, link: re.Match[str]) -> dict[str, Any]:
+    """A link is inert without one, and they count bytes."""
+    address, start = link[0].rstrip(".,;:!?"), len(text[: link.start()].encode())
+    span = {"byteStart": start, "byteEnd": start + len(address.encode())}
+    return {"index": span, "features": [{"$type": "app.bsky.richtext.facet#link", "uri": address}]}
 
 
 def _timestamp_id() -> str:

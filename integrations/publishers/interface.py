@@ -35,6 +35,10 @@ class Post:
     owners_tags: Sequence[str] = ()
     # It was on the blog before Masthead, so an update changes only what the owner changed.
     is_old: bool = False
+    # With no article behind it: its place in its thread, from 1, and the ids of the receipts of the posts before it.
+    part: int = 0
+    parts: int = 0
+    follows: Sequence[str] = ()
 
     def may_run(self, tag: str) -> bool:
         """Whether a shortcode or a Liquid tag is left for the blog to carry out."""

@@ -60,12 +60,12 @@ def with_link(text: str, link: str) -> str:
     return f"{text}\n\n{link}".strip()
 
 
-def as_thread(text: str, link: str) -> list[str]:
-    """For X: parts that each fit, cut between sentences where they can be, the link in the last."""
+def as_thread(text: str, link: str, channel: str = "x") -> list[str]:
+    """Parts that each fit, cut between sentences where they can be, the link in the last."""
     parts = [""]
     for sentence in [*re.findall(r".+?(?:[.!?]\s+|\n+|$)", text, re.S), f"\n\n{link}"]:
-        for piece in [sentence] if LIMITS["x"].fits(sentence) else regex.findall(r"\S{1,100}\s*", sentence):
-            if not LIMITS["x"].fits((parts[-1] + piece).strip()):
+        for piece in [sentence] if LIMITS[channel].fits(sentence) else regex.findall(r"\S{1,100}\s*", sentence):
+            if not LIMITS[channel].fits((parts[-1] + piece).strip()):
                 parts.append("")
             parts[-1] += piece
     return [part.strip() for part in parts if part.strip()]

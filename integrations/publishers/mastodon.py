@@ -1,8 +1,11 @@
 """Mastodon. Its idempotency key lasts up to an hour, and a replay can fail although the post exists."""
 
+import re
 from datetime import datetime, timedelta
 from functools import cached_property
 from html import unescape
+
+import nh3
 
 from integrations.publishers.api import Api
 from integrations.publishers.interface import Attempt, Post, Receipt
@@ -29,8 +32,18 @@ class Mastodon:
             account = self._api.call("GET", "/api/v1/accounts/verify_credentials")["id"]
             for status in self._api.call("GET", f"/api/v1/accounts/{account}/statuses"):
                 is_new = datetime.fromisoformat(status["created_at"]) >= datetime.fromisoformat(post.date) - CLOCK_DRIFT
-                if is_new and post.link in unescape(status["content"]):
+                if is_new and _is_it(post, status["content"]):
                     return Receipt(status["url"], status["id"])
         body = {"status": with_link(post.body, post.link), "language": post.language}
+        if post.follows:
+            body["in_reply_to_id"] = post.follows[-1]
         status = self._api.call("POST", "/api/v1/statuses", json=body, headers={"Idempotency-Key": post.marker})
         return Receipt(status["url"], status["id"])
+
+
+def _is_it(post: Post, html: str) -> bool:
+    if post.link:
+        return post.link in unescape(html)
+    # A mention is shown without its server.
+    shown, sent = unescape(nh3.clean(html, tags=set())), re.sub(r"(@\w+)@\S+", r"\1", post.body)
+    return "".join(shown.split()) == "".join(sent.split())

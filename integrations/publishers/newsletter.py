@@ -16,6 +16,7 @@ from integrations.markdown import replace_outside_code
 from integrations.publishers.api import Api
 from integrations.publishers.html import as_html, without_more
 from integrations.publishers.interface import Attempt, NotSent, Post, Receipt, Refused, Unclear
+from integrations.publishers.lengths import with_link
 
 UNSUBSCRIBE = "{{{RESEND_UNSUBSCRIBE_URL}}}"
 WHOLE_PHOTO = re.compile(r"!\[[^\]]*\]\(image:[^)]*\)\n*")
@@ -26,8 +27,8 @@ def _parts(post: Post) -> tuple[str, str, str]:
     """Subject, text and HTML. Mail shows no players, and photos are left to the article itself."""
     body = replace_outside_code(WHOLE_PHOTO, lambda _: "", without_more(post.body))
     html = as_html(replace(post, body=body), str, players=False)
-    link = f'<p><a href="{escape(post.link)}">{escape(post.link)}</a></p>'
-    return " ".join(post.title.split()), f"{body}\n\n{post.link}", f"<h1>{escape(post.title)}</h1>\n{html}{link}"
+    link = f'<p><a href="{escape(post.link)}">{escape(post.link)}</a></p>' if post.link else ""
+    return " ".join(post.title.split()), with_link(body, post.link), f"<h1>{escape(post.title)}</h1>\n{html}{link}"
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from memory.telegram_log import TelegramLog
 # Work that ends sooner needs no status, and the gap between two stages is not the end.
 SETTLE_SECONDS = 0.3
 EDIT_SECONDS = 1.0
+STREAMED_CHARACTERS = 1900
 KEPT = "telegram status message"
 
 
@@ -43,13 +44,15 @@ class Status:
 
     async def _show(self, owner: int, doing: str) -> bool:
         message = self._store.kept(KEPT)
+        stage, _, so_far = doing.partition("\n")
+        text = f"{stage}…\n\n{so_far[-STREAMED_CHARACTERS:]}".strip()
         if message and doing:
-            await self._bot.edit_message_text(f"{doing}…", owner, message)
+            await self._bot.edit_message_text(text, owner, message)
         elif message:
             await self._bot.delete_message(owner, message)
             self._store.keep(KEPT, None)
         elif doing:
-            sent = await self._bot.send_message(owner, f"{doing}…", disable_notification=True)
+            sent = await self._bot.send_message(owner, text, disable_notification=True)
             TelegramLog(self._store).record_sent(sent.message_id, None)
             self._store.keep(KEPT, sent.message_id)
         return bool(doing)

@@ -1,7 +1,9 @@
 """The interactive chat. The prompt appears at once, and the team loads behind it."""
 
 import importlib
+import shutil
 import sqlite3
+import textwrap
 import threading
 from concurrent.futures import Future
 from functools import partial
@@ -12,7 +14,7 @@ from prompt_toolkit.patch_stdout import patch_stdout
 
 from integrations.errors import MastheadError
 from masthead.home import Home
-from masthead.output import Output
+from masthead.output import CONTROL, Output
 from masthead.terminal import CHAT, say_what_waits, typed_message
 from masthead.terminal.first_run import offer_a_key
 from memory.messages import Message
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from masthead.app import App
     from masthead.workers import Workers
 
+STREAMED_LINES = 10
 HINT = "Type, paste, or drop a file here. Ctrl-C stops the writing; Ctrl-D leaves."
 
 
@@ -101,7 +104,9 @@ class Session:
         importlib.import_module("crew.team.crewai_runner")
 
     def _progress(self, chat: str, doing: str) -> None:
-        self._doing = doing and f"{doing}…"
+        doing, _, so_far = doing.partition("\n")
+        lines = textwrap.wrap(CONTROL.sub("", so_far), shutil.get_terminal_size().columns - 1)[-STREAMED_LINES:]
+        self._doing = doing and "\n".join([*lines, f"{doing}…"])
         self._prompt.app.invalidate()
 
     def _deliver(self, app: "App") -> None:

@@ -21,6 +21,7 @@ SHELVES = {
     "Being written": WRITING,
     "Going out": (State.RELEASING,),
     "Published": (State.PUBLISHED,),
+    "Ideas for later": (State.PARKED,),
     "Set aside": (State.REJECTED, State.CANCELLED),
 }
 ON_A_SHELF = 20

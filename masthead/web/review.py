@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse, RedirectResponse
 
 from crew.actions.targets import numbered_piece, numbered_version
 from crew.editorial.angles import sources_of
-from crew.editorial.presentation import as_file, note_as_seen, notes_on, offered_channels
+from crew.editorial.presentation import as_file, checks_on, note_as_seen, notes_on, offered_channels
 from crew.publishing.rendering import slug_of
 from integrations.errors import InputError
 from masthead.web import CHAT
@@ -51,6 +51,7 @@ def review(visit: Visiting, number: int, version: int = 0, said: int = 0) -> Res
         slug=slug_of(piece, shown.title),
         article=article,
         checks=checks,
+        report=checks_on(shown),
         remarks=notes_on(piece, shown),
         diff=word_diff(versions[shown.number - 2], shown) if shown.number > 1 else "",
         source=as_file(memory, piece, shown.number)[1],

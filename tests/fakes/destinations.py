@@ -37,6 +37,7 @@ class FakeMastodon(Service):
         if refusal := self.before():
             return refusal
         self.items[key] = {"id": key, "url": f"{self.url}/{key}", "content": text, "created_at": "2999-01-01T00:00:00Z"}
+        self.items[key]["in_reply_to_id"] = request.json.get("in_reply_to_id")
         self.posts.append(text)
         return self.after() or Response(self.items[key])
 
@@ -49,19 +50,21 @@ class FakeBluesky(Service):
             return Response({"blob": {"size": len(request.body)}})
         body = request.json
         record, rkey = body["record"], body["rkey"]
-        span = record["facets"][0]["index"]
         assert re.fullmatch("[2-7a-z]{13}", rkey) and body["swapRecord"] is None and len(record["text"]) <= 300
-        assert record["text"].encode()[span["byteStart"] : span["byteEnd"]].startswith(b"http")
+        spans = [facet["index"] for facet in record["facets"]]
+        linked = [record["text"].encode()[span["byteStart"] : span["byteEnd"]].decode() for span in spans]
+        assert linked == re.findall(r"http\S+", record["text"])
+        made = {"uri": f"at://did:plc:a/app.bsky.feed.post/{rkey}", "cid": f"cid{rkey}"}
         if rkey in self.items:
             return Response(
-                {} if self.items[rkey] == record else {"error": "InvalidSwap"},
+                made if self.items[rkey] == record else {"error": "InvalidSwap"},
                 200 if self.items[rkey] == record else 400,
             )
         if refusal := self.before():
             return refusal
         self.items[rkey] = record
         self.posts.append(record["text"])
-        return self.after() or Response({"uri": rkey})
+        return self.after() or Response(made)
 
 
 class FakeResend(Service):

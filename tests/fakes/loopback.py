@@ -89,7 +89,7 @@ class Loopback:
     def __exit__(self, *_):
         self._server.shutdown()
         self._server.server_close()
-        assert not self.faults
+        assert not self.faults, self.faults
 
 
 class Site(Loopback):

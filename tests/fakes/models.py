@@ -22,7 +22,8 @@ ROUTINE = {
     "rulings": {"rulings": [], "backings": [], "errors": [], "asked_for": [], "look_ups": []},
     "grade": {"issues": [], "grade": "A"},
     "suits_channel": {"suits_channel": True, "hours_after_article": 0, "text": "I only baked on Sundays."},
-    "titles": {"titles": ["Zzz"], "description": ""},
+    "says_it_is_off_the_beat": {"says_it_is_off_the_beat": False},
+    "questions": {"questions": ["Which flour?"]},
     "just_write": {
         "length": "not said",
         "words": 0,
@@ -113,7 +114,11 @@ def rules(words, kind, excerpts=(1,), backing=None, error=None, look_up=""):
         others = [{"n": int(n), "kind": "own", "excerpts": sources} for n, _ in lines if int(n) not in chosen]
         return {
             "rulings": [*others, *({"n": n, "kind": kind, "excerpts": list(excerpts)} for n in chosen)],
-            "backings": [{"n": n, "flagged": "", "quote": "", "arithmetic": ""} | backing for n in chosen if backing],
+            "backings": [
+                {"n": n, "flagged": "", "quote": "", "arithmetic": "", "is_not_literal": False} | backing
+                for n in chosen
+                if backing
+            ],
             "errors": [{"n": n, "quote": ""} | error for n in chosen if error],
             "asked_for": [],
             "look_ups": [{"n": n, "query": look_up} for n in chosen if look_up],
@@ -133,6 +138,8 @@ class FakeModels(Loopback):
         self.script, self.routine = [], []
         # Answers once the script has run out.
         self.otherwise = None
+        # The research agent's answers. After them it finds nothing more.
+        self.research = []
         # Given the checker's task, its answer.
         self.judge = None
         self._ids = itertools.count(1)
@@ -162,7 +169,11 @@ class FakeModels(Loopback):
             self.routine.append(request)
         assert routine or self.script or self.otherwise, f"unexpected model call: {request.body[-300:]}"
         answer = routine or (self.script.pop(0) if self.script else self.otherwise)
+        is_a_brief = isinstance(answer, Reading) and b'"wishes":' in request.body
         answer = answer(request.json) if callable(answer) else answer
+        # A large model gives its wishes with the brief.
+        if is_a_brief and self.script and isinstance(self.script[0], dict) and "just_write" in self.script[0]:
+            answer |= {"wishes": self.script.pop(0)}
         if isinstance(answer, Response):
             return answer
         if not isinstance(answer, Answer):
@@ -174,10 +185,14 @@ class FakeModels(Loopback):
     def _routine(self, body):
         """These come with every piece, so a test scripts them only when it is about them."""
         scripted = self.script[0] if self.script and isinstance(self.script[0], dict) else {}
+        if b"<research_request" in body:
+            return self.research.pop(0) if self.research else "None"
+        if b'"wishes":' in body and b'"tools":' not in body:
+            return None
         if self.judge and b'"rulings":' in body:
             return self.judge(json.loads(body)["messages"][-1]["content"][-1]["text"])
         # Unscripted, a small model takes the first and likeliest.
-        choice = re.search(r'"(label|post_meant)":\{"enum":\["(.*?)"', body.decode())
+        choice = re.search(r'"(label|post_meant|best_title)":\{"enum":\["(.*?)"', body.decode())
         if choice and choice[1] not in scripted:
             return {choice[1]: choice[2]}
         for key, answer in ROUTINE.items():

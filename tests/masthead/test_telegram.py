@@ -47,7 +47,7 @@ def test_the_fake_is_held_to_the_published_spec(public_data):
 
 
 def test_an_opus_note_then_feedback_then_approve(owner, models, bot, needs_model):
-    needs_model("openai/whisper-base")
+    needs_model("openai/whisper-small")
     models.will(
         reading(), "# Cold dough\n\nFor two years I only baked on Sundays.", "# Cold dough\n\nI baked on Sundays."
     )

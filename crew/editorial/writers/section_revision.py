@@ -54,7 +54,7 @@ def _reworded(body: str, parts: list[str], feedback: str, growth: float, staff: 
         has_code_or_a_table = "```" in old or ("|" in old and "--" in old)
         if (words := int(word_count(plain(old)) * growth)) and not has_code_or_a_table:
             task = staff.prompts("revise_section", text=plain(old), feedback=feedback, words=words)
-            new = tidy_section(staff.ask(job, task, tokens_for(words)), f"{old} {feedback}", words, headed=False)
+            new = tidy_section(staff.ask(job, task, tokens_for(words)), f"{old} {feedback}", words)
             # A passage stays as it was, rather than lose a quotation or a link.
             body = body.replace(old, old if lost(plain(old), new) else new, 1)
     return without_repeats(body, f"{original} {feedback}", original)

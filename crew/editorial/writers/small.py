@@ -1,40 +1,49 @@
-"""A small model is given one section at a time, and code does whatever it can."""
+"""A small model edits and never pads: the post is the owner's words, tidied, and then what their notes add."""
 
-import math
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from crew.checking.citing import cite
 from crew.checking.evidence import evidence_in
-from crew.checking.kinds import is_an_experience
-from crew.checking.sentences import plain, sentences
+from crew.checking.sentences import plain, rewrite, sentences, with_marks
+from crew.editorial.brief import what_it_is
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
 from crew.editorial.repair import corrections
 from crew.editorial.research import SUBJECT
-from crew.editorial.tidying import is_meta, parse_article, tidy_section, without_repeats
+from crew.editorial.shortening import cut_to, prose_words
+from crew.editorial.tidying import is_meta, tidy_section
+from crew.editorial.writers.commission import Commission, language_of
+from crew.editorial.writers.holding import held
+from crew.editorial.writers.paragraphs import in_paragraphs, phrases_of
+from crew.editorial.writers.reporting import report_on
 from crew.editorial.writers.section_revision import revise_by_section
-from crew.editorial.writers.units import SHORTEST_SECTION, Unit, language_of, natural_length, size, write_unit
 from crew.learning.house_style import HouseStyle
-from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, coverage, shorten, word_count
+from crew.team.staff import Job, Staff, tokens_for
+from crew.text.language import content_roots, coverage, detect_language, shorten, word_count
 from memory.records import Excerpt, Finding
 from memory.work import Brief
 
-LONGEST = 700
-SECTION_WORDS = 80
-# Given more than this at once, a small model loses most of it.
-MOST_SECTION_WORDS = 150
+# Given more than this at once, a small model loses some of it.
+PASSAGE_WORDS = 110
 CLOSING_WORDS = 30
-# The share of the words of each of the owner's sentences that a copy-edit should keep.
-LEAST_KEPT = 0.7
+# A longer post gets a heading for about every so many words.
+LONGEST_WITHOUT_HEADINGS, SECTION_WORDS = 500, 220
+# Where the owner has told a story, it stays the larger part.
+MOST_FROM_NOTES = 0.7
+ALREADY_SAID = 0.8
+SHORT_OF_THE_AIM = 0.85
+MOST_PHRASES = 25
+# The same for every call, so that it stays cached. Told of a voice, a small model writes in one of its own.
+COPY_EDITOR = "You are a careful copy-editor."
 
 
-class Headline(BaseModel):
-    titles: list[str] = Field(min_length=1, max_length=3)
-    description: str
+class Questions(BaseModel):
+    questions: list[str] = Field(json_schema_extra={"minItems": 1, "maxItems": 3})
 
 
 @dataclass(frozen=True)
@@ -42,23 +51,24 @@ class SmallWriter:
     staff: Staff
     job: Job
 
-    def write(self, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
-        title, language = brief.title or excerpts[0].title, language_of(self.job)
-        units = _sections(excerpts, brief.words or min(LONGEST, natural_length(excerpts)))
-        parts = [cite(self._section(unit, brief, title, headed=len(units) > 1), unit.excerpts) for unit in units]
-        _, body = parse_article("\n\n".join(parts), title)
-        body = cite(without_repeats(body, " ".join(excerpt.text for excerpt in excerpts)), excerpts)
-        text = shorten(" ".join(sentence.text for sentence in sentences(body) if not sentence.is_heading), 700)
-        headline = self.staff.ask_for(
-            Headline, self.job, self.staff.prompts("headline", text=text, language=language), 250
+    def write(self, commission: Commission) -> Draft:
+        brief, excerpts = commission.brief, commission.excerpts
+        if commission.basis:
+            return Draft(commission.basis.title, f"{commission.basis.title}\n\n{commission.basis.description}")
+        said, asides = [e for e in excerpts if e.is_owners and e.title != SUBJECT], list[str]()
+        story = " ".join(self._tidied(passage, asides) for passage in _passages(said))
+        if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:
+            story = cut_to(story, brief.words, dict.fromkeys(content_roots(story), 1))
+        paragraphs = self._with_headings(in_paragraphs(story)) if story else []
+        own = cite("\n\n".join(paragraphs), said)
+        room = (
+            brief.words - word_count(story) if brief.words else MOST_FROM_NOTES * word_count(story) or PASSAGE_WORDS * 4
         )
-        titles = [candidate.strip(' "“”.') for candidate in headline.titles]
-        if language == "English":
-            titles.insert(0, title)
-        # An angle's headline was chosen by the owner. Otherwise the plainest wins: the one most in the text's words.
-        if not brief.angles:
-            titles.sort(key=lambda candidate: (":" in candidate) - coverage(candidate, f"{brief.subject} {body}"))
-        return Draft(titles[0], body, headline.description, titles[1:3])
+        others = [excerpt for excerpt in excerpts if excerpt.kind in ("web", "forward", *["post"] * bool(brief.posts))]
+        parts = [own, *_from_notes(excerpts, story, room), *report_on(others, self.staff, self.job)]
+        body = "\n\n".join(filter(None, parts))
+        notes = [f"I also left out “{aside}”" for aside in asides] + self._what_it_lacks(body, brief)
+        return Draft(self._title(brief, plain(own or body), others), body, note=" ".join(notes))
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
         return revise_by_section(draft, request, excerpts, self.staff, self.job)
@@ -69,11 +79,11 @@ class SmallWriter:
         return {old: _believable(old, new, draft, excerpts) for old, new in corrected.items()}
 
     def close(self, draft: Draft, style: HouseStyle) -> Draft:
-        """It cannot tell which section is the last, so the ending is a call of its own."""
+        """It cannot tell which passage is the last, so the ending is a call of its own."""
         if not style.closing_kind:
             return draft
         answer = self.staff.ask(self.job, self.staff.prompts("closing", draft=draft, kind=style.closing_kind), 200)
-        return replace(draft, body=f"{draft.body}\n\n{tidy_section(answer, '', CLOSING_WORDS, headed=False)}")
+        return replace(draft, body=f"{draft.body}\n\n{tidy_section(answer, '', CLOSING_WORDS)}")
 
     def follow_rule(
         self, draft: Draft, rule: str, brief: Brief, excerpts: Sequence[Excerpt], held: HouseStyle | None
@@ -81,58 +91,73 @@ class SmallWriter:
         """`held` is given if code can hold the rule, and the draft then needs no rewriting."""
         return self.close(draft, held) if held else self.revise(draft, Request(rule), brief, excerpts)
 
-    def _section(self, unit: Unit, brief: Brief, title: str, *, headed: bool) -> str:
-        def write(unit: Unit) -> str:
-            answer = write_unit(unit, brief, title, self.staff, self.job)
-            return tidy_section(answer, unit.material, unit.words, headed=headed, advice=unit.kind != "section")
+    def _tidied(self, passage: str, asides: list[str]) -> str:
+        def is_an_aside(words: str) -> bool:
+            if found := what_it_is(words, self.staff, replace(self.job, language="")) != "story":
+                asides.append(words)
+            return found
 
-        text = write(unit)
-        keeps_the_words = unit.kind == "section" and self.job.language == "en" and not unit.must_condense
-        if keeps_the_words and not brief.manner and _loses_details(unit.material, text):
-            # It has retold the owner's story, and lost details in doing so.
-            return max(text, write(replace(unit, verbatim=True)), key=lambda text: coverage(unit.material, text))
-        return text
+        is_foreign = detect_language(passage, self.job.language) != self.job.language
+        task = self.staff.prompts("tidy", passage=passage, language=language_of(self.job) if is_foreign else "")
+        examples, room = self.staff.prompts.examples("tidy"), tokens_for(word_count(passage))
+        answer = self.staff.ask(self.job, task, room, history=examples, system=COPY_EDITOR)
+        return " ".join(answer.split()) if is_foreign else held(passage, answer, is_an_aside)
+
+    def _with_headings(self, paragraphs: list[str]) -> list[str]:
+        if sum(map(word_count, paragraphs)) <= LONGEST_WITHOUT_HEADINGS:
+            return paragraphs
+        starts = itertools.accumulate(map(word_count, paragraphs), initial=0)
+        sections: dict[int, list[str]] = {}
+        for paragraph, start in zip(paragraphs, starts, strict=False):
+            sections.setdefault(start // SECTION_WORDS, []).append(paragraph)
+        first, *others = sections.values()
+        return [*first, *(part for rest in others for part in (f"## {self._best_phrase(' '.join(rest))}", *rest))]
+
+    def _title(self, brief: Brief, text: str, sources: Sequence[Excerpt]) -> str:
+        """In the owner's own words, and never a source's headline. An angle's was chosen by the owner."""
+        is_theirs = coverage(brief.title, f"{brief.subject} {text}") == 1 and ":" not in brief.title
+        is_a_headline = any(coverage(source.title, brief.title) >= ALREADY_SAID for source in sources)
+        return brief.title if brief.angles or (is_theirs and not is_a_headline) else self._best_phrase(text)
+
+    def _best_phrase(self, text: str) -> str:
+        if len(phrases := phrases_of(text)[:MOST_PHRASES]) < 2:
+            return phrases[0] if phrases else shorten(text, 50)
+        one_of: Any = Literal[tuple(phrases)]
+        task = self.staff.prompts("best_phrase", phrases=phrases)
+        answer: Any = self.staff.ask_for(
+            create_model("Title", best_title=(one_of, ...)), self.job, task, 60, system=COPY_EDITOR
+        )
+        return str(answer.best_title)
+
+    def _what_it_lacks(self, body: str, brief: Brief) -> list[str]:
+        words = prose_words(body)
+        if not brief.words or brief.may_be_shorter or words >= SHORT_OF_THE_AIM * brief.words:
+            return []
+        task = self.staff.prompts("questions", text=shorten(plain(body), 1200), language=language_of(self.job))
+        questions = self.staff.ask_for(Questions, self.job, task, 200, system=COPY_EDITOR).questions[:3]
+        lack = f"You asked for {brief.words} words, and there is material for {words}."
+        asked = [question for question in questions if question.endswith("?")]
+        return [lack, *(["Your answers to these would add to it:", *asked] if asked else ())]
 
 
-def _loses_details(material: str, text: str) -> bool:
-    said = (sentence.text for sentence in sentences(material) if len(content_roots(sentence.text)) > 3)
-    return any(coverage(sentence, text) < LEAST_KEPT for sentence in said)
+def _passages(said: Sequence[Excerpt]) -> list[str]:
+    """Runs of neighbours, of about equal size."""
+    sizes = [word_count(excerpt.text) for excerpt in said]
+    count, runs = sum(sizes) // PASSAGE_WORDS + 1, dict[int, list[str]]()
+    for excerpt, size, before in zip(said, sizes, itertools.accumulate(sizes, initial=0), strict=False):
+        runs.setdefault(int((before + size / 2) / (sum(sizes) + 1) * count), []).append(excerpt.text)
+    return [" ".join(run) for run in runs.values()]
 
 
-def _sections(excerpts: Sequence[Excerpt], length: int) -> list[Unit]:
-    """The owner's words in their own order, then what the other sources add.
-
-    The two are never mixed, because a small model retells whatever it reads as the owner's own experience.
-    """
-    said = [excerpt for excerpt in excerpts if excerpt.is_owners and excerpt.title != SUBJECT]
-    # With nothing said, a note that tells what the owner did is the story. It would make no sense as advice.
-    said = said or [excerpt for excerpt in excerpts if excerpt.kind == "note" and is_an_experience(excerpt.text)]
-    read = [excerpt for excerpt in excerpts if not excerpt.is_owners and excerpt not in said]
-    own_words = min(length, round(1.1 * size(said)))
-    count = max(round(own_words / SECTION_WORDS), math.ceil(size(said) / MOST_SECTION_WORDS), min(2, own_words // 45))
-    units = [Unit("section", run, round(own_words * size(run) / size(said))) for run in _runs(said, count)]
-    spare = length - own_words
-    if read and (spare >= SHORTEST_SECTION or not units):
-        words = min(max(spare, SHORTEST_SECTION), round(1.5 * size(read)))
-        runs = _runs(read, math.ceil(words / MOST_SECTION_WORDS))
-        units += [Unit("advice", run, int(round(words * size(run) / size(read), -1))) for run in runs]
-        spare -= words
-    if said and spare >= SHORTEST_SECTION:
-        # The rest of the length goes to what the owner's story teaches.
-        runs = _runs(said, math.ceil(spare / MOST_SECTION_WORDS))
-        units += [Unit("lessons", run, min(MOST_SECTION_WORDS, int(round(spare / len(runs), -1)))) for run in runs]
-    return units
-
-
-def _runs(excerpts: list[Excerpt], count: int) -> list[list[Excerpt]]:
-    """Up to `count` runs of neighbours, of about equal size."""
-    runs: dict[int, list[Excerpt]] = {}
-    total, before = size(excerpts) + 1, 0
-    for excerpt in excerpts:
-        length = word_count(excerpt.text)
-        runs.setdefault(int((before + length / 2) / total * count), []).append(excerpt)
-        before += length
-    return list(runs.values())
+def _from_notes(excerpts: Sequence[Excerpt], story: str, room: float) -> list[str]:
+    """Each passage is the owner's own writing, so it goes in as it stands and whole, or not at all."""
+    added = []
+    for note in (excerpt for excerpt in excerpts if excerpt.kind == "note"):
+        if room > word_count(note.text) / 2 and coverage(note.text, story) < ALREADY_SAID:
+            room -= word_count(note.text)
+            marked = {sentence: with_marks(sentence.text, [note.number]) for sentence in sentences(note.text)}
+            added.append(rewrite(note.text, marked))
+    return added
 
 
 def _believable(old: str, new: str, draft: Draft, excerpts: Sequence[Excerpt]) -> str:

@@ -3,7 +3,7 @@ from datetime import datetime
 
 import yaml
 
-from crew.chat.answers import NOTHING_CHANGED
+from crew.actions.action import NOTHING_CHANGED
 from crew.chat.choice import NOT_POSSIBLE
 from crew.chat.shortlist import EXAMPLES, TALK
 from memory.messages import Reply

@@ -152,4 +152,35 @@ def test_new_words_of_the_owners_and_a_stated_correction_need_no_second_word(own
 
 def test_a_wrong_description_gives_way_and_the_owner_is_told(owner):
     reply = owner.draft(f"{ARTICLE}\n\nDescription: Bread in 99 minutes.")
-    assert "99" not in owner.version().description and "The description did not pass" in reply.text
+    assert (
+        "99" not in owner.version().description
+        and "stands in for the description “Bread in 99 minutes.”: its source has" in reply.text
+    )
+
+
+@pytest.mark.parametrize(
+    ("sentence", "backing"),
+    [
+        ("That is -80% of the work.", {"arithmetic": "(3 - 15) / 15"}),
+        ("That is some 160 loaves over the year.", {"arithmetic": "3 * 52"}),
+        ("That is like a toddler: “No thanks, I was fine here.”", {"is_not_literal": True}),
+        ("That is the Covid-19 way.", None),
+    ],
+)
+def test_a_sign_a_rounding_imagined_speech_and_a_name_with_a_number_are_no_errors(owner, sentence, backing):
+    drafted(owner, sentence, rules("That is", "own", backing=backing))
+    assert not owner.version().findings
+
+
+def test_a_table_is_ruled_on_row_by_row_and_stays_a_table(owner):
+    table = "| Loaves | Work |\n|---|---|\n| 3. Or so | 15 minutes |"
+    drafted(owner, f"\n\n{table}", rules("Loaves", "own"))
+    owner.say("approve")
+    assert table in owner.posts["cold-dough.md"]
+
+
+def test_an_edit_elsewhere_leaves_a_description_that_was_cleared(owner):
+    description = "We bake a hundred times better."
+    drafted(owner, f"\n\nDescription: {description}", rules("hundred", "none"))
+    owner.say('replace "only baked" with "baked"')
+    assert owner.version().description == description

@@ -101,7 +101,8 @@ def test_voice_files_skills_and_prompt_overrides(owner, models):
     assert b"Dry wit." in models.routine[-1].body
     owner.write("prompts/article.md", "Changed.")
     owner.draft(note=f"{NOTE} Again.")
-    assert len({owner.app.memory.trace.of_piece(piece)[2].action for piece in (1, 2)}) == 2
+    trace = owner.app.memory.trace.of_piece
+    assert len({entry.action for piece in (1, 2) for entry in trace(piece) if "article@" in entry.action}) == 2
 
 
 def test_learning_a_style_waits_for_a_yes(owner, models):
@@ -118,8 +119,8 @@ def test_two_languages_from_one_research_and_approve_all(owner, models):
     models.will(reading(instructions=["Write it in"]), wishes(languages=["English", "German"]))
     models.will(ARTICLE, german, corrections("Es dauert 15 Minuten, sagt Fern Hill."))
     owner.say(f"{NOTE} Write it in English and German.")
-    assert "Write in German" in models.prompt(3) and "Duze" in models.prompt(3) and "Duze" not in models.prompt(2)
-    assert "1200" in models.prompt(4)
+    assert "Write in German" in models.prompt(2) and "Duze" in models.prompt(2) and "Duze" not in models.prompt(1)
+    assert "1200" in models.prompt(3)
     owner.say("approve all")
     assert list(owner.posts) == ["cold-dough.md", "kalter-teig.md"]
 

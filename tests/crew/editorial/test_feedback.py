@@ -355,7 +355,7 @@ def test_a_repeat_is_not_cut_out_of_a_list():
 
 def test_a_small_models_remarks_on_its_task_are_no_part_of_a_section():
     answer = "## Corrected dictation\n\nShe sleeps upstairs now.\n\nThis article is intended for dog owners."
-    assert tidy_section(answer, "She sleeps upstairs now.", 50, headed=True) == "She sleeps upstairs now."
+    assert tidy_section(answer, "She sleeps upstairs now.", 50) == "She sleeps upstairs now."
 
 
 def test_a_figure_changed_by_hand_is_changed_in_the_description_and_the_other_titles(owner):

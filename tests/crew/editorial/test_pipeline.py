@@ -2,7 +2,6 @@ import threading
 
 import pytest
 
-from crew.checking.notation import Notation
 from memory.messages import Message
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, corrections, reading, wishes
@@ -26,7 +25,7 @@ def test_asides_and_instructions_are_not_material(owner, models):
     material = " ".join(excerpt.text for excerpt in owner.app.memory.pieces.excerpts(owner.piece()))
     assert not any(word in material for word in ("milk", "cat", "Keep it"))
     assert "milk" not in models.prompt()
-    assert "Keep it under 50 words" in models.prompt() and "About 50 words" in models.prompt()
+    assert "Keep it under 50 words" in models.prompt() and "At most 50 words" in models.prompt()
     assert "The cat is on the table" in reply.text
 
 
@@ -35,26 +34,6 @@ def test_a_small_model_cannot_mark_the_story_as_an_aside(small_model_owner, mode
     models.otherwise = "## Bread\n\nFor two years I only baked on Sundays."
     small_model_owner.say(f"{NOTE} I have to collect a parcel tomorrow.")
     assert len(small_model_owner.piece().brief.points) == 3
-
-
-def test_a_small_model_writes_a_section_at_a_time_and_code_cites(small_model_owner, models):
-    models.will(
-        reading(instructions=["200 words"]),
-        wishes(length="about so many words", words=200),
-        "Sure, here is the section:\n## Sundays\nFor two years I only baked on Sundays. The reference says no more.",
-        "## Sundays\nI baked.",
-        "## Flavour\nSourdough proved in the fridge for 12 to 16 hours tastes better. We tried it all winter. "
-        "Be patient.",
-        "## Try it\nPut your dough in the fridge at night. Sourdough proved for 12 to 16 hours tastes better.",
-    )
-    small_model_owner.say(f"{NOTE} About 200 words.")
-    assert "12 to 16" not in models.prompt(2) and "Sundays" not in models.prompt(4)
-    assert Notation().shown(small_model_owner.version().body) == (
-        "## Sundays\n\nFor two years I only baked on Sundays. [e1]\n\n"
-        "## Flavour\n\nSourdough proved in the fridge for 12 to 16 hours tastes better. [e3] Be patient.\n\n"
-        "## Try it\n\nPut your dough in the fridge at night. [e1]"
-    )
-    assert "the aim was about 200 words" in small_model_owner.version().findings[0].reason
 
 
 def test_a_problem_is_revised_before_the_owner_sees_it(owner, models):
@@ -182,15 +161,6 @@ def test_an_errand_that_a_small_model_calls_an_instruction_is_named_and_not_writ
     assert "dentist" not in str(models.requests[1:])
 
 
-def test_a_sentence_that_a_small_model_gives_twice_in_other_words_is_kept_once(small_model_owner, models):
-    told = "One night in March, I {} the dough in the fridge."
-    models.will(reading())
-    models.otherwise = (
-        f"{told.format('put')} Then I went to bed.\n\n{told.format('carefully placed').replace('night', 'evening')}"
-    )
-    assert small_model_owner.say(NOTE).kind == "draft" and small_model_owner.version().body.count("in March, I") == 1
-
-
 @pytest.mark.parametrize(
     ("text", "query"),
     [("Write something about raising my rates", "pricing"), (f"{NOTE} Use my notes on rates.", "rates")],
@@ -204,16 +174,6 @@ def test_a_note_that_has_the_subjects_own_words_is_found(owner, models, needs_mo
     assert "notes/Work.md" in owner.say(text).text
 
 
-def test_a_section_that_loses_the_owners_details_is_asked_for_again_word_for_word(small_model_owner, models):
-    def writer(request):
-        task = request["messages"][-1]["content"]
-        return task.splitlines()[0].removeprefix("I said: ") if "the same words" in task else "I changed how I bake."
-
-    models.will(reading(queries=["zither"], title="Zither"))
-    models.otherwise = writer
-    assert "three loaves a week from the oven at Fern Hill" in small_model_owner.say(NOTE).text
-
-
 def test_an_angle_is_offered_without_its_made_up_figures(owner, models):
     owner.configure(angles="always")
     angle = {"headline": "Slow bread", "outline": ["Three loaves a week", "Seven of eight rise"], "sources": [1]}
@@ -224,11 +184,3 @@ def test_an_angle_is_offered_without_its_made_up_figures(owner, models):
 def test_a_small_model_is_not_set_to_write_from_one_line(small_model_owner, models):
     models.will(reading(instructions=["Write a post"], subject="sourdough"))
     assert "All that I found is: “Sourdough proved" in small_model_owner.say("Write a post about sourdough").text
-
-
-def test_a_note_in_the_first_person_is_not_turned_into_advice(small_model_owner, models):
-    small_model_owner.write("notes/Bread.md", told := f"I baked sourdough from the fridge. {NOTE[4:160]}")
-    models.will(reading(instructions=["Write a post"], subject="sourdough"))
-    models.otherwise = told
-    small_model_owner.say("Write a post about sourdough")
-    assert "I said: I baked sourdough" in models.prompt()

@@ -75,7 +75,9 @@ def test_a_small_model_writes_no_post_for_a_channel(small_model_owner, models):
     models.will(reading())
     models.otherwise = "For two years I only baked on Sundays."
     draft = small_model_owner.say(NOTE)
-    assert "**x**: Cold dough" in draft.text and b"suits_channel" not in b"".join(r.body for r in models.routine)
+    assert f"**x**: {small_model_owner.piece().title} For two" in draft.text and b"suits_channel" not in b"".join(
+        r.body for r in models.routine
+    )
 
 
 def test_x_is_handed_over_ready_to_paste(owner, site):

@@ -1,0 +1,90 @@
+"""A piece's material: what code finds by the brief, and with a large model what the research agent adds to that."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from crew.editorial.research import SUBJECT, Findings, Researcher, owner_excerpts
+from crew.editorial.screening import Screening
+from crew.editorial.voice import samples_for
+from crew.editorial.writers.commission import Commission
+from crew.team.staff import Job, Staff
+from crew.text.language import content_roots, links, word_count
+from integrations.publishers.lengths import LIMITS
+from memory import Memory
+from memory.records import Excerpt, Piece, Version
+
+# Room for the link that code may add.
+LINK_CHARACTERS = 30
+
+
+@dataclass(frozen=True)
+class Gatherer:
+    memory: Memory
+    staff: Staff
+    researcher: Researcher
+    screening: Screening
+    # The research agent's turn. It returns the sources that it names.
+    follow_up: Callable[[Piece, Sequence[Excerpt], str, Job, str], list[Excerpt]]
+    now: Callable[[], datetime]
+
+    def material(self, piece: Piece, job: Job, room: int) -> tuple[Findings, list[str]]:
+        """Also returns the places of the sources that the owner pointed to."""
+        if piece.brief.basis:
+            return self._of_the_basis(piece, self.memory.pieces[piece.brief.basis]), []
+        found = self.researcher.research(piece, piece.brief, job, room)
+        given = [e.place for e in found.excerpts if any(link in e.place for link in links(piece.said))]
+        if piece.own_draft or not self.staff.profile(job).calls_tools:
+            return found, given
+        named = self.follow_up(piece, found.excerpts, "", job, self._today())
+        return self.researcher.in_full(found, named, _topic(piece), room), [*given, *(e.place for e in named)]
+
+    def add_sources(self, piece: Piece, request: str, job: Job) -> None:
+        """For feedback that sends a piece back to research."""
+        pieces, profile = self.memory.pieces, self.staff.profile(job)
+        if not profile.calls_tools:
+            return
+        known = pieces.excerpts(piece)
+        named = self.follow_up(piece, known, request, job, self._today())
+        found = self.researcher.in_full(Findings(), named, request, profile.source_characters)
+        new = [excerpt for excerpt in found.excerpts if all(excerpt.text != other.text for other in known)]
+        pieces.save_excerpts(
+            piece, [replace(e, number=n) for n, e in enumerate(new, pieces.next_excerpt_number(piece))]
+        )
+        pieces.annotate(piece, remarks=[*piece.remarks, *found.remarks])
+
+    def commission(self, piece: Piece, excerpts: Sequence[Excerpt], job: Job) -> Commission:
+        brief, samples = piece.brief, []
+        if self.staff.profile(job).writes_whole_articles:
+            length = brief.words or word_count(" ".join(brief.points))
+            samples = samples_for(_topic(piece), length, piece.language, self.researcher.posts, self.memory)
+        # The team may have repeated something that the owner then took off the record.
+        private = content_roots(" ".join(brief.asides)) - content_roots(" ".join(brief.points))
+        brief = replace(brief, conversation=[turn for turn in brief.conversation if not private & content_roots(turn)])
+        characters = LIMITS[piece.channel].most - LINK_CHARACTERS if piece.channel in LIMITS else 0
+        return Commission(brief, excerpts, self._today(), samples, self._basis(piece), piece.channel, characters)
+
+    def _of_the_basis(self, piece: Piece, basis: Piece) -> Findings:
+        """It rests on that piece's own sources, so that a note which is withheld later leaves both."""
+        self.screening.screen(basis)
+        version, held = self._basis(piece), self.memory.releases.on_the_blog(basis.id)
+        is_out = version and held and held.is_public and held.address.startswith("http")
+        post = (
+            [Excerpt("post", version.description, version.title, held.address)] if version and held and is_out else []
+        )
+        sources = [excerpt for excerpt in self.memory.pieces.excerpts(basis) if excerpt.title != SUBJECT]
+        excerpts = [*post, *owner_excerpts(piece.brief.points), *sources]
+        return Findings([replace(excerpt, number=number) for number, excerpt in enumerate(excerpts, 1)])
+
+    def _basis(self, piece: Piece) -> Version | None:
+        if not piece.brief.basis:
+            return None
+        basis = self.memory.pieces[piece.brief.basis]
+        return self.screening.cleaned(basis, self.memory.pieces.version(basis))
+
+    def _today(self) -> str:
+        return f"{self.now():%A %d %B %Y}"
+
+
+def _topic(piece: Piece) -> str:
+    return " ".join([piece.brief.title, piece.brief.subject, *piece.brief.queries])

@@ -1,0 +1,117 @@
+"""Holds a small model's copy-edit to what was said, both ways. What adds, loses or turns a meaning is undone."""
+
+import difflib
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from crew.checking.amounts import in_digits
+from crew.text.language import lemma, words
+
+# What may come and go with no change of meaning. Any other word must be in both texts.
+GLUE = frozenset("a an the and so i it that then be have do to of there this now".split())  # noqa: SIM905
+FILLERS = re.compile(
+    r"\b(?:u+m+|u+h+m?|e+r+m?|a+h+|oh|hm+|mm+|okay|ok|right|well|yeah|like|anyway|basically|actually|honestly"
+    r"|literally|obviously|you know|i mean|sort of|kind of|äh+m?|euh|eh)\b"
+)
+# A slip ends where the speaker catches it.
+CAUGHT = re.compile(
+    r"\b(?:no|sorry|i mean|i meant|wait|rather|actually|scratch that|tell a lie|make that)(?: it was)?$"
+)
+OWNS_UP = re.compile(r"\b(?:sorry|i mean|i meant|wait|or rather|no actually|scratch that|tell a lie|make that|no no)\b")
+LONGEST_SLIP = 12
+SPOKEN = {"gonna": "going to", "wanna": "want to", "cos": "because", "cause": "because", "kinda": "kind of"}
+HESITATION = re.compile(r"(?i)(?:u+m+|u+h+|erm?),?")
+ENDS_A_SENTENCE = re.compile(r"[.!?][\"”’)]*$")
+
+
+class Change(NamedTuple):
+    said: list[str]
+    edited: list[str]
+    is_same: bool
+    is_sound: bool
+
+
+def held(said: str, edited: str, is_an_aside: Callable[[str], bool]) -> str:
+    """`is_an_aside` is asked about any other words that the edit leaves out."""
+    a, b = said.split(), edited.split()
+    changes = []
+    for tag, a_start, a_end, b_start, b_end in difflib.SequenceMatcher(None, _keys(a), _keys(b), False).get_opcodes():
+        gone, come, around = a[a_start:a_end], b[b_start:b_end], (a[:a_start], a[a_end:])
+        is_sound = tag == "equal" or _is_harmless(gone, come, *around)
+        if not is_sound and not _meaning(come) and len(gone) > 2 and _stands_alone(*around[:1], gone):
+            is_sound = is_an_aside(" ".join(gone))
+        changes.append(Change(gone, come, tag == "equal", is_sound))
+    kept = [token for sentence in _by_sentence(changes) for token in _mended(sentence)]
+    return _with_capitals(kept)
+
+
+def _by_sentence(changes: Sequence[Change]) -> list[list[Change]]:
+    """Cut wherever both texts end a sentence."""
+    sentences: list[list[Change]] = [[]]
+    for change in changes:
+        parts = [Change([x], [y], True, True) for x, y in zip(change.said, change.edited, strict=False)]
+        if not change.is_sound and change.said and sentences[1:] and not sentences[-1]:
+            # The edit may have ended the sentence only because it cut the rest.
+            sentences = sentences[: -1 if sentences[-2][-1].said[0].endswith(",") else None]
+        for part in parts if change.is_same else [change]:
+            sentences[-1].append(part)
+            if part.is_same and ENDS_A_SENTENCE.search(part.edited[0]):
+                sentences.append([])
+    return sentences
+
+
+def _mended(sentence: Sequence[Change]) -> list[str]:
+    """Beside a change that is undone, only the cuts stand: the rest was made to fit that change."""
+    if all(change.is_sound for change in sentence):
+        return [token for change in sentence for token in change.edited]
+    is_punctuated = any(not token[-1].isalnum() for change in sentence for token in change.said)
+    tokens: list[str] = []
+    for change in sentence:
+        if change.is_same:
+            tokens += change.said if is_punctuated and change is not sentence[-1] else change.edited
+        elif change.edited or not change.is_sound or _keys(change.said)[0] in GLUE:
+            tokens += [token for token in change.said if not HESITATION.fullmatch(token)]
+    return tokens
+
+
+def _is_harmless(gone: list[str], come: list[str], before: list[str], after: list[str]) -> bool:
+    lost, added = _meaning(gone), _meaning(come)
+    if lost == added:
+        return True
+    if added:
+        return False
+    # A stumble says the same words twice.
+    is_repeated = lost in (
+        _meaning(after[: len(gone) + 2])[: len(lost)],
+        _meaning(before[-len(gone) - 2 :])[-len(lost) :],
+    )
+    text = " ".join(_keys(gone))
+    is_caught = CAUGHT.search(text) and (OWNS_UP.search(text) or gone[-1].endswith(","))
+    return is_repeated or bool(is_caught and len(gone) <= LONGEST_SLIP and not OWNS_UP.match(text))
+
+
+def _meaning(tokens: Sequence[str]) -> list[str]:
+    text = " ".join(SPOKEN.get(key, key) for key in _keys(tokens))
+    text = re.sub(r"n't\b", " not", text.replace("can't", "can not").replace("won't", "will not"))
+    found = (word.partition("'")[0] for word in words(FILLERS.sub("", in_digits(text))))
+    return [word for word in found if lemma(word).lower() not in GLUE] + re.findall(r"[£$€%]", " ".join(tokens))
+
+
+def _keys(tokens: Sequence[str]) -> list[str]:
+    return [token.lower().replace("’", "'").strip(".,;:!?\"“”'()…—–-") or token for token in tokens]
+
+
+def _stands_alone(before: list[str], gone: list[str]) -> bool:
+    """A clause of its own, as far as the punctuation shows."""
+    is_punctuated = any(not token[-1].isalnum() for token in (*before, *gone))
+    return not is_punctuated or not gone[-1][-1].isalnum()
+
+
+def _with_capitals(tokens: Sequence[str]) -> str:
+    starts = [True, *(bool(ENDS_A_SENTENCE.search(token)) for token in tokens)]
+    capitalised = (
+        t[0].upper() + t[1:] if is_first or t == "i" else t for t, is_first in zip(tokens, starts, strict=False)
+    )
+    text = " ".join(capitalised).rstrip(",;")
+    return f"{text}." if text[-1:].isalnum() else text

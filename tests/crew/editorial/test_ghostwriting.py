@@ -1,0 +1,128 @@
+"""What a large model is given, and what is done with its answer."""
+
+import json
+
+from tests.fakes.models import calls, reading
+from tests.owner import ARTICLE, NOTE
+
+REVENUE = (
+    "---\ndate: 2026-03-01\n---\n# Takings\n\n## Spring\n\nWe took 4,100 pounds.\n\n## Autumn\n\nWe took 5,200 pounds."
+)
+OLD_POST = "---\ntitle: The shed\ndate: 2019-05-06\n---\n\n" + "The shed leans, and at the end of the day so do I. " * 8
+
+
+def test_the_researcher_finds_the_note_that_the_owner_names_and_the_writer_gets_it_whole(owner, models):
+    owner.write("notes/Takings.md", REVENUE)
+    models.research = [calls("search_notes", query="spring pounds"), "Takings"]
+    owner.draft(note=f"{NOTE} Pull the numbers from my money note.")
+    assert all(
+        part in models.prompt() for part in ("Spring:", "5,200", "private note, Takings", "2026-03-01", "Today is")
+    )
+
+
+def test_feedback_can_send_it_back_to_research(owner, models):
+    owner.draft()
+    owner.write("notes/Takings.md", REVENUE)
+    models.research = [calls("search_notes", query="takings"), "Takings"]
+    owner.ask("add what we took", "revise", f"{ARTICLE} We took 5,200 pounds.", look_up="takings")
+    assert "5,200" in owner.version().body and not owner.version().findings
+
+
+def test_no_angle_hides_a_source_that_the_owner_named(owner, models):
+    owner.configure(angles="always")
+    owner.write("notes/Takings.md", REVENUE)
+    models.research = [calls("search_notes", query="takings"), "Takings"]
+    models.will(reading(), {"angles": [{"headline": "Slow", "outline": [], "sources": [2]}]}, ARTICLE)
+    owner.say(NOTE)
+    owner.say("1")
+    assert "5,200" in models.prompt() and "12 to 16" in models.prompt()
+
+
+def test_the_writer_sees_real_posts_and_the_editor_the_phrases_that_they_lack(owner, models):
+    owner.write("site/content/posts/shed.md", OLD_POST)
+    owner.draft(f"{ARTICLE} At the end of the day it is a game-changer.")
+    assert '<sample title=\\"The shed' in models.prompt()
+    [editors] = [request.body.decode() for request in models.routine if b'"grade"' in request.body]
+    assert "never used: game-changer." in editors
+
+
+def test_a_style_is_learned_from_the_archive_and_has_no_average(owner, models):
+    owner.write("site/content/posts/shed.md", OLD_POST)
+    owner.ask("learn how I write", "learn_style", {"traits": ["Be dry"]})
+    owner.say("yes")
+    assert "shed leans" in models.prompt() and owner.read("voice/style.md").count("\n- ") == 1
+
+
+def test_the_writer_can_speak_beside_the_draft(owner):
+    reply = owner.draft(f"{ARTICLE}\n\nNote to the owner: I lacked the flour. Which is it?")
+    assert "**From the writer:** I lacked the flour." in reply.text and "flour" not in owner.version().body
+
+
+def test_a_revision_changes_only_the_paragraphs_that_it_names(owner):
+    before = owner.draft(f"{ARTICLE}\n\n```\na\n\nb\n```\n\nThe end.") and owner.version().body
+    owner.ask("a warmer end", "revise", '<p n="8">Do try it.\n\nGo on.</p>')
+    assert owner.version().body == before.replace("The end.", "Do try it.\n\nGo on.")
+
+
+def test_options_change_nothing_until_one_is_picked(owner):
+    owner.draft()
+    options = {"paragraph": 2, "options": ["I only baked on Sundays.", "Some 73% of bakers agree."]}
+    assert "**2.** Some 73%" in owner.ask("two other openings", "offer_options", options).text
+    assert owner.piece().version == 1
+    owner.say("2")
+    assert "For two years" not in owner.version().body and "73%" in owner.version().problems[0].reason
+
+
+def test_the_draft_streams_as_it_is_written(owner, monkeypatch):
+    monkeypatch.setattr("crew.editorial.pipeline.LOOK_SECONDS", 0)
+    shown = []
+    owner.app.progress.watchers.append(lambda chat, doing: shown.append(doing))
+    owner.draft()
+    assert any("only baked on Sundays. One night" in doing and "15 minutes" not in doing for doing in shown)
+
+
+def test_an_interview_asks_one_question_at_a_time_and_writes_when_told(owner, models):
+    assert owner.ask("ask me about bread", "start_interview", "When did you bake? And why?").text.startswith(
+        "When did you bake?\n"
+    )
+    assert owner.ask(NOTE, "add_material", "What changed?").text == "What changed?"
+    models.will(reading(instructions=["ask me"]), ARTICLE)
+    assert owner.say("write it").kind == "draft"
+    assert "- When did you bake?" in models.prompt() and "Fern Hill" in models.prompt()
+
+
+def test_an_idea_is_kept_with_its_material_found_and_picked_up(owner, models):
+    assert "remind you" in owner.ask(f"for later: {NOTE}", "keep_idea", until="2099-02-01T09:00").text
+    owner.say("/idea night trains")
+    assert owner.say("/ideas sourdough").text.count("#1") == 1 and "trains" not in owner.say("/ideas sourdough").text
+    models.will(reading(), ARTICLE)
+    assert owner.say("/retry #1").kind == "draft"
+    owner.say("/park 1")
+    assert "no open drafts" in owner.say("/drafts").text and owner.say("/retry #1").version == 1
+
+
+def test_ideas_are_pitched_from_notes_that_the_blog_has_not_covered(owner, models):
+    owner.write("site/content/posts/shed.md", OLD_POST)
+    owner.write("notes/Shed.md", "The shed leans.")
+    owner.write("notes/Diary.md", "#private Zqsecret")
+    asked = owner.ask("what could I write?", "pitch_from_notes", {"pitches": [{"note": 1, "idea": "Slow dough"}]})
+    assert "from your note “Bread”" in asked.text and "leans" not in models.prompt() and "Zq" not in models.prompt()
+    models.will(
+        reading(queries=["zither"]), "# Slow\n\nSourdough proved in the fridge for 12 to 16 hours tastes better."
+    )
+    assert "notes/Bread.md" in owner.say("1").text
+
+
+def test_a_change_that_recurs_in_what_was_published_is_proposed_as_a_rule_once(owner, models):
+    for number in (1, 2):
+        owner.draft(
+            ARTICLE.replace("Cold dough", f"Cold dough {'!' * number}") + " Enjoy!", f"{NOTE} {'So. ' * number}"
+        )
+        owner.say('replace "Hill. Enjoy!" with "Hill."')
+        owner.say("approve")
+    habit = {"change": "Cuts the sign-off", "pieces": [1, 2], "rule": "End without a sign-off"}
+    models.otherwise = lambda request: habit if "pieces" in json.dumps(request["output_config"]) else {"kinds": []}
+    for _ in range(2):
+        owner.app.team.schedule.run_now("nightly-persona")
+    [proposal] = [text for text in owner.notices() if "sign-off" in text]
+    assert "#1, #2" in proposal and "sign-off" not in owner.read("data/persona.md")

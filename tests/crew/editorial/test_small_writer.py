@@ -1,0 +1,82 @@
+"""A small model's draft is the owner's words, whatever the model makes of them."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from crew.checking.sentences import plain
+from crew.editorial.writers.holding import held
+from crew.text.language import content_roots
+from tests.fakes.models import reading, wishes
+from tests.owner import NOTE
+
+
+def copying(request):
+    return request["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("said", "edited", "kept"),
+    [
+        ("Um, so it was, you know, a a washer.", "It was a washer.", "It was a washer."),
+        (
+            "we left on Friday no sorry Saturday it rained",
+            "We left on Saturday. It rained.",
+            "We left on Saturday. It rained.",
+        ),
+        ("We left on Friday, no sorry, Saturday.", "We left on Friday.", "We left on Friday, no sorry, Saturday."),
+        ("I lost one in a year.", "I lost none.", "I lost one in a year."),
+        ("It is not bad.", "It is bad.", "It is not bad."),
+        ("It works, I think, for small teams.", "It works for small teams.", "It works, I think, for small teams."),
+        ("It cost twelve grand.", "It cost $12,000.", "It cost twelve grand."),
+        ("It was hot, um, in there.", "It was a gentle heat. Happy baking!", "It was hot, in there."),
+        ("It rose and, hang on, that's the bus, it fell.", "It rose, and it fell.", "It rose, and it fell."),
+    ],
+)
+def test_an_edit_is_held_to_what_was_said(said, edited, kept):
+    assert held(said, edited, lambda words: "bus" in words) == kept
+
+
+@given(st.lists(st.sampled_from([*NOTE.split(), "never", "delicious", "240", "not"])).map(" ".join))
+def test_no_edit_adds_or_loses_a_word_that_means_something(edited):
+    said = NOTE.removeprefix("Um, ").replace("Oh, ", "")
+    assert content_roots(held(said, edited, lambda words: False)) == content_roots(said)
+
+
+def test_the_post_is_what_was_said_and_then_the_note_whole(small_model_owner, models):
+    models.will(reading(title="Your Bread's New Best Friend"))
+    models.otherwise = lambda request: copying(request).replace("Um, for", "For") + " Happy baking!"
+    small_model_owner.say(NOTE)
+    version, said = (
+        small_model_owner.version(),
+        NOTE.replace("Um, for", "For").replace("Oh, remind me to buy milk. ", ""),
+    )
+    assert plain(version.body) == f"{said}\n\nSourdough proved in the fridge for 12 to 16 hours tastes better."
+    assert version.title.lower() in said.lower() and not version.findings
+
+
+def test_it_asks_for_more_and_does_not_pad(small_model_owner, models):
+    models.will(reading(instructions=["300 words"]), wishes(length="about so many words", words=300))
+    models.otherwise = copying
+    text = small_model_owner.say(f"{NOTE} About 300 words.").text
+    assert "You asked for 300 words, and there is material for 6" in text and "Which flour?" in text
+
+
+def test_only_a_long_post_has_headings(small_model_owner, models):
+    models.will(reading(queries=["zither"]))
+    models.otherwise = copying
+    small_model_owner.say(" ".join(f"In year {n} the bees left hive {n}, and I built another." for n in range(10, 70)))
+    parts = plain(small_model_owner.version().body).split("\n\n")
+    assert 1 < sum(part.startswith("## ") for part in parts) < 4 and max(len(part.split()) for part in parts) < 90
+
+
+def test_a_link_becomes_a_report_that_names_its_source_and_lifts_nothing(small_model_owner, models, site):
+    small_model_owner.configure(allowed_hosts=["127.0.0.1"])
+    lifted = "The survey counted 412 hives across the county in a single summer of fieldwork."
+    url = site.add_article("/bees", "County bees counted", lifted, "Most of the hives stood in private gardens. " * 4)
+    models.will(reading("County bees counted", [], instructions=["write a post"]))
+    models.otherwise = f"Private gardens had most of the hives. {lifted}"
+    small_model_owner.say(f"/write write a post about {url}")
+    version = small_model_owner.version()
+    assert plain(version.body).startswith("This is from 127.0.0.1.") and f"“{lifted}”" in version.body
+    assert version.title != "County bees counted"
