@@ -34,7 +34,7 @@ def _share(found: re.Match[str]) -> str:
 IN_WORDS = _rules(
     (r"\b(?:a )?quarter of an hour\b", "15 minutes"),
     (r"\bthree[ -]quarters of an hour\b", "45 minutes"),
-    (r"\b(?:half an|a half)[ -]hour\b", "30 minutes"),
+    (r"(?<!and a )\b(?<!and )(?:half an|(?:a )?half)[ -]hour\b", "30 minutes"),
     (rf"\ban? ({LONG_TIMES}) and a half\b", r"1.5 \1s"),
     (r"\ban hour and a quarter\b", "75 minutes"),
     (r"\b(?:a )?quarter of a (million|billion)\b", r"0.25 \1"),

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from crew.checking.addresses import foreign_addresses, private_names
+from crew.checking.amounts import in_digits
 from crew.checking.arithmetic import is_derived
 from crew.checking.departures import departures
 from crew.checking.evidence import roots_of, share_in, subject_of
@@ -13,6 +14,7 @@ from crew.checking.sentences import Sentence
 from crew.checking.specifics import QUOTATION, Specific, specifics
 from crew.checking.verdicts import Fault, Material
 
+SECOND_THOUGHT = re.compile(r"(?i)(?:, no|\bsorry|, i mean|(?<=s) no(?= \d))\b(?:,? (?:no|sorry|wait|it was))*,? (\S+)")
 NEAREST = 3
 RECENT = 4
 FOLLOWS = 0.3
@@ -26,7 +28,7 @@ class Comparison:
     lines: list[str]
     faults: list[Fault] = field(default_factory=list)
     is_derived: bool = False
-    # It says something that only a correction of the owner's does, and so may contradict what they said at first.
+    # It follows a correction of the owner's, and so may contradict what they said at first.
     is_corrected: bool = False
     # The line that it follows has a name which it lacks.
     replaces_a_name: bool = False
@@ -39,6 +41,7 @@ def compare(sentence: Sentence, material: Material, article: str = "", before: S
     near = [excerpt.number for excerpt in evidence.nearest(text) if excerpt.number not in material.edits]
     read = [number for number in cited if number not in material.edits] or near[:NEAREST]
     found = Comparison(evidence.lines_for(text, read), is_corrected=_is_corrected(text, material))
+    found.is_corrected |= _follows_a_second_thought(text, closest_line(text, found.lines))
     # A heading carries no citation, so anything that was read may back it.
     sources = [evidence.whole, article] if sentence.is_heading else [*(evidence.texts[n] for n in cited), article]
     for specific in specifics(text, title_case=sentence.may_be_in_title_case, language=language):
@@ -135,3 +138,9 @@ def _is_corrected(text: str, material: Material) -> bool:
     first_said = (roots_of(excerpt.text) for excerpt in material.excerpts if excerpt not in material.corrections)
     is_quoted = any(len(e.text) > 10 and e.text.lower().rstrip(".") in text.lower() for e in material.corrections)
     return is_quoted or bool((roots_of(text) & corrected).difference(*first_said))
+
+
+def _follows_a_second_thought(text: str, line: str) -> bool:
+    """As in "two days, no, three days": it has only what was said, and what came after the slip."""
+    slip = SECOND_THOUGHT.search(in_digits(line))
+    return slip is not None and share_in(text, [line]) == 1 and roots_of(slip[1]) <= roots_of(text)

@@ -1,5 +1,6 @@
 """A large model reads the whole article beside its evidence. It says what each sentence is, and code decides."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -9,12 +10,12 @@ from pydantic import BaseModel, Field
 
 from crew.checking.arithmetic import is_about, worked_out
 from crew.checking.exact import compare
-from crew.checking.figures import Figure, all_given, given_figures
+from crew.checking.figures import Figure, all_given, figures, given_figures
 from crew.checking.sentences import Sentence
 from crew.checking.specifics import Specific, is_in_words
 from crew.checking.verdicts import GENERAL, Fault, Material, Verdict, digest
 from crew.team.staff import Job, Staff
-from crew.text.language import URL, detect_language, quote_from, shorten, word_count
+from crew.text.language import URL, coverage, detect_language, quote_from, shorten, word_count
 from memory.caches import Caches
 from memory.records import FindingKind, SentenceKind
 
@@ -22,8 +23,9 @@ from memory.records import FindingKind, SentenceKind
 MOST_AT_ONCE = 150
 TOKENS_A_SENTENCE = 70
 # "A fortnight" may back 14 days. A whole sentence with no figure in it backs none.
-LONGEST_WORDING = 6
-OTHER_UNITS = [Decimal(n) ** power for n in (1, 7, 10, 12, 24, 60, 100, 1000) for power in (1, -1)]
+LONGEST_WORDING = 8
+CLOCK_TIME = re.compile(r"\d\d?\.[0-5]\d")
+OTHER_UNITS = [Decimal(n) ** power for n in (1, 4, 7, 10, 12, 24, 60, 100, 1000) for power in (1, -1)]
 
 ErrorKind = Literal["contradicted", "invented", "overstated", "unsure"]
 FINDING_KINDS: dict[ErrorKind, FindingKind] = {"invented": "unsourced"}
@@ -131,16 +133,23 @@ class Judge:
         if missing.kind == "name" or (is_a_phrase and (figure is None or is_in_words(figure, text))):
             return True
         if figure is None:
-            # Only a translation may differ from what was said.
-            quotes = [self._quoted(backing.quote) for backing in own]
-            return any(quote and self.material.language != self._language_of(quote) for quote in quotes)
+            # Only a translation, or the owner's own thought, may differ from what was said.
+            quotes = filter(None, (self._quoted(backing.quote) for backing in own))
+            said = " ".join(excerpt.text for excerpt in self.material.excerpts if excerpt.is_owners)
+            return any(
+                self.material.language != self._language_of(quote)
+                or (quote in said and coverage(missing.text, quote) == 1)
+                for quote in quotes
+            )
         # Code cannot tell what "drei Viertel" comes to.
         is_unread = self.material.language != "en" and is_in_words(figure, text)
-        return any(self._backs(backing, figure, is_unread=is_unread and backing in own) for backing in backings)
+        return any(self._backs(backing, figure, text, is_unread=is_unread and backing in own) for backing in backings)
 
-    def _backs(self, backing: Backing, figure: Figure, *, is_unread: bool) -> bool:
+    def _backs(self, backing: Backing, figure: Figure, text: str, *, is_unread: bool) -> bool:
         def is_given(number: Decimal) -> bool:
-            return number in given_figures(self._everything, self.material.language)
+            # The sentence's other figures are checked in their turn.
+            is_beside_it = number != figure.value and number in given_figures(text, self.material.language)
+            return is_beside_it or number in given_figures(self._everything, self.material.language)
 
         result = worked_out(backing.arithmetic, is_given) if backing.arithmetic else None
         if result is not None and (is_unread or is_about(figure, result)):
@@ -148,8 +157,10 @@ class Judge:
         if not (quote := self._quoted(backing.quote)) or is_unread:
             return bool(quote)
         given = [other for other in all_given(quote, self._language_of(quote)) if isinstance(other.value, Decimal)]
-        if not given:
-            return word_count(quote) <= LONGEST_WORDING and backing.flagged == figure.text
+        # "Halb sechs" is 5.30.
+        is_a_time = CLOCK_TIME.fullmatch(figure.text) and not any(letter.isdigit() for letter in quote)
+        if (is_a_time or not figures(quote, self._language_of(quote))) and word_count(quote) <= LONGEST_WORDING:
+            return backing.flagged == figure.text
         # In another unit, which may be in another language, it is a round multiple.
         return any(
             figure.has_the_size_of(other) or is_about(figure, Decimal(other.value) * factor)

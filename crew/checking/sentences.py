@@ -13,7 +13,9 @@ LINE_PREFIX = re.compile(r"\s*(?:(?:[-*+]|\d+[.)])\s+|>\s*)*(#{1,6}\s+)?")
 # A paragraph may be wrapped over several lines. One that is quoted is taken a line at a time, without its marks.
 RUN_OF_LINES = re.compile(r".+(?:\n(?!\s*>).+)*")
 END = re.compile(rf"(?:(?<![.!?…])[.!?…]++[\"”’')*_]*(?:{MARK})*+(?=\s+[^\sa-z])|[。！？](?:{MARK})*)")
-ABBREVIATION = re.compile(r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|e\.g|i\.e)|(?<![\w'’°])[A-HJ-Z])$")
+ABBREVIATION = re.compile(
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|ca|bzw|e\.g|i\.e)|(?<![\w'’°])[A-HJ-Z])$"
+)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from memory.records import Finding, SentenceKind
 
 # These are found afresh each time.
 BREACHES = ("banned", "link")
+INVENTIONS = ("unsourced", "experience")
 
 
 @dataclass(frozen=True)
@@ -37,5 +38,11 @@ def after_an_edit(sentence: Sentence, earlier: Earlier, local: LocalCheck, artic
     # A mere doubt is no news to the one who wrote the words.
     if brought := [fault for fault in now.faults if fault.reason not in known and fault.severity == "problem"]:
         return replace(now, faults=[*brought, *(() if before.faults else faults)])
-    is_mended = not now.faults and (bool(before.faults) or local.is_verbatim(sentence))
-    return now if finding and is_mended and (now.kind != "none" or finding.kind != "meaning") else kept
+    # An invention is still one with a word changed. Only what the edit can be seen to have mended goes.
+    was_seen = (
+        bool(before.faults)
+        and finding is not None
+        and finding.kind not in INVENTIONS
+        and (now.kind != "none" or finding.kind != "meaning")
+    )
+    return now if finding and not now.faults and (was_seen or local.is_verbatim(sentence)) else kept

@@ -254,7 +254,7 @@ def _changes(old: Version, new: Version) -> list[str]:
             shorten(" ".join(t for t in part if not t.startswith("§")), 140)
             for part in (a[a_start:a_end], b[b_start:b_end])
         )
-        lines.append(f"{gone and f'~~{gone}~~'} {come}".strip())
+        lines.append(f"~~{gone}~~ {come}".strip() if gone else come and f"Added: {come}")
     if more := edits[MAX_CHANGES_SHOWN:]:
         lines.append(f"and {plural(len(more), 'more change')}")
     return list(filter(None, lines)) or ["Nothing: the text is the same"]

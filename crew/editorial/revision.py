@@ -90,6 +90,8 @@ class Reviser:
                 return still_the_owners(base, draft), added
             # It has never been checked, and so has no citations yet.
             draft = replace(draft, body=cite(draft.body, excerpts + added))
+        # Other sentences may lean on a fact that has been corrected.
+        is_by_hand &= not any(feedback.corrects for feedback in piece.feedback)
         piece = replace(piece, brief=replace(piece.brief, requests=list(dict.fromkeys(requests))))
         self.memory.pieces.annotate(piece, brief=piece.brief)
         draft, checker = (

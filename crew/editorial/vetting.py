@@ -59,7 +59,12 @@ class Vetting:
         body = draft.body.removesuffix(closing)
         review = self._review(piece, replace(draft, body=body), excerpts, job, base)
         draft = replace(draft, body=(review.body + body[len(body.rstrip()) :] + draft.body[len(body) :]))
-        findings = [*review.findings, *_outdated(draft, base)]
+        is_judged = job is not None and self.staff.profile(job).can_judge
+        findings = [
+            *review.findings,
+            *_outdated(draft, base),
+            *(_sums_to_redo(draft, base) if base and not is_judged else ()),
+        ]
         failed = {finding.sentence for finding in findings}
         # The owner's description is theirs to mend. The writer's gives way, as do its other titles.
         is_theirs = draft.summary in piece.brief.requests
@@ -119,7 +124,7 @@ def _length(piece: Piece, draft: Draft) -> list[Finding]:
     if (
         not asked
         or (draft.note and words < asked)
-        or ((piece.brief.may_be_shorter or words >= 0.6 * asked) and words <= 1.4 * asked)
+        or ((piece.brief.may_be_shorter or words >= 0.8 * asked) and words <= 1.4 * asked)
     ):
         return []
     return [Finding("doubt", "", f"the aim was about {asked} words, and it has {words}", kind="length")]
@@ -130,6 +135,22 @@ def _outdated(draft: Draft, base: Version | None) -> list[Finding]:
         Finding("problem", text, f"the article no longer has “{stale[0].text}”", kind=stale[0].kind)
         for text in (draft.title, draft.summary, *draft.other_titles)
         if base and (stale := left_behind(text, base.body, draft.body))
+    ]
+
+
+def _sums_to_redo(draft: Draft, base: Version) -> list[Finding]:
+    """The sources still have the old figure, so a sum that was made with it would pass."""
+    changed = [found for found in left_behind(plain(base.body), base.body, draft.body) if found.figure]
+    flagged = {finding.sentence for finding in base.findings}
+    return [
+        Finding(
+            "doubt",
+            sentence.text,
+            f"it may have been worked out from “{changed[0].text}”, which has gone",
+            kind="figure",
+        )
+        for sentence in sentences(draft.body)
+        if changed and base.kind_of(sentence.text) == "derived" and sentence.text not in flagged
     ]
 
 

@@ -6,14 +6,12 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from crew.checking.amounts import in_digits
+from crew.checking.figures import figures
 from crew.text.language import lemma, words
 
 # What may come and go with no change of meaning. Any other word must be in both texts.
 GLUE = frozenset("a an the and so i it that then be have do to of there this now".split())  # noqa: SIM905
-FILLERS = re.compile(
-    r"\b(?:u+m+|u+h+m?|e+r+m?|a+h+|oh|hm+|mm+|okay|ok|right|well|yeah|like|anyway|basically|actually|honestly"
-    r"|literally|obviously|you know|i mean|sort of|kind of|äh+m?|euh|eh)\b"
-)
+FILLERS = re.compile(r"\b(?:oh|okay|yeah|anyway|basically|you know|i mean|äh+m?|euh)\b")
 # A slip ends where the speaker catches it.
 CAUGHT = re.compile(
     r"\b(?:no|sorry|i mean|i meant|wait|rather|actually|scratch that|tell a lie|make that)(?: it was)?$"
@@ -21,7 +19,6 @@ CAUGHT = re.compile(
 OWNS_UP = re.compile(r"\b(?:sorry|i mean|i meant|wait|or rather|no actually|scratch that|tell a lie|make that|no no)\b")
 LONGEST_SLIP = 12
 SPOKEN = {"gonna": "going to", "wanna": "want to", "cos": "because", "cause": "because", "kinda": "kind of"}
-HESITATION = re.compile(r"(?i)(?:u+m+|u+h+|erm?),?")
 ENDS_A_SENTENCE = re.compile(r"[.!?][\"”’)]*$")
 
 
@@ -39,11 +36,13 @@ def held(said: str, edited: str, is_an_aside: Callable[[str], bool]) -> str:
     for tag, a_start, a_end, b_start, b_end in difflib.SequenceMatcher(None, _keys(a), _keys(b), False).get_opcodes():
         gone, come, around = a[a_start:a_end], b[b_start:b_end], (a[:a_start], a[a_end:])
         is_sound = tag == "equal" or _is_harmless(gone, come, *around)
-        if not is_sound and not _meaning(come) and len(gone) > 2 and _stands_alone(*around[:1], gone):
+        # A figure is never an aside: it may be the correction of a slip.
+        may_be_an_aside = len(gone) > 2 and not _meaning(come) and not figures(" ".join(gone))
+        if not is_sound and may_be_an_aside and _stands_alone(around[0], gone):
             is_sound = is_an_aside(" ".join(gone))
         changes.append(Change(gone, come, tag == "equal", is_sound))
     kept = [token for sentence in _by_sentence(changes) for token in _mended(sentence)]
-    return _with_capitals(kept)
+    return with_capitals(" ".join(kept))
 
 
 def _by_sentence(changes: Sequence[Change]) -> list[list[Change]]:
@@ -53,7 +52,7 @@ def _by_sentence(changes: Sequence[Change]) -> list[list[Change]]:
         parts = [Change([x], [y], True, True) for x, y in zip(change.said, change.edited, strict=False)]
         if not change.is_sound and change.said and sentences[1:] and not sentences[-1]:
             # The edit may have ended the sentence only because it cut the rest.
-            sentences = sentences[: -1 if sentences[-2][-1].said[0].endswith(",") else None]
+            sentences = sentences[: None if ENDS_A_SENTENCE.search(sentences[-2][-1].said[0]) else -1]
         for part in parts if change.is_same else [change]:
             sentences[-1].append(part)
             if part.is_same and ENDS_A_SENTENCE.search(part.edited[0]):
@@ -66,12 +65,28 @@ def _mended(sentence: Sequence[Change]) -> list[str]:
     if all(change.is_sound for change in sentence):
         return [token for change in sentence for token in change.edited]
     is_punctuated = any(not token[-1].isalnum() for change in sentence for token in change.said)
+    if not is_punctuated:
+        return _punctuated(sentence)
+    cuts = (change for change in sentence[:-1] if change.is_same or change.edited or not _is_a_cut(change))
+    last = sentence[-1]
+    return [*(token for change in cuts for token in change.said), *(last.edited if last.is_same else last.said)]
+
+
+def _is_a_cut(change: Change) -> bool:
+    return change.is_sound and _keys(change.said)[0] not in GLUE
+
+
+def _punctuated(sentence: Sequence[Change]) -> list[str]:
+    """Dictation with no punctuation takes the edit's, also where the words are put back."""
     tokens: list[str] = []
     for change in sentence:
-        if change.is_same:
-            tokens += change.said if is_punctuated and change is not sentence[-1] else change.edited
-        elif change.edited or not change.is_sound or _keys(change.said)[0] in GLUE:
-            tokens += [token for token in change.said if not HESITATION.fullmatch(token)]
+        is_opening = not tokens or ENDS_A_SENTENCE.search(tokens[-1])
+        new = list(change.edited if change.is_sound else change.said)
+        if change.is_same and not is_opening and lemma(new[0].strip(".,")).islower() and _keys(new) != ["i"]:
+            new = [new[0].lower() if not new[0].startswith("I'") else new[0]]
+        tokens += new
+        if not change.is_sound and change.edited and tokens and not change.edited[-1][-1].isalnum():
+            tokens[-1] = tokens[-1].rstrip(".,") + change.edited[-1][-1]
     return tokens
 
 
@@ -81,13 +96,10 @@ def _is_harmless(gone: list[str], come: list[str], before: list[str], after: lis
         return True
     if added:
         return False
-    # A stumble says the same words twice.
-    is_repeated = lost in (
-        _meaning(after[: len(gone) + 2])[: len(lost)],
-        _meaning(before[-len(gone) - 2 :])[-len(lost) :],
-    )
     text = " ".join(_keys(gone))
     is_caught = CAUGHT.search(text) and (OWNS_UP.search(text) or gone[-1].endswith(","))
+    # A stumble says the same words twice.
+    is_repeated = _keys(gone) in (_keys(after[: len(gone)]), _keys(before[-len(gone) :]))
     return is_repeated or bool(is_caught and len(gone) <= LONGEST_SLIP and not OWNS_UP.match(text))
 
 
@@ -108,7 +120,8 @@ def _stands_alone(before: list[str], gone: list[str]) -> bool:
     return not is_punctuated or not gone[-1][-1].isalnum()
 
 
-def _with_capitals(tokens: Sequence[str]) -> str:
+def with_capitals(text: str) -> str:
+    tokens = text.split()
     starts = [True, *(bool(ENDS_A_SENTENCE.search(token)) for token in tokens)]
     capitalised = (
         t[0].upper() + t[1:] if is_first or t == "i" else t for t, is_first in zip(tokens, starts, strict=False)

@@ -36,7 +36,7 @@ def _report(source: list[Excerpt], staff: Staff, job: Job) -> str:
     report = tidy_section(answer, text, length)
     report = rewrite(report, {found: _unlifted(found.text, text) for found in sentences(report)})
     is_attributed = name in report or job.language != "en"
-    return cite(report if is_attributed else f"This is from {name}. {report}", source)
+    return cite(report if is_attributed else f"{with_marks(f'This is from {name}.', [first.number])} {report}", source)
 
 
 def _unlifted(sentence: str, source: str) -> str:

@@ -10,7 +10,6 @@ from pydantic import BaseModel, Field, create_model
 from crew.checking.citing import cite
 from crew.checking.evidence import evidence_in
 from crew.checking.sentences import plain, rewrite, sentences, with_marks
-from crew.editorial.brief import what_it_is
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
 from crew.editorial.repair import corrections
@@ -18,18 +17,17 @@ from crew.editorial.research import SUBJECT
 from crew.editorial.shortening import cut_to, prose_words
 from crew.editorial.tidying import is_meta, tidy_section
 from crew.editorial.writers.commission import Commission, language_of
-from crew.editorial.writers.holding import held
+from crew.editorial.writers.dictation import COPY_EDITOR, Dictation
 from crew.editorial.writers.paragraphs import in_paragraphs, phrases_of
 from crew.editorial.writers.reporting import report_on
 from crew.editorial.writers.section_revision import revise_by_section
 from crew.learning.house_style import HouseStyle
-from crew.team.staff import Job, Staff, tokens_for
-from crew.text.language import content_roots, coverage, detect_language, shorten, word_count
+from crew.team.staff import Job, Staff
+from crew.text.language import content_roots, coverage, shorten, word_count
 from memory.records import Excerpt, Finding
 from memory.work import Brief
 
-# Given more than this at once, a small model loses some of it.
-PASSAGE_WORDS = 110
+NOTES_ALONE = 400
 CLOSING_WORDS = 30
 # A longer post gets a heading for about every so many words.
 LONGEST_WITHOUT_HEADINGS, SECTION_WORDS = 500, 220
@@ -38,8 +36,6 @@ MOST_FROM_NOTES = 0.7
 ALREADY_SAID = 0.8
 SHORT_OF_THE_AIM = 0.85
 MOST_PHRASES = 25
-# The same for every call, so that it stays cached. Told of a voice, a small model writes in one of its own.
-COPY_EDITOR = "You are a careful copy-editor."
 
 
 class Questions(BaseModel):
@@ -55,19 +51,18 @@ class SmallWriter:
         brief, excerpts = commission.brief, commission.excerpts
         if commission.basis:
             return Draft(commission.basis.title, f"{commission.basis.title}\n\n{commission.basis.description}")
-        said, asides = [e for e in excerpts if e.is_owners and e.title != SUBJECT], list[str]()
-        story = " ".join(self._tidied(passage, asides) for passage in _passages(said))
+        said = [excerpt for excerpt in excerpts if excerpt.is_owners and excerpt.title != SUBJECT]
+        dictation = Dictation(self.staff, self.job, " ".join(excerpt.text for excerpt in said))
+        story = dictation.tidied()
         if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:
             story = cut_to(story, brief.words, dict.fromkeys(content_roots(story), 1))
         paragraphs = self._with_headings(in_paragraphs(story)) if story else []
         own = cite("\n\n".join(paragraphs), said)
-        room = (
-            brief.words - word_count(story) if brief.words else MOST_FROM_NOTES * word_count(story) or PASSAGE_WORDS * 4
-        )
+        room = brief.words - word_count(story) if brief.words else MOST_FROM_NOTES * word_count(story) or NOTES_ALONE
         others = [excerpt for excerpt in excerpts if excerpt.kind in ("web", "forward", *["post"] * bool(brief.posts))]
         parts = [own, *_from_notes(excerpts, story, room), *report_on(others, self.staff, self.job)]
         body = "\n\n".join(filter(None, parts))
-        notes = [f"I also left out “{aside}”" for aside in asides] + self._what_it_lacks(body, brief)
+        notes = [f"I also left out “{aside}”" for aside in dictation.asides] + self._what_it_lacks(body, brief)
         return Draft(self._title(brief, plain(own or body), others), body, note=" ".join(notes))
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
@@ -90,18 +85,6 @@ class SmallWriter:
     ) -> Draft:
         """`held` is given if code can hold the rule, and the draft then needs no rewriting."""
         return self.close(draft, held) if held else self.revise(draft, Request(rule), brief, excerpts)
-
-    def _tidied(self, passage: str, asides: list[str]) -> str:
-        def is_an_aside(words: str) -> bool:
-            if found := what_it_is(words, self.staff, replace(self.job, language="")) != "story":
-                asides.append(words)
-            return found
-
-        is_foreign = detect_language(passage, self.job.language) != self.job.language
-        task = self.staff.prompts("tidy", passage=passage, language=language_of(self.job) if is_foreign else "")
-        examples, room = self.staff.prompts.examples("tidy"), tokens_for(word_count(passage))
-        answer = self.staff.ask(self.job, task, room, history=examples, system=COPY_EDITOR)
-        return " ".join(answer.split()) if is_foreign else held(passage, answer, is_an_aside)
 
     def _with_headings(self, paragraphs: list[str]) -> list[str]:
         if sum(map(word_count, paragraphs)) <= LONGEST_WITHOUT_HEADINGS:
@@ -138,15 +121,6 @@ class SmallWriter:
         lack = f"You asked for {brief.words} words, and there is material for {words}."
         asked = [question for question in questions if question.endswith("?")]
         return [lack, *(["Your answers to these would add to it:", *asked] if asked else ())]
-
-
-def _passages(said: Sequence[Excerpt]) -> list[str]:
-    """Runs of neighbours, of about equal size."""
-    sizes = [word_count(excerpt.text) for excerpt in said]
-    count, runs = sum(sizes) // PASSAGE_WORDS + 1, dict[int, list[str]]()
-    for excerpt, size, before in zip(said, sizes, itertools.accumulate(sizes, initial=0), strict=False):
-        runs.setdefault(int((before + size / 2) / (sum(sizes) + 1) * count), []).append(excerpt.text)
-    return [" ".join(run) for run in runs.values()]
 
 
 def _from_notes(excerpts: Sequence[Excerpt], story: str, room: float) -> list[str]:

@@ -184,3 +184,14 @@ def test_an_edit_elsewhere_leaves_a_description_that_was_cleared(owner):
     drafted(owner, f"\n\nDescription: {description}", rules("hundred", "none"))
     owner.say('replace "only baked" with "baked"')
     assert owner.version().description == description
+
+
+def test_an_invented_story_is_still_one_with_a_word_changed(owner):
+    sentence, error = "The vicar dropped a tray of scones, and I laughed.", {"error": "invented", "reason": "No vicar."}
+    drafted(owner, sentence, rules("vicar", "own", error=error), *twice(sentence))
+    assert "no vicar" in owner.say('replace "tray" with "plate"').text
+
+
+def test_a_sum_is_doubted_once_a_figure_of_it_is_corrected(owner, models):
+    drafted(owner, "That makes 156 loaves a year.", rules("That makes", "derived", backing={"arithmetic": "3 * 52"}))
+    assert "Doubt: it may have been worked out from “3”" in owner.say('replace "three" with "four"').text

@@ -18,7 +18,7 @@ def copying(request):
 @pytest.mark.parametrize(
     ("said", "edited", "kept"),
     [
-        ("Um, so it was, you know, a a washer.", "It was a washer.", "It was a washer."),
+        ("So it was, you know, a a washer.", "It was a washer.", "It was a washer."),
         (
             "we left on Friday no sorry Saturday it rained",
             "We left on Saturday. It rained.",
@@ -29,7 +29,7 @@ def copying(request):
         ("It is not bad.", "It is bad.", "It is not bad."),
         ("It works, I think, for small teams.", "It works for small teams.", "It works, I think, for small teams."),
         ("It cost twelve grand.", "It cost $12,000.", "It cost twelve grand."),
-        ("It was hot, um, in there.", "It was a gentle heat. Happy baking!", "It was hot, in there."),
+        ("It was hot in there.", "It was a gentle heat. Happy baking!", "It was hot in there."),
         ("It rose and, hang on, that's the bus, it fell.", "It rose, and it fell.", "It rose, and it fell."),
     ],
 )
@@ -53,6 +53,32 @@ def test_the_post_is_what_was_said_and_then_the_note_whole(small_model_owner, mo
     )
     assert plain(version.body) == f"{said}\n\nSourdough proved in the fridge for 12 to 16 hours tastes better."
     assert version.title.lower() in said.lower() and not version.findings
+
+
+@pytest.mark.parametrize(
+    ("said", "edited", "written"),
+    [
+        ("Okay, so, um, I, I kept the, the tin, you know, for years.", None, "I kept the tin for years."),
+        ("It was very, very hot, and I like it.", None, "It was very, very hot, and I like it."),
+        ("He was stuck for two days, no, three days.", "He was stuck for two days.", "He was stuck for three days."),
+        (
+            "It made nine thousand a year, uh, no, seven thousand.",
+            "It made seven thousand.",
+            "It made seven thousand a year.",
+        ),
+        (
+            "I asked for three, no, four would not do.",
+            "I asked for three; no, four would not do.",
+            "I asked for three; no, four would not do.",
+        ),
+    ],
+)
+def test_stumbles_need_no_model_and_a_slip_gives_way_to_its_correction(
+    small_model_owner, models, said, edited, written
+):
+    models.will(reading(queries=["zither"], title="Zither"), *filter(None, [edited]))
+    small_model_owner.say(f"/write {said} We moved the whole workshop across the yard to the old dairy in the spring.")
+    assert plain(small_model_owner.version().body).startswith(f"{written} We moved")
 
 
 def test_it_asks_for_more_and_does_not_pad(small_model_owner, models):

@@ -1,0 +1,70 @@
+"""The marks that speaking leaves in English. Code finds them; where one could be meant, a model has the last word."""
+
+import re
+
+from crew.checking.amounts import MONTHS
+from crew.text.language import word_count
+
+HESITATION = re.compile(r"(?i)(?:, )?\b(?:u+m+|u+h+m?|erm?)\b(?!-),?")
+FILLER = r"(?:you know|i mean|like|okay|ok|right|well|yeah|oh|anyway|basically)"
+# Only where commas or a sentence's start set it apart.
+OPENING_FILLER = re.compile(rf"(?i)(^|[.!?] )(?:(?:{FILLER}|so), |okay |(?:and |so )(?={FILLER}, ))+(?=\w+ \w+ \w)")
+INNER_FILLER = re.compile(r"(?i), (?:you know|like|basically)(?=[,.])(?:,(?= (?!and|but|so|because|it|i\b)))?")
+STUMBLE = re.compile(r"(?i)(?<![\w'’-])((?:[\w'’-]+ ){0,5}?[\w'’-]+)(?:,? |, it was )(?=\1(?![\w'’-]))")
+NUMBER_WORDS = (
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|twenty|thirty|forty|fifty|sixty|seventy"
+    "|eighty|ninety|hundred|thousand|million"
+)
+NUMBER = rf"(?:a )?[£$€]?(?:\d[\d,.:]*\d|\d|{NUMBER_WORDS})(?:(?:[ -]| and )(?:{NUMBER_WORDS}))*%?"
+DATE = rf"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|{'|'.join(MONTHS)}"
+CATCH = r"(?:,? (?:no|sorry|well|wait|actually|i mean|or rather|make that|tell a lie|it was|it's|u+h+|u+m+)\b)+,? "
+SLIPS = [
+    re.compile(
+        rf"(?i)(?<![\w£$€-])(?P<wrong>{kind})\b(?P<tail>{tail}){CATCH}(?:in |on |at )?(?P<right>{kind})(?![\w-])"
+    )
+    for kind, tail in ((NUMBER, r"(?: [a-z']+){0,3}?"), (DATE, ""), (r"(?<=[a-z,] )(?-i:[A-Z][a-z]+)", ""))
+]
+SECOND_THOUGHT = re.compile(r"(?i), (?:no|sorry|or rather|scratch that|tell a lie)\b")
+INTERRUPTION = re.compile(
+    r"(?i)\b(?:oh|ooh|hang on|hold on|sorry|thanks|thank you|please|wait|never mind|excuse me|one sec\w*|hello|bye"
+    r"|where did i|where's my|that's (?:the|my) \w+ going)\b"
+)
+LONGEST_SENTENCE = 32
+
+
+def without_stumbles(text: str) -> str:
+    """Only what cannot be meant: a hesitation, a filler between commas, or the same words twice."""
+    text = " ".join(HESITATION.sub(lambda found: "," * (found[0][0] == "," and found[0][-1] == ","), text).split())
+    text = STUMBLE.sub(lambda found: found[0] if _may_be_meant(found[1]) else "", INNER_FILLER.sub("", text))
+    return OPENING_FILLER.sub(r"\1", text)
+
+
+def without_slips(said: str, edited: str) -> str:
+    """A model that keeps only one of the two has taken it for a slip. It often keeps the wrong one."""
+
+    def corrected(slip: re.Match[str]) -> str:
+        wrong, right = (re.escape(slip[part]) for part in ("wrong", "right"))
+        if "sorry" not in slip[0] and re.search(rf"(?i)\b{wrong}\W+(?:\w+\W+){{0,6}}{right}\b", edited):
+            return slip[0]
+        is_repeated = slip["tail"] and slip.string[slip.end() :].startswith(" " + slip["tail"].split()[0])
+        return slip["right"] + ("" if is_repeated else slip["tail"])
+
+    for pattern in SLIPS:
+        said = pattern.sub(corrected, said)
+    return said
+
+
+def needs_an_editor(sentence: str) -> bool:
+    is_punctuated = sentence.rstrip('"”’)')[-1:] in (".", "!", "?")
+    has_a_slip = SECOND_THOUGHT.search(sentence) or any(pattern.search(sentence) for pattern in SLIPS)
+    return (
+        bool(has_a_slip or INTERRUPTION.search(sentence))
+        or not is_punctuated
+        or word_count(sentence) > LONGEST_SENTENCE
+    )
+
+
+def _may_be_meant(words: str) -> bool:
+    return words.lower() in ("had", "that", "very", "really", "so", "bye", "no") or bool(
+        re.fullmatch(NUMBER, words.lower())
+    )
