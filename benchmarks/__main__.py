@@ -6,6 +6,7 @@ import sys
 RUNS = (
     "routing",
     "claims",
+    "articles",
     "search",
     "newsroom",
     "doors",

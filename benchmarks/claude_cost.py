@@ -1,24 +1,31 @@
-"""What a clean 1,000-word piece and a chat turn cost on Claude.
+"""What a clean 1,000-word piece and a chat turn cost on Claude, and how long a piece and a revision take.
 
-With ANTHROPIC_API_KEY set, the piece is measured. Otherwise both are estimated from the real requests to a fake server.
+With ANTHROPIC_API_KEY set, the piece is measured. Otherwise all is estimated from the real requests to a stand-in,
+which takes 0.6 s to start and writes 60 tokens a second.
 """
 
+import itertools
 import json
+import math
 import os
 import tempfile
+import time
 from pathlib import Path
 from typing import Any
 
 from benchmarks import OWN_DATA
+from crew.checking.sentences import sentences
+from crew.text.language import word_count
 from integrations.models.interface import Usage
 from integrations.models.prices import list_price
-from tests.fakes.models import FakeModels, reading, wishes
+from tests.fakes.models import Answer, FakeModels, calls, reading, rules, wishes
 from tests.owner import Owner
 
-# Tokens for an answer, with the thinking before it. A call is known by a key of its schema.
-ALLOWANCES = {"tools": 150, "kinds": 300, "just_write": 60, "grade": 1750, "titles": 150}
-ARTICLE_TOKENS = 3700
-SECOND_OPINION = Usage(1500, 100)
+# Tokens of thinking, which are paid for. A call is known by a key of its schema, and the article by having none.
+THINKING = {"grade": 1500, "rulings": 1500, "article": 2000}
+KEYS = ("tools", "kinds", "rulings", "grade", "suits_channel", "site_tags", "changes")
+CHAT_TOKENS = 150
+START_SECONDS, TOKENS_A_SECOND = 0.6, 60
 BYTES_A_TOKEN = 3.5
 TURNS_BEFORE = 20
 
@@ -31,23 +38,56 @@ def price(usage: Usage, request: dict[str, Any]) -> float:
     return list_price(usage, request["model"], provider_id="anthropic") or 0
 
 
-def estimate_a_piece(owner: Owner, note: str) -> None:
-    models = owner.models
-    models.will(
-        reading("Habits", ["habits"], instructions=["1000 words"]),
-        wishes(length="about so many words", words=1000),
-        "# Habits\n\n" + "It is worth a try, in the end. " * 125,
-    )
-    owner.say(note)
-    requests = [request.json for request in (*models.routine, *models.received)]
-    # A second opinion is not always needed. It is counted as if it were.
-    total = price(SECOND_OPINION, requests[0])
-    for request in requests:
-        key = next((key for key in ALLOWANCES if f'"{key}":' in json.dumps(request)), "article")
-        tokens, allowed = tokens_of(request), ALLOWANCES.get(key, ARTICLE_TOKENS)
-        total += price(Usage(tokens, allowed, cache_write_tokens=tokens), request)
-        print(f"{key}: {tokens} tokens in, {allowed} allowed out")
-    print(f"A piece, estimated: {len(requests) + 1} calls, ${total:.3f}")
+class Paced(FakeModels):
+    def __init__(self) -> None:
+        super().__init__()
+        # Each call's request, the tokens of its answer, and when it began and ended.
+        self.calls: list[tuple[dict[str, Any], int, float, float]] = []
+        self.is_slow = True
+
+    def _anthropic(self, body: dict[str, Any], answer: Answer) -> list[str]:
+        started, tokens = time.monotonic(), tokens_of(answer.text or answer.calls)
+        time.sleep((START_SECONDS + tokens / TOKENS_A_SECOND) * self.is_slow)
+        self.calls.append((body, tokens, started, time.monotonic()))
+        return list(super()._anthropic(body, answer))
+
+    def in_a_row(self) -> int:
+        """Back from the last call, each time to the one that it had to wait for."""
+        count, until = 0, math.inf
+        while before := [(ended, started) for _, _, started, ended in self.calls if ended <= until]:
+            count, until = count + 1, max(before)[1]
+        return count
+
+
+def report(what: str, models: Paced, seconds: float) -> None:
+    total = 0.0
+    for request, written, _, _ in models.calls:
+        key = next((key for key in KEYS if f'"{key}":' in json.dumps(request)), "article")
+        read = tokens_of(request)
+        total += price(Usage(read, written + THINKING.get(key, 0), cache_write_tokens=read * (key == "tools")), request)
+        print(f"  {key}: {read} tokens in, {written} out")
+    print(f"{what}, estimated: {len(models.calls)} calls, {models.in_a_row()} in a row, {seconds:.0f} s, ${total:.3f}")
+    models.calls.clear()
+
+
+def estimate_a_piece(owner: Owner, models: Paced, note: str, story: str) -> None:
+    """The article is the note's own sentences over again, with small changes, so that code flags none."""
+    said = [sentence.text for sentence in sentences(story) if word_count(sentence.text) > 5]
+    lines = (f"{opening} {text}" for opening in ("And", "So", "But") for text in said)
+    paragraphs: list[str] = []
+    while word_count(" ".join(paragraphs)) < 1000:
+        paragraphs.append(" ".join(itertools.islice(lines, 5)))
+    models.judge = lambda task: json.dumps(rules("", "own", excerpts=[1])(task), separators=(",", ":"))
+    brief = reading("Habits", ["habits"], instructions=["1000 words"])
+    models.will(brief, wishes(length="about so many words", words=1000), "# Habits\n\n" + "\n\n".join(paragraphs))
+    started = time.monotonic()
+    assert owner.say(f"/write {note}").kind == "draft"
+    report("A piece", models, time.monotonic() - started)
+    models.will(calls("revise"), f'<p n="2">{paragraphs[1].replace("And ", "Then ")}</p>')
+    started = time.monotonic()
+    assert owner.say("@writer the second paragraph is stiff").kind == "draft"
+    report("Feedback on one paragraph, with its chat turn", models, time.monotonic() - started)
+    models.is_slow = False
 
 
 def estimate_a_turn(owner: Owner) -> None:
@@ -56,7 +96,7 @@ def estimate_a_turn(owner: Owner) -> None:
     for number in range(TURNS_BEFORE + 1):
         owner.say(f"@coordinator and what do you make of paragraph {number}, would you keep it as it is?")
     request = owner.models.requests[-1]
-    tokens, new, allowed = tokens_of(request), tokens_of(request["messages"][-3:]), ALLOWANCES["tools"]
+    tokens, new, allowed = tokens_of(request), tokens_of(request["messages"][-3:]), CHAT_TOKENS
     warm = price(Usage(tokens, allowed, cache_write_tokens=new, cache_read_tokens=tokens - new), request)
     cold = price(Usage(tokens, allowed, cache_write_tokens=tokens), request)
     print(f"A chat turn, estimated: {tokens} tokens in; ${warm:.4f}, or ${cold:.4f} with nothing in the cache")
@@ -66,18 +106,22 @@ def main() -> None:
     spoken = (OWN_DATA / "spoken-notes.txt").read_text(encoding="utf-8").split("\n\n")
     story = " ".join(spoken[:3] + spoken[5:6]).replace("about 300 words", "").replace("Make it short.", "")
     note = f"{story} Make it about 1000 words."
-    with tempfile.TemporaryDirectory() as folder, FakeModels() as models:
+    with tempfile.TemporaryDirectory() as folder, Paced() as models:
         owner = Owner(Path(folder), models)
         owner.write(
             "notes/Habits.md", "\n\n".join(f"Habits {n}: {' '.join(spoken)[n * 60 :][:500]}" for n in range(20))
         )
+        for number in range(3):
+            post = f"---\ntitle: Habit {number}\ndate: 2020-01-01\ntags: [habits]\n---\n\n{' '.join(spoken)}"
+            owner.write(f"site/content/posts/{number}.md", post)
+        owner.configure(paste_channels=["x", "linkedin"], blog_url="https://blog.example")
         if "ANTHROPIC_API_KEY" in os.environ:
             owner.write(".env", "")
             owner.say(note)
             calls = [entry for entry in owner.app.memory.trace.of_piece(1) if entry.model]
             print(f"Measured: {len(calls)} calls, ${sum(entry.cost for entry in calls):.3f}")
         else:
-            estimate_a_piece(owner, note)
+            estimate_a_piece(owner, models, note, story)
             estimate_a_turn(owner)
 
 

@@ -14,7 +14,7 @@ from memory.conversation import Conversation
 from memory.messages import Message
 
 if TYPE_CHECKING:
-    from crew.chat.similarity import Embeds, Similarity
+    from crew.text.similarity import Embeds, Similarity
 
 MENTION = re.compile(r"\s*@([\w-]+)[\s:,]*")
 LONG_NOTE_WORDS = 40
@@ -75,7 +75,7 @@ class Router:
         return Route(_mentioned(name, roster), f"like its example “{example}” (score {score:.2f}){caveat}")
 
     def _similarity(self, roster: Roster) -> "Similarity":
-        from crew.chat.similarity import Similarity
+        from crew.text.similarity import Similarity
 
         if self._fitted is None or self._fitted[0] is not roster:
             examples = {agent.name: [agent.goal, *agent.examples] for agent in roster.agents}

@@ -17,7 +17,7 @@ from integrations.errors import ServiceError
 from memory.records import Piece
 
 if TYPE_CHECKING:
-    from crew.chat.similarity import Embeds, Similarity
+    from crew.text.similarity import Embeds, Similarity
 
 EXAMPLES = SHIPPED / "requests.yaml"
 MOST_NAMES = 4
@@ -93,7 +93,7 @@ def may_be_two(first: Request, second: Request, whole: Request) -> bool:
 
 @lru_cache(maxsize=2)
 def _fitted(menu: tuple[tuple[str, str], ...], embedder: "Embeds | None") -> "Similarity":
-    from crew.chat.similarity import Similarity
+    from crew.text.similarity import Similarity
 
     examples = yaml.load(EXAMPLES.read_text(encoding="utf-8"), yaml.CSafeLoader)
     return Similarity({name: [line, *examples.get(name, [])] for name, line in menu}, embedder, keep=True)

@@ -9,7 +9,7 @@ from text_to_num import alpha2digit
 MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september"]
 MONTHS += ["october", "november", "december"]
 SPELT_LANGUAGES = ("de", "es", "fr", "it", "nl", "pt")
-COUNTS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9}
+COUNTS = {"a": 1, "an": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "seven": 7, "nine": 9}
 PARTS = {"third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
 NAMED = {"dozen": "12", "fortnight": "2 weeks", "fiver": "£5", "tenner": "£10", "grand": "1000"}
 LONG_TIMES = "minute|hour|day|week|month|year"

@@ -77,7 +77,7 @@ class LocalCheck:
         cites = [number for number in sentence.cites if number in excerpts]
         if found.is_derived:
             return Verdict("derived", cites)
-        is_own = is_typed or (cites and all(excerpts[number].is_owners for number in cites))
+        is_own = is_typed or all(excerpts[number].is_owners for number in cites)
         return Verdict("own" if is_own else "sourced", cites)
 
     def _weighed(self, fault: Fault, text: str, found: Comparison) -> Fault:

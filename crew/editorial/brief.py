@@ -1,6 +1,6 @@
 """Separates what to say from how to say it, and from what was never meant for the article.
 
-A model gives each sentence a kind, and so cannot alter one. Whatever else it finds must be in the owner's words.
+A large model gives each sentence a kind, and so cannot alter one. Whatever else it finds must be in the owner's words.
 """
 
 import re
@@ -13,6 +13,8 @@ from pydantic import BaseModel, Field, create_model
 from crew.checking.figures import figures
 from crew.checking.sentences import sentences_by_line
 from crew.checking.specifics import specifics
+from crew.editorial.dictation.sorting import SentenceIs, Sorter
+from crew.editorial.dictation.tidying import Dictation
 from crew.team.prompting import Prompt
 from crew.team.staff import Job, Staff
 from crew.text.language import LANGUAGES, URL, content_roots, coverage, detect_language, quote_from, word_count
@@ -39,25 +41,29 @@ LARGEST_SHARE_OF_ASIDES = 1 / 3
 Kind = Literal["content", "instruction", "aside", "off the record"]
 
 
-class Reading(BaseModel):
+KINDS: dict[SentenceIs, Kind] = {"story": "content", "request": "instruction", "errand": "aside"}
+SORTER = "You sort sentences."
+
+
+class Gist(BaseModel):
     title: str
     queries: list[str] = Field(json_schema_extra={"maxItems": MOST_QUERIES})
+    subject: str
+
+
+class Reading(Gist):
     web_queries: list[str] = Field(json_schema_extra={"maxItems": MOST_QUERIES})
     entities: list[str] = Field([], json_schema_extra={"maxItems": MOST_QUERIES})
-    subject: str
 
 
 @dataclass(frozen=True)
 class Sorting:
     reading: Reading
+    sentences: list[str]
     # One for each sentence.
     kinds: list[Kind]
     # Asides and instructions that are only a part of a sentence.
     parts: dict[str, Kind]
-
-
-class SecondLook(BaseModel):
-    sentence_is: Literal["story", "request", "errand"]
 
 
 class Wishes(BaseModel):
@@ -69,13 +75,13 @@ class Wishes(BaseModel):
     just_write: bool
 
 
-def make_brief(said: str, given: Brief, usual_languages: Sequence[str], staff: Staff, job: Job) -> Brief:
+def make_brief(said: str, given: Brief, usual_languages: Sequence[str], sorter: Sorter) -> Brief:
     """`given` holds what was known when the piece was started."""
     spoken = [] if said == given.subject else spoken_sentences(said)
     brief, wishes = given.as_commissioned(), None
     if spoken or brief.subject:
-        brief, wishes = _sorted(spoken, brief, staff, job)
-    return with_wishes(brief, said, usual_languages, staff, job, wishes)
+        brief, wishes = _sorted(spoken, brief, sorter)
+    return with_wishes(brief, said, usual_languages, sorter.staff, sorter.job, wishes)
 
 
 def with_wishes(
@@ -119,13 +125,14 @@ def spoken_sentences(said: str) -> list[str]:
     return [sentence for sentence in found if word_count(URL.sub("", sentence))]
 
 
-def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> tuple[Brief, Wishes | None]:
-    trusted = staff.profile(job).sorts_reliably
-    task = staff.prompts("brief", brief=replace(brief, points=spoken))
-    sorting = (_by_labels if trusted else _by_quotes)(spoken, task, staff, job)
+def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wishes | None]:
+    trusted = sorter.staff.profile(sorter.job).sorts_reliably
+    task = sorter.staff.prompts("brief", brief=replace(brief, points=spoken))
+    is_english = detect_language(" ".join(spoken)) == "en"
+    sorting = (_by_labels if trusted else _by_examples if is_english else _by_quotes)(spoken, task, sorter)
     reading = sorting.reading
     parts: dict[Kind, list[str]] = {"content": [], "instruction": [], "aside": []}
-    for sentence, kind in zip(spoken, sorting.kinds, strict=False):
+    for sentence, kind in zip(sorting.sentences, sorting.kinds, strict=False):
         for words, its_kind in sorting.parts.items():
             if part := quote_from(sentence, words):
                 parts[its_kind].append(part)
@@ -134,6 +141,8 @@ def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> tuple[Br
                 )
         if word_count(sentence):
             parts["aside" if kind == "off the record" else kind].append(sentence)
+    if not (trusted or is_english):
+        parts["content"] = Dictation(sorter).in_any_language(parts["content"])
     brief = replace(
         brief,
         title=reading.title.strip(' "“”#.'),
@@ -153,7 +162,8 @@ def _sorted(spoken: list[str], brief: Brief, staff: Staff, job: Job) -> tuple[Br
     return replace(brief, **for_the_web), getattr(reading, "wishes", None)
 
 
-def _by_labels(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorting:
+def _by_labels(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
+    staff, job = sorter.staff, sorter.job
     one_each = Field(json_schema_extra={"minItems": len(spoken), "maxItems": len(spoken)})
     a_few = Field([], json_schema_extra={"maxItems": 10})
     within: dict[str, Any] = dict.fromkeys(["leave_out", "instructions_within"], (list[str], a_few))
@@ -163,16 +173,31 @@ def _by_labels(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorti
     reading: Any = staff.ask_for(schema, job, task, 450 + 6 * len(spoken), staff.prompts.examples("brief"))
     parts: dict[str, Kind] = dict.fromkeys(reading.leave_out, "aside")
     parts |= dict.fromkeys(reading.instructions_within, "instruction")
-    return Sorting(reading, reading.kinds + ["content"] * len(spoken), parts)
+    return Sorting(reading, spoken, reading.kinds + ["content"] * len(spoken), parts)
 
 
-def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorting:
+def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
+    """For a small model and a note in English. The sentences that it returns have been tidied."""
+    schema = create_model("Gist", __base__=Gist, off_the_record=(list[str], _copied_from(spoken)))
+    gist: Any = sorter.staff.ask_for(schema, sorter.job, task, 500, sorter.staff.prompts.examples("gist"), SORTER)
+    private = [sentence for sentence in spoken if sentence in gist.off_the_record]
+    found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
+    kinds: list[Kind] = [KINDS[kind] for _, kind in found] + [KINDS["errand"]] * len(private)
+    reading = Reading(title=gist.title, queries=gist.queries, subject=gist.subject, web_queries=[], entities=[])
+    return Sorting(reading, [*(text for text, _ in found), *private], kinds, {})
+
+
+def _copied_from(spoken: list[str]) -> Any:
+    return Field(json_schema_extra={"maxItems": MOST_QUOTED, "items": {"enum": [*dict.fromkeys(spoken or [""])]}})
+
+
+def _by_quotes(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     """A small model loses count in a list of labels, so it copies the few sentences that are not content."""
+    staff, job = sorter.staff, sorter.job
     names: dict[str, Kind] = {"off_the_record": "off the record", "instructions": "instruction", "asides": "aside"}
-    copied: dict[str, Any] = {"maxItems": MOST_QUOTED, "items": {"enum": list(dict.fromkeys(spoken)) or [""]}}
-    lists: dict[str, Any] = dict.fromkeys(
-        ["instructions", "asides", "off_the_record"], (list[str], Field(json_schema_extra=copied))
-    )
+    lists: dict[str, Any] = {
+        name: (list[str], _copied_from(spoken)) for name in ("instructions", "asides", "off_the_record")
+    }
     schema = create_model("Reading", __base__=Reading, **lists)
     reading = staff.ask_for(schema, job, task, 900, staff.prompts.examples("brief_quoting"))
     kinds: list[Kind] = [
@@ -181,7 +206,7 @@ def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorti
     ]
 
     def second_look(number: int) -> str:
-        return what_it_is(spoken[number], staff, job)
+        return sorter.by_the_model(spoken[number])
 
     # It fills those lists even where nothing fits, and overlooks errands. It judges one sentence alone better.
     unmarked = [number for number, kind in enumerate(kinds) if kind == "content" and _stands_apart(number, spoken)]
@@ -189,13 +214,7 @@ def _by_quotes(spoken: list[str], task: Prompt, staff: Staff, job: Job) -> Sorti
         kinds = ["content" if kind == marked and second_look(n) == "story" else kind for n, kind in enumerate(kinds)]
     for number in sorted(unmarked, key=lambda number: word_count(spoken[number]))[:MOST_QUOTED]:
         kinds[number] = "aside" if second_look(number) == "errand" else "content"
-    return Sorting(reading, _with_believable_asides(kinds, spoken, reading.title), {})
-
-
-def what_it_is(sentence: str, staff: Staff, job: Job) -> str:
-    """A "story", a "request" or an "errand"."""
-    task, examples = staff.prompts("instruction", sentence=sentence), staff.prompts.examples("instruction")
-    return staff.ask_for(SecondLook, job, task, 150, examples, system="You sort sentences.").sentence_is
+    return Sorting(reading, spoken, _with_believable_asides(kinds, spoken, reading.title), {})
 
 
 def _stands_apart(number: int, spoken: list[str]) -> bool:

@@ -12,6 +12,7 @@ from crew.checking.notation import Notation
 from crew.checking.sentences import plain
 from crew.editorial.angles import present_angles, propose_angles, wants_angles
 from crew.editorial.brief import make_brief, with_wishes
+from crew.editorial.dictation.sorting import Sorter
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.gathering import Gatherer
@@ -96,7 +97,9 @@ class Pipeline:
             instructed = Brief(instructions=[piece.said] if piece.said else [])
             brief = with_wishes(instructed, piece.own_draft, self.languages, self.staff, job)
         else:
-            brief = make_brief(piece.said, piece.brief, self.languages, self.staff, job)
+            brief = make_brief(
+                piece.said, piece.brief, self.languages, Sorter(self.staff, job, self.posts.library.embedder)
+            )
         columns = {"brief": brief, "title": brief.title or piece.title, "language": brief.languages[0]}
         self.memory.pieces.move(piece, State.RESEARCHING, **columns)
         return None

@@ -24,7 +24,6 @@ TRACED: dict[SentenceKind, str] = {
     "own": "your own",
     "sourced": "from what was read",
     "derived": "worked out",
-    "general": "on your word",
 }
 OWN_WORDS = "These are your own words, so they were not checked."
 WITH_CHANNELS = " **Approve all** adds the channels; or approve them by name."
@@ -199,6 +198,7 @@ def checks_on(version: Version) -> str:
     flagged = {finding.sentence for finding in version.findings}
     texts = [sentence.text for sentence in sentences(version.body) if not sentence.is_heading]
     counts = Counter(version.kind_of(text) for text in texts if text not in flagged)
+    counts["own"] += counts.pop("general", 0)
     traced, open_ones = sum(counts[kind] for kind in TRACED), sum(text in flagged for text in texts)
     kinds = ", ".join(f"{counts[kind]} {name}" for kind, name in TRACED.items() if counts[kind])
     tally = f"{traced} of {plural(traced + open_ones, 'factual sentence')} traced to a source" + (

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import astuple
-from typing import Any
+from typing import Any, cast
 
 import anthropic
 import httpx2
@@ -61,7 +61,10 @@ class Claude:
 
     def _stream(self, request: Request, messages: list[Any], on_text: OnText) -> Message:
         options: dict[str, Any] = {}
+        system: dict[str, Any] = {"type": "text", "text": request.system}
         if request.tools:
+            # Writing to the cache costs extra, and only a turn with tools is ever read from it again.
+            options["cache_control"] = system["cache_control"] = {"type": "ephemeral"}
             options["tools"] = [_tool(tool["function"]) for tool in request.tools]
         if request.schema:
             # Not output_format: that raises on a cut-off answer before its usage can be recorded.
@@ -71,8 +74,7 @@ class Claude:
             with self._client.messages.stream(
                 model=self.name,
                 max_tokens=request.max_tokens + self.thinking_tokens,
-                system=[{"type": "text", "text": request.system, "cache_control": {"type": "ephemeral"}}],
-                cache_control={"type": "ephemeral"},
+                system=[cast(Any, system)],
                 messages=messages,
                 **options,
             ) as stream:

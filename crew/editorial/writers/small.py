@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, create_model
 from crew.checking.citing import cite
 from crew.checking.evidence import evidence_in
 from crew.checking.sentences import plain, rewrite, sentences, with_marks
+from crew.editorial.dictation.tidying import COPY_EDITOR, copy_edited
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
 from crew.editorial.repair import corrections
@@ -17,13 +18,12 @@ from crew.editorial.research import SUBJECT
 from crew.editorial.shortening import cut_to, prose_words
 from crew.editorial.tidying import is_meta, tidy_section
 from crew.editorial.writers.commission import Commission, language_of
-from crew.editorial.writers.dictation import COPY_EDITOR, Dictation
 from crew.editorial.writers.paragraphs import in_paragraphs, phrases_of
 from crew.editorial.writers.reporting import report_on
 from crew.editorial.writers.section_revision import revise_by_section
 from crew.learning.house_style import HouseStyle
 from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, coverage, shorten, word_count
+from crew.text.language import content_roots, coverage, detect_language, shorten, word_count
 from memory.records import Excerpt, Finding
 from memory.work import Brief
 
@@ -52,8 +52,9 @@ class SmallWriter:
         if commission.basis:
             return Draft(commission.basis.title, f"{commission.basis.title}\n\n{commission.basis.description}")
         said = [excerpt for excerpt in excerpts if excerpt.is_owners and excerpt.title != SUBJECT]
-        dictation = Dictation(self.staff, self.job, " ".join(excerpt.text for excerpt in said))
-        story = dictation.tidied()
+        story = " ".join(excerpt.text for excerpt in said)
+        if detect_language(story, self.job.language) != self.job.language:
+            story = " ".join(copy_edited(e.text, language_of(self.job), self.staff, self.job) for e in said)
         if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:
             story = cut_to(story, brief.words, dict.fromkeys(content_roots(story), 1))
         paragraphs = self._with_headings(in_paragraphs(story)) if story else []
@@ -62,8 +63,9 @@ class SmallWriter:
         others = [excerpt for excerpt in excerpts if excerpt.kind in ("web", "forward", *["post"] * bool(brief.posts))]
         parts = [own, *_from_notes(excerpts, story, room), *report_on(others, self.staff, self.job)]
         body = "\n\n".join(filter(None, parts))
-        notes = [f"I also left out “{aside}”" for aside in dictation.asides] + self._what_it_lacks(body, brief)
-        return Draft(self._title(brief, plain(own or body), others), body, note=" ".join(notes))
+        return Draft(
+            self._title(brief, plain(own or body), others), body, note=" ".join(self._what_it_lacks(body, brief))
+        )
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
         return revise_by_section(draft, request, excerpts, self.staff, self.job)

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crew.checking.sentences import plain
-from crew.editorial.writers.holding import held
+from crew.editorial.dictation.holding import held
 from crew.text.language import content_roots
 from tests.fakes.models import reading, wishes
 from tests.owner import NOTE
@@ -30,17 +30,16 @@ def copying(request):
         ("It works, I think, for small teams.", "It works for small teams.", "It works, I think, for small teams."),
         ("It cost twelve grand.", "It cost $12,000.", "It cost twelve grand."),
         ("It was hot in there.", "It was a gentle heat. Happy baking!", "It was hot in there."),
-        ("It rose and, hang on, that's the bus, it fell.", "It rose, and it fell.", "It rose, and it fell."),
     ],
 )
 def test_an_edit_is_held_to_what_was_said(said, edited, kept):
-    assert held(said, edited, lambda words: "bus" in words) == kept
+    assert held(said, edited) == kept
 
 
 @given(st.lists(st.sampled_from([*NOTE.split(), "never", "delicious", "240", "not"])).map(" ".join))
 def test_no_edit_adds_or_loses_a_word_that_means_something(edited):
     said = NOTE.removeprefix("Um, ").replace("Oh, ", "")
-    assert content_roots(held(said, edited, lambda words: False)) == content_roots(said)
+    assert content_roots(held(said, edited)) == content_roots(said)
 
 
 def test_the_post_is_what_was_said_and_then_the_note_whole(small_model_owner, models):

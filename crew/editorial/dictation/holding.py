@@ -2,11 +2,10 @@
 
 import difflib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from crew.checking.amounts import in_digits
-from crew.checking.figures import figures
 from crew.text.language import lemma, words
 
 # What may come and go with no change of meaning. Any other word must be in both texts.
@@ -29,17 +28,12 @@ class Change(NamedTuple):
     is_sound: bool
 
 
-def held(said: str, edited: str, is_an_aside: Callable[[str], bool]) -> str:
-    """`is_an_aside` is asked about any other words that the edit leaves out."""
+def held(said: str, edited: str) -> str:
     a, b = said.split(), edited.split()
     changes = []
     for tag, a_start, a_end, b_start, b_end in difflib.SequenceMatcher(None, _keys(a), _keys(b), False).get_opcodes():
         gone, come, around = a[a_start:a_end], b[b_start:b_end], (a[:a_start], a[a_end:])
         is_sound = tag == "equal" or _is_harmless(gone, come, *around)
-        # A figure is never an aside: it may be the correction of a slip.
-        may_be_an_aside = len(gone) > 2 and not _meaning(come) and not figures(" ".join(gone))
-        if not is_sound and may_be_an_aside and _stands_alone(around[0], gone):
-            is_sound = is_an_aside(" ".join(gone))
         changes.append(Change(gone, come, tag == "equal", is_sound))
     kept = [token for sentence in _by_sentence(changes) for token in _mended(sentence)]
     return with_capitals(" ".join(kept))
@@ -112,12 +106,6 @@ def _meaning(tokens: Sequence[str]) -> list[str]:
 
 def _keys(tokens: Sequence[str]) -> list[str]:
     return [token.lower().replace("’", "'").strip(".,;:!?\"“”'()…—–-") or token for token in tokens]
-
-
-def _stands_alone(before: list[str], gone: list[str]) -> bool:
-    """A clause of its own, as far as the punctuation shows."""
-    is_punctuated = any(not token[-1].isalnum() for token in (*before, *gone))
-    return not is_punctuated or not gone[-1][-1].isalnum()
 
 
 def with_capitals(text: str) -> str:
