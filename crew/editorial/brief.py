@@ -42,6 +42,7 @@ Kind = Literal["content", "instruction", "aside", "off the record"]
 
 
 KINDS: dict[SentenceIs, Kind] = {"story": "content", "request": "instruction", "errand": "aside"}
+MAY_BE_SECRET, SECRET = 0.15, 0.4
 SORTER = "You sort sentences."
 
 
@@ -178,9 +179,15 @@ def _by_labels(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
 
 def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     """For a small model and a note in English. The sentences that it returns have been tidied."""
-    schema = create_model("Gist", __base__=Gist, off_the_record=(list[str], _copied_from(spoken)))
-    gist: Any = sorter.staff.ask_for(schema, sorter.job, task, 500, sorter.staff.prompts.examples("gist"), SORTER)
-    private = [sentence for sentence in spoken if sentence in gist.off_the_record]
+    # Asked what is off the record, it names something even where nothing is. So it chooses only near a sign of that.
+    secrecy = list(map(sorter.secrecy, spoken))
+    signs = [number for number, score in enumerate(secrecy) if score > MAY_BE_SECRET]
+    near = [sentence for number, sentence in enumerate(spoken) if any(abs(number - sign) <= 2 for sign in signs)]
+    secrets: dict[str, Any] = {"off_the_record": (list[str], _copied_from(near))} if near else {}
+    examples = sorter.staff.prompts.examples("gist")
+    gist = sorter.staff.ask_for(create_model("Gist", __base__=Gist, **secrets), sorter.job, task, 500, examples, SORTER)
+    named = getattr(gist, "off_the_record", [])
+    private = [sentence for sentence, score in zip(spoken, secrecy, strict=True) if sentence in named or score > SECRET]
     found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
     kinds: list[Kind] = [KINDS[kind] for _, kind in found] + [KINDS["errand"]] * len(private)
     reading = Reading(title=gist.title, queries=gist.queries, subject=gist.subject, web_queries=[], entities=[])

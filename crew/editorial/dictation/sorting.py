@@ -30,10 +30,17 @@ class Sorter:
     embedder: "Embeds | None"
 
     def in_english(self, sentence: str) -> SentenceIs:
-        scores = {likeness.name: likeness.score for likeness in _fitted(self.embedder).rank(sentence)}
+        scores = self._scores(sentence)
         kind: SentenceIs = "errand" if scores["errand"] > scores["request"] else "request"
         lead = scores[kind] - scores["story"]
         return kind if lead > SURE or (lead > POSSIBLE and self.by_the_model(sentence) == kind) else "story"
+
+    def secrecy(self, sentence: str) -> float:
+        """How like it is to saying that something must not be published."""
+        return self._scores(sentence)["secret"]
+
+    def _scores(self, sentence: str) -> dict[str, float]:
+        return {likeness.name: likeness.score for likeness in _fitted(self.embedder).rank(sentence)}
 
     def by_the_model(self, sentence: str) -> SentenceIs:
         task, examples = (

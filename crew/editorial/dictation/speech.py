@@ -29,6 +29,7 @@ INTERRUPTION = re.compile(
     r"(?i)\b(?:oh|ooh|hang on|hold on|sorry|thanks|thank you|please|wait|never mind|excuse me|one sec\w*|hello|bye"
     r"|where did i|where's my|that's (?:the|my) \w+ going)\b"
 )
+RESUMING = re.compile(r"(?i)\b(?:never mind|anyway|where was i|sorry about that|sorry)\b[,?]? ")
 LONGEST_SENTENCE = 32
 
 
@@ -40,11 +41,14 @@ def without_stumbles(text: str) -> str:
 
 
 def without_slips(said: str, edited: str) -> str:
-    """A model that keeps only one of the two has taken it for a slip. It often keeps the wrong one."""
+    """If the speaker only hesitates, it is a slip where the edit keeps one of the two. That is often the wrong one."""
 
     def corrected(slip: re.Match[str]) -> str:
         wrong, right = (re.escape(slip[part]) for part in ("wrong", "right"))
-        if "sorry" not in slip[0] and re.search(rf"(?i)\b{wrong}\W+(?:\w+\W+){{0,6}}{right}\b", edited):
+        is_owned = re.search(r"(?i)\b(?:sorry|no|i mean|it was)\b", slip[0]) or re.match(
+            r", it was", slip.string[slip.end() :]
+        )
+        if not is_owned and re.search(rf"(?i)\b{wrong}\W+(?:\w+\W+){{0,6}}{right}\b", edited):
             return slip[0]
         is_repeated = slip["tail"] and slip.string[slip.end() :].startswith(" " + slip["tail"].split()[0])
         return slip["right"] + ("" if is_repeated else slip["tail"])

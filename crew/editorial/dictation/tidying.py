@@ -55,7 +55,10 @@ class Dictation:
         clauses = list(filter(None, CLAUSE.findall(sentence)))
         for start in (n for n, clause in enumerate(clauses) if speech.INTERRUPTION.search(clause)):
             for end in range(min(len(clauses), start + LONGEST_INTERRUPTION), start, -1):
-                words, rest = "".join(clauses[start:end]), "".join([*clauses[:start], *clauses[end:]])
+                words, rest = (
+                    "".join(clauses[start:end]),
+                    "".join(clauses[:start]) + speech.RESUMING.sub("", "".join(clauses[end:]), 1),
+                )
                 is_whole = end == start + 1 or self.sorter.in_english(clauses[end - 1]) == "errand"
                 if (
                     rest

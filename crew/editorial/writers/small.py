@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, create_model
 
 from crew.checking.citing import cite
 from crew.checking.evidence import evidence_in
-from crew.checking.sentences import plain, rewrite, sentences, with_marks
+from crew.checking.sentences import Sentence, plain, rewrite, sentences, with_marks
 from crew.editorial.dictation.tidying import COPY_EDITOR, copy_edited
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
@@ -55,6 +55,9 @@ class SmallWriter:
         story = " ".join(excerpt.text for excerpt in said)
         if detect_language(story, self.job.language) != self.job.language:
             story = " ".join(copy_edited(e.text, language_of(self.job), self.staff, self.job) for e in said)
+        # An opening that only names the subject has become the title.
+        first, *rest = sentences(story) or [Sentence(0, 0, "")]
+        story = story[rest[0].start :] if rest and content_roots(first.text) == content_roots(brief.title) else story
         if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:
             story = cut_to(story, brief.words, dict.fromkeys(content_roots(story), 1))
         paragraphs = self._with_headings(in_paragraphs(story)) if story else []

@@ -66,9 +66,9 @@ def test_the_post_is_what_was_said_and_then_the_note_whole(small_model_owner, mo
             "It made seven thousand a year.",
         ),
         (
-            "I asked for three, no, four would not do.",
-            "I asked for three; no, four would not do.",
-            "I asked for three; no, four would not do.",
+            "I asked for three, uh, four would not do.",
+            "I asked for three; four would not do.",
+            "I asked for three; four would not do.",
         ),
     ],
 )
