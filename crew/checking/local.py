@@ -17,7 +17,7 @@ from crew.checking.kinds import (
 )
 from crew.checking.meaning import Meaning, Reading
 from crew.checking.sentences import Sentence
-from crew.checking.specifics import is_in_words, specifics
+from crew.checking.specifics import QUOTATION, is_in_words, specifics
 from crew.checking.verdicts import Fault, Material, Verdict
 from crew.text.language import words
 from integrations.errors import ServiceError
@@ -60,11 +60,16 @@ class LocalCheck:
             return self._without_meaning(sentence, traced)
         if found.is_corrected or (self.is_verbatim(sentence) and not is_typed):
             return traced
-        if not (is_a_statement(text) or specifics(text) or is_an_experience(text)):
+        is_a_claim = is_a_statement(text) or bool(specifics(text)) or is_an_experience(text)
+        # An opinion or a piece of advice can still be the owner's, turned round.
+        may_be_turned = share_in(text, found.lines) >= TOLD and not text.endswith("?")
+        reading = self._read(text, found.lines) if is_a_claim or may_be_turned else None
+        if reading and reading.may_be_contradicted and not found.is_derived:
+            fault = Fault("meaning", CONTRADICTED, closest_line(text, found.lines))
+            doubt = replace(fault, reason="its source may say otherwise", severity="doubt")
+            return replace(traced, faults=[fault if reading.is_contradicted and is_a_claim else doubt])
+        if not is_a_claim:
             return traced if share_in(text, found.lines) >= DRAWN_FROM else Verdict("none")
-        reading = self._read(text, found.lines)
-        if reading and reading.is_contradicted and not found.is_derived:
-            return replace(traced, faults=[Fault("meaning", CONTRADICTED, closest_line(text, found.lines))])
         return traced if is_typed or found.is_derived else self._by_meaning(sentence, found, reading, traced)
 
     def is_verbatim(self, sentence: Sentence) -> bool:
@@ -143,4 +148,7 @@ def _is_imagined(fault: Fault, text: str, found: Comparison) -> bool:
         return False
     quotation = fault.missing.text
     shared = share_in(quotation, found.lines)
-    return not reports_speech(text) and (shared < DRAWN_FROM or shared * len(roots_of(quotation)) < 3)
+    is_like_one = shared >= DRAWN_FROM and (
+        shared * len(roots_of(quotation)) > 2 or any(map(QUOTATION.search, found.lines))
+    )
+    return not (reports_speech(text) or is_like_one)

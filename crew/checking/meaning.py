@@ -12,6 +12,7 @@ from memory.caches import Caches
 # A logistic regression, fitted on half of the public claims: see docs/performance.md.
 ENTAILMENT_WEIGHT, COVERAGE_WEIGHT, BIAS = 0.2, 3.77, -1.34
 SURE_CONTRADICTION = 0.9
+LIKELY_CONTRADICTION = 0.5
 LEAST_SHARED = 0.5
 
 
@@ -33,6 +34,10 @@ class Reading:
     def is_contradicted(self) -> bool:
         """The model also takes a sentence on another subject for a contradiction."""
         return self.contradiction >= SURE_CONTRADICTION and self.shared >= LEAST_SHARED
+
+    @property
+    def may_be_contradicted(self) -> bool:
+        return self.contradiction >= LIKELY_CONTRADICTION and self.shared >= LEAST_SHARED / 2
 
     @property
     def is_supported(self) -> bool:

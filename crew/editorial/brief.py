@@ -42,7 +42,7 @@ Kind = Literal["content", "instruction", "aside", "off the record"]
 
 
 KINDS: dict[SentenceIs, Kind] = {"story": "content", "request": "instruction", "errand": "aside"}
-MAY_BE_SECRET, SECRET = 0.15, 0.4
+MAY_BE_SECRET, SECRET = 0.38, 0.45
 SORTER = "You sort sentences."
 
 
@@ -182,7 +182,7 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     # Asked what is off the record, it names something even where nothing is. So it chooses only near a sign of that.
     secrecy = list(map(sorter.secrecy, spoken))
     signs = [number for number, score in enumerate(secrecy) if score > MAY_BE_SECRET]
-    near = [sentence for number, sentence in enumerate(spoken) if any(abs(number - sign) <= 2 for sign in signs)]
+    near = [sentence for number, sentence in enumerate(spoken) if any(abs(number - sign) <= 1 for sign in signs)]
     secrets: dict[str, Any] = {"off_the_record": (list[str], _copied_from(near))} if near else {}
     examples = sorter.staff.prompts.examples("gist")
     gist = sorter.staff.ask_for(create_model("Gist", __base__=Gist, **secrets), sorter.job, task, 500, examples, SORTER)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 EXAMPLES = SHIPPED / "sentences.yaml"
 # How far a sentence must be ahead of "story" for the examples alone to decide, and for the model to be asked.
 SURE, POSSIBLE = 0.45, 0.0
+# A few words say that something is secret, and the rest of a long sentence would drown them.
+STRETCH = 6
 SentenceIs = Literal["story", "request", "errand"]
 
 
@@ -37,7 +39,11 @@ class Sorter:
 
     def secrecy(self, sentence: str) -> float:
         """How like it is to saying that something must not be published."""
-        return self._scores(sentence)["secret"]
+        words = sentence.split()
+        stretches = (
+            " ".join(words[start : start + STRETCH]) for start in range(0, max(1, len(words) - 2), STRETCH // 2)
+        )
+        return max(self._scores(stretch)["secret"] for stretch in (sentence, *stretches))
 
     def _scores(self, sentence: str) -> dict[str, float]:
         return {likeness.name: likeness.score for likeness in _fitted(self.embedder).rank(sentence)}
