@@ -42,7 +42,7 @@ Kind = Literal["content", "instruction", "aside", "off the record"]
 
 
 KINDS: dict[SentenceIs, Kind] = {"story": "content", "request": "instruction", "errand": "aside"}
-MAY_BE_SECRET, SECRET = 0.38, 0.45
+MAY_BE_SECRET, SECRET = 0.38, 0.43
 SORTER = "You sort sentences."
 
 
