@@ -36,6 +36,7 @@ class KeepIdea(OtherStart):
     commands = (Command("idea", "keep an idea for later", ("{idea}",)),)
     menu = "wants an idea noted down for later, and not written now"
 
+    idea: str | None = Field(None, description="Its subject in a few words, by which it will be listed.")
     skip_angles: Hidden[bool] = False
     until: str = UNTIL
 
@@ -111,8 +112,9 @@ class PitchFromNotes(Action):
         room = 2 * desk.staff.profile(job).digest_characters // len(notes)
         call.seen.notes_behind += [note.full_place for note in notes]
         digests = [(note.title, shorten(desk.library.text_of(note), room)) for note in notes]
+        covered = [post.title for post in desk.posts.everything()[:30]]
         task = desk.staff.prompts(
-            "pitch_notes", notes=digests, posts=[post.title for post in desk.posts.everything()[:30]]
+            "pitch_notes", notes=digests, posts=covered + [piece.title for piece in _under_way(desk) if piece.title]
         )
         answer = desk.staff.ask_for(Pitches, job, task, 400).pitches
         lines, buttons = [], []
@@ -141,11 +143,16 @@ class WriteFromNote(Action):
         return desk.assignments.start(Material(self.idea, brief=brief, notes=[self.place]), call.message)
 
 
+def _under_way(desk: Desk) -> list[Piece]:
+    return desk.memory.pieces.in_state(*{*OPEN, State.PARKED, State.RELEASING})
+
+
 def _uncovered(desk: Desk) -> list[Entry]:
     """The latest, however old, if few are recent."""
     notes = sorted(desk.library.entries(NOTES), key=lambda note: note.changed, reverse=True)[: 3 * MOST_NOTES]
     recent = [note for note in notes if note.changed >= f"{desk.now() - RECENT:%Y-%m-%d}"]
     used = {place for _, place in desk.memory.pieces.notes_in_use([State.PUBLISHED])}
+    used |= {place for piece in _under_way(desk) for place in piece.brief.named_sources}
 
     def is_covered(note: Entry) -> bool:
         text = desk.library.text_of(note)

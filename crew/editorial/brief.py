@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, create_model
 from crew.checking.figures import figures
 from crew.checking.sentences import sentences_by_line
 from crew.checking.specifics import specifics
-from crew.editorial.dictation.sorting import SentenceIs, Sorter
+from crew.editorial.dictation.sorting import SORTER, SentenceIs, Sorter
 from crew.editorial.dictation.tidying import Dictation
 from crew.team.prompting import Prompt
 from crew.team.staff import Job, Staff
@@ -42,8 +42,6 @@ Kind = Literal["content", "instruction", "aside", "off the record"]
 
 
 KINDS: dict[SentenceIs, Kind] = {"story": "content", "request": "instruction", "errand": "aside"}
-MAY_BE_SECRET, SECRET = 0.38, 0.43
-SORTER = "You sort sentences."
 
 
 class Gist(BaseModel):
@@ -180,14 +178,11 @@ def _by_labels(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
 def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     """For a small model and a note in English. The sentences that it returns have been tidied."""
     # Asked what is off the record, it names something even where nothing is. So it chooses only near a sign of that.
-    secrecy = list(map(sorter.secrecy, spoken))
-    signs = [number for number, score in enumerate(secrecy) if score > MAY_BE_SECRET]
-    near = [sentence for number, sentence in enumerate(spoken) if any(abs(number - sign) <= 1 for sign in signs)]
-    secrets: dict[str, Any] = {"off_the_record": (list[str], _copied_from(near))} if near else {}
-    examples = sorter.staff.prompts.examples("gist")
-    gist = sorter.staff.ask_for(create_model("Gist", __base__=Gist, **secrets), sorter.job, task, 500, examples, SORTER)
-    named = getattr(gist, "off_the_record", [])
-    private = [sentence for sentence, score in zip(spoken, secrecy, strict=True) if sentence in named or score > SECRET]
+    signs = [number for number, sentence in enumerate(spoken) if sorter.says_it_is_secret(sentence)]
+    near = [sentence for number, sentence in enumerate(spoken) if any(abs(number - sign) == 1 for sign in signs)]
+    schema = create_model("Gist", __base__=Gist, off_the_record=(list[str], _copied_from(near)))
+    gist: Any = sorter.staff.ask_for(schema, sorter.job, task, 500, sorter.staff.prompts.examples("gist"), SORTER)
+    private = [sentence for n, sentence in enumerate(spoken) if n in signs or sentence in gist.off_the_record]
     found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
     kinds: list[Kind] = [KINDS[kind] for _, kind in found] + [KINDS["errand"]] * len(private)
     reading = Reading(title=gist.title, queries=gist.queries, subject=gist.subject, web_queries=[], entities=[])
@@ -195,7 +190,12 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
 
 
 def _copied_from(spoken: list[str]) -> Any:
-    return Field(json_schema_extra={"maxItems": MOST_QUOTED, "items": {"enum": [*dict.fromkeys(spoken or [""])]}})
+    return Field(
+        json_schema_extra={
+            "maxItems": min(MOST_QUOTED, len(spoken)),
+            "items": {"enum": [*dict.fromkeys(spoken or [""])]},
+        }
+    )
 
 
 def _by_quotes(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:

@@ -23,6 +23,8 @@ ROUTINE = {
     "grade": {"issues": [], "grade": "A"},
     "suits_channel": {"suits_channel": True, "hours_after_article": 0, "text": "I only baked on Sundays."},
     "says_it_is_off_the_beat": {"says_it_is_off_the_beat": False},
+    "keep_out_of_the_post": {"keep_out_of_the_post": True},
+    "interruption": {"interruption": ""},
     "questions": {"questions": ["Which flour?"]},
     "just_write": {
         "length": "not said",

@@ -1,28 +1,46 @@
 """Whether a sentence belongs in the post. A small model alone takes the heart of a story for an aside."""
 
+import re
 from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Literal
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import yaml
 from pydantic import BaseModel
 
+from crew.checking.figures import figures
+from crew.editorial.dictation.speech import A_LENGTH, INTERRUPTION
 from crew.team.prompting import SHIPPED
 from crew.team.staff import Job, Staff
+from crew.text.language import quote_from, word_count
 
 if TYPE_CHECKING:
     from crew.text.similarity import Embeds, Similarity
 
 EXAMPLES = SHIPPED / "sentences.yaml"
+SORTER = "You sort sentences."
 # How far a sentence must be ahead of "story" for the examples alone to decide, and for the model to be asked.
 SURE, POSSIBLE = 0.45, 0.0
-# A few words say that something is secret, and the rest of a long sentence would drown them.
+# Three words say too little to be judged as lightly.
+FEWEST_WORDS, SURE_OF_A_FEW = 4, 0.7
+# A few words make a sentence secret, and the rest of a long one would drown them.
 STRETCH = 6
+MAY_BE_SECRET = 0.33
+INTERRUPTS, AS_GOOD = 0.2, 0.1
+M = TypeVar("M", bound=BaseModel)
 SentenceIs = Literal["story", "request", "errand"]
 
 
 class SecondLook(BaseModel):
     sentence_is: SentenceIs
+
+
+class Secrecy(BaseModel):
+    keep_out_of_the_post: bool
+
+
+class Interruption(BaseModel):
+    interruption: str
 
 
 @dataclass(frozen=True)
@@ -32,28 +50,63 @@ class Sorter:
     embedder: "Embeds | None"
 
     def in_english(self, sentence: str) -> SentenceIs:
-        scores = self._scores(sentence)
-        kind: SentenceIs = "errand" if scores["errand"] > scores["request"] else "request"
-        lead = scores[kind] - scores["story"]
+        kind, lead = self._other_than_story(sentence)
+        if A_LENGTH.fullmatch(sentence) and lead > POSSIBLE:
+            return "request"
+        if kind == "errand" and _has_a_figure(sentence) and lead < SURE_OF_A_FEW:
+            return "story"
+        if word_count(sentence) < FEWEST_WORDS and not INTERRUPTION.search(sentence):
+            return kind if lead > SURE_OF_A_FEW else "story"
         return kind if lead > SURE or (lead > POSSIBLE and self.by_the_model(sentence) == kind) else "story"
 
-    def secrecy(self, sentence: str) -> float:
-        """How like it is to saying that something must not be published."""
-        words = sentence.split()
-        stretches = (
-            " ".join(words[start : start + STRETCH]) for start in range(0, max(1, len(words) - 2), STRETCH // 2)
-        )
-        return max(self._scores(stretch)["secret"] for stretch in (sentence, *stretches))
-
-    def _scores(self, sentence: str) -> dict[str, float]:
-        return {likeness.name: likeness.score for likeness in _fitted(self.embedder).rank(sentence)}
-
     def by_the_model(self, sentence: str) -> SentenceIs:
-        task, examples = (
-            self.staff.prompts("instruction", sentence=sentence),
-            self.staff.prompts.examples("instruction"),
-        )
-        return self.staff.ask_for(SecondLook, self.job, task, 150, examples, system="You sort sentences.").sentence_is
+        return self._ask(SecondLook, "instruction", sentence).sentence_is
+
+    def says_it_is_secret(self, sentence: str) -> bool:
+        may_be = any(self._scores(words)["secret"] > MAY_BE_SECRET for words in (sentence, *_stretches(sentence)))
+        return may_be and self._ask(Secrecy, "secrecy", sentence).keep_out_of_the_post
+
+    def interruption_in(self, sentence: str) -> str:
+        """Code notices one, the model says where it begins and ends, and the examples must then agree."""
+        if not INTERRUPTION.search(sentence):
+            return ""
+        words = quote_from(sentence, self._ask(Interruption, "interruption", sentence).interruption)
+        # Words lost are worse than an aside left in, so the cut must begin where the speaker breaks off.
+        if not (INTERRUPTION.match(words) and FEWEST_WORDS <= word_count(words) < word_count(sentence)):
+            return ""
+        # The model runs on into the story, so the cut ends at the clause where it is most like an errand.
+        cuts = [words[: comma.start()] for comma in re.finditer(",", words)] + [words]
+        leads_of = {cut: self._other_than_story(cut) for cut in cuts if word_count(cut) >= FEWEST_WORDS}
+        errands = {cut: lead for cut, (kind, lead) in leads_of.items() if kind == "errand" and not _has_a_figure(cut)}
+        best = max(errands.values(), default=0.0)
+        close = [cut for cut, lead in errands.items() if lead > max(best - AS_GOOD, INTERRUPTS)]
+        return close[-1] if close else ""
+
+    def _other_than_story(self, text: str) -> tuple[SentenceIs, float]:
+        scores = self._scores(text)
+        kind: SentenceIs = "errand" if scores["errand"] > scores["request"] else "request"
+        return kind, scores[kind] - scores["story"]
+
+    def _scores(self, text: str) -> dict[str, float]:
+        return _scores(text, self.embedder)
+
+    def _ask(self, schema: type[M], examples: str, sentence: str) -> M:
+        task = self.staff.prompts("instruction", sentence=sentence)
+        return self.staff.ask_for(schema, self.job, task, 150, self.staff.prompts.examples(examples), SORTER)
+
+
+def _has_a_figure(words: str) -> bool:
+    return any(figure.value != 1 for figure in figures(words))
+
+
+def _stretches(sentence: str) -> list[str]:
+    words = sentence.split()
+    return [" ".join(words[start : start + STRETCH]) for start in range(0, len(words) - STRETCH // 2, STRETCH // 2)]
+
+
+@lru_cache(maxsize=1000)
+def _scores(text: str, embedder: "Embeds | None") -> dict[str, float]:
+    return {likeness.name: likeness.score for likeness in _fitted(embedder).rank(text)}
 
 
 @cache

@@ -17,18 +17,33 @@ NUMBER_WORDS = (
 )
 NUMBER = rf"(?:a )?[£$€]?(?:\d[\d,.:]*\d|\d|{NUMBER_WORDS})(?:(?:[ -]| and )(?:{NUMBER_WORDS}))*%?"
 DATE = rf"(?:mon|tues|wednes|thurs|fri|satur|sun)days?|{'|'.join(MONTHS)}"
-CATCH = r"(?:,? (?:no|sorry|well|wait|actually|i mean|or rather|make that|tell a lie|it was|it's|u+h+|u+m+)\b)+,? "
+CAUGHT = r",? (?:no|sorry|well|wait|actually|i mean|or rather|make that|tell a lie|u+h+|u+m+)\b"
+CATCH = rf"(?:{CAUGHT})+(?:,? (?:it was|it's))?,? "
+# "No, sorry, one was twenty" starts a new sentence, and corrects nothing to one.
+A_SUBJECT = r"(?!one (?:was|is|of|had|has)\b)"
+OWNED = r"(?:sorry|i mean|i beg your pardon|rather)"
+# What may stand between the slip and its correction.
+TAIL = rf"(?: (?!(?:{NUMBER_WORDS})\b)[a-z']+){{0,5}}?"
+KINDS = ((NUMBER, TAIL), (DATE, ""), (r"(?<=[a-z,] )(?-i:[A-Z][a-z]+)", ""))
+# "Two days, three, sorry", and "two days, no, three".
+FORMS = (rf"[,.] (?P<right>{{0}}), {OWNED}\b", CATCH + r"(?:in |on |at )?" + A_SUBJECT + r"(?P<right>{0})")
 SLIPS = [
     re.compile(
-        rf"(?i)(?<![\w£$€-])(?P<wrong>{kind})\b(?P<tail>{tail}){CATCH}(?:in |on |at )?(?P<right>{kind})(?![\w-])"
+        rf"(?i)(?<![\w£$€-])(?P<wrong>{kind})\b(?P<tail>{tail}){form.replace('{0}', kind)}(?![\w-])"
+        r"(?P<echo>, (?:it's |it was )?(?P=right)(?: did)?(?![\w'-]))?"
     )
-    for kind, tail in ((NUMBER, r"(?: [a-z']+){0,3}?"), (DATE, ""), (r"(?<=[a-z,] )(?-i:[A-Z][a-z]+)", ""))
+    for kind, tail in KINDS
+    for form in FORMS
 ]
 SECOND_THOUGHT = re.compile(r"(?i), (?:no|sorry|or rather|scratch that|tell a lie)\b")
 INTERRUPTION = re.compile(
     r"(?i)\b(?:oh|ooh|hang on|hold on|sorry|thanks|thank you|please|wait|never mind|excuse me|one sec\w*|hello|bye"
-    r"|where did i|where's my|that's (?:the|my) \w+ going)\b"
+    r"|remind me|where did i|where's my|that's (?:the|my) \w+ going)\b"
 )
+SMALL_TALK = re.compile(
+    rf"(?i)(?:(?:{FILLER}|cheers|thanks|thank you|ta|sorry|lovely|bye|where was i|sorry about that)\b[,.!? ]*)+"
+)
+A_LENGTH = re.compile(r"(?i)(?:\w+,? ){0,2}(?:\d+|hundred|thousand) words(?:,? \w+){0,2}[.!]?")
 RESUMING = re.compile(r"(?i)\b(?:never mind|anyway|where was i|sorry about that|sorry)\b[,?]? ")
 LONGEST_SENTENCE = 32
 
@@ -45,9 +60,7 @@ def without_slips(said: str, edited: str) -> str:
 
     def corrected(slip: re.Match[str]) -> str:
         wrong, right = (re.escape(slip[part]) for part in ("wrong", "right"))
-        is_owned = re.search(r"(?i)\b(?:sorry|no|i mean|it was)\b", slip[0]) or re.match(
-            r", it was", slip.string[slip.end() :]
-        )
+        is_owned = re.search(rf"(?i)\b(?:{OWNED}|no|it was)\b", slip[0]) or slip["echo"]
         if not is_owned and re.search(rf"(?i)\b{wrong}\W+(?:\w+\W+){{0,6}}{right}\b", edited):
             return slip[0]
         is_repeated = slip["tail"] and slip.string[slip.end() :].startswith(" " + slip["tail"].split()[0])
@@ -61,11 +74,7 @@ def without_slips(said: str, edited: str) -> str:
 def needs_an_editor(sentence: str) -> bool:
     is_punctuated = sentence.rstrip('"”’)')[-1:] in (".", "!", "?")
     has_a_slip = SECOND_THOUGHT.search(sentence) or any(pattern.search(sentence) for pattern in SLIPS)
-    return (
-        bool(has_a_slip or INTERRUPTION.search(sentence))
-        or not is_punctuated
-        or word_count(sentence) > LONGEST_SENTENCE
-    )
+    return bool(has_a_slip) or not is_punctuated or word_count(sentence) > LONGEST_SENTENCE
 
 
 def _may_be_meant(words: str) -> bool:

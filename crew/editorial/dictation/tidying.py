@@ -1,10 +1,8 @@
 """The owner's spoken words as written ones: asides and slips out, sentences whole, and nothing else changed."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crew.checking.figures import figures
 from crew.checking.sentences import sentences_by_line
 from crew.editorial.dictation import speech
 from crew.editorial.dictation.holding import held, with_capitals
@@ -16,8 +14,6 @@ from crew.text.language import word_count
 COPY_EDITOR = "You are a careful copy-editor."
 # Given more than this at once, it loses some of it.
 PASSAGE_WORDS = 80
-CLAUSE = re.compile(r"[^,.;!?]*(?:[,.;!?]+\s*|$)")
-LONGEST_INTERRUPTION = 3
 Sorted = list[tuple[str, SentenceIs]]
 
 
@@ -32,11 +28,12 @@ class Dictation:
             plain = speech.without_stumbles(said)
             if word_count(plain) <= speech.LONGEST_SENTENCE and (kind := self.sorter.in_english(plain)) != "story":
                 found.append((said, kind))
-            elif not speech.needs_an_editor(said):
-                found.append((with_capitals(plain), "story"))
-            else:
-                found += (part for sentence in self._edited(said) for part in self._sorted_again(sentence, plain))
-        return found
+                continue
+            edited = self._edited(said) if speech.needs_an_editor(said) else [plain]
+            for sentence in edited:
+                kind = self.sorter.in_english(sentence) if edited[1:] else "story"
+                found += [(sentence, kind)] if kind != "story" else self._without_an_interruption(sentence)
+        return _with_the_ends_of_errands(found)
 
     def in_any_language(self, sentences: Sequence[str]) -> list[str]:
         passages = [" ".join(run) for run in _runs(sentences)]
@@ -47,28 +44,12 @@ class Dictation:
         said = speech.without_stumbles(speech.without_slips(said, edited))
         return sentences_by_line(held(said, speech.without_stumbles(speech.without_slips(edited, ""))))
 
-    def _sorted_again(self, sentence: str, as_first_sorted: str) -> Sorted:
-        """With its punctuation, an interruption within it can be told from the rest."""
-        is_new = word_count(sentence) < word_count(as_first_sorted) - 4
-        if is_new and (kind := self.sorter.in_english(sentence)) != "story":
-            return [(sentence, kind)]
-        clauses = list(filter(None, CLAUSE.findall(sentence)))
-        for start in (n for n, clause in enumerate(clauses) if speech.INTERRUPTION.search(clause)):
-            for end in range(min(len(clauses), start + LONGEST_INTERRUPTION), start, -1):
-                words, rest = (
-                    "".join(clauses[start:end]),
-                    "".join(clauses[:start]) + speech.RESUMING.sub("", "".join(clauses[end:]), 1),
-                )
-                is_whole = end == start + 1 or self.sorter.in_english(clauses[end - 1]) == "errand"
-                if (
-                    rest
-                    and word_count(words) > 2
-                    and is_whole
-                    and not figures(words)
-                    and self.sorter.in_english(words) == "errand"
-                ):
-                    return [(words.strip(", "), "errand"), (with_capitals(rest.strip()), "story")]
-        return [(with_capitals(speech.without_stumbles(sentence)), "story")]
+    def _without_an_interruption(self, sentence: str) -> Sorted:
+        if not (words := self.sorter.interruption_in(sentence)):
+            return [(with_capitals(speech.without_stumbles(sentence)), "story")]
+        before, _, after = sentence.partition(words)
+        rest = f"{before.rstrip(', ')} {speech.RESUMING.sub('', after.lstrip(',.!? '), 1)}".strip().removesuffix(" and")
+        return [(words, "errand"), (with_capitals(rest), "story")]
 
     def _ask(self, passage: str) -> str:
         return copy_edited(passage, "", self.sorter.staff, self.sorter.job)
@@ -78,6 +59,15 @@ def copy_edited(passage: str, language: str, staff: Staff, job: Job) -> str:
     """With a `language`, it is translated too."""
     task, examples = staff.prompts("tidy", passage=passage, language=language), staff.prompts.examples("tidy")
     return staff.ask(job, task, tokens_for(word_count(passage)), history=examples, system=COPY_EDITOR)
+
+
+def _with_the_ends_of_errands(found: Sorted) -> Sorted:
+    """A "cheers" or a "yeah, okay" belongs to the errand beside them."""
+    errands = {place for place, (_, kind) in enumerate(found) if kind == "errand"}
+    return [
+        (said, "errand" if errands & {place - 1, place + 1} and speech.SMALL_TALK.fullmatch(said) else kind)
+        for place, (said, kind) in enumerate(found)
+    ]
 
 
 def _with_runs_joined(sentences: Sequence[str]) -> list[str]:
