@@ -97,7 +97,9 @@ class WriteForChannel(OtherStart):
     def shaped(self, material: Material, desk: Desk) -> Material:
         channel = self.channel.lower()
         form: Form = "newsletter" if channel not in LIMITS else "thread" if self.as_thread else "post"
-        return replace(material, channel=channel, brief=replace(material.brief, form=form, basis=self.from_piece))
+        unmentionable = desk.memory.pieces[self.from_piece].brief.unmentionable if self.from_piece else []
+        brief = replace(material.brief, form=form, basis=self.from_piece, unmentionable=unmentionable)
+        return replace(material, channel=channel, brief=brief)
 
 
 ACTIONS: list[type[Action]] = [StartInterview, WriteNow, WriteForChannel]

@@ -72,6 +72,8 @@ class ReadPiece(Action):
         if piece.version:
             version = desk.screening.cleaned(piece, numbered_version(desk.memory, piece, self.version or piece.version))
         text = desk.library.without_withheld_names(for_a_model(desk.memory, piece, version, with_sources=True))
+        if version and desk.memory.pieces.withheld_excerpts(piece, version.number):
+            text += "\n\nWhat came from a note that is now withheld is left out of this, so it may be incomplete."
         call.seen.private.append(text)
         call.seen.notes_behind += desk.memory.pieces.notes_of(piece)
         return text

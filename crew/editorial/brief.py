@@ -107,7 +107,7 @@ def with_wishes(
         may_be_shorter=wishes.length in CEILINGS,
         manner=wishes.tone if trusted else quote_from(instructions, wishes.tone),
         languages=list(dict.fromkeys(own + named)) or brief.languages,
-        unmentionable=unmentionable,
+        unmentionable=list(dict.fromkeys(brief.unmentionable + unmentionable)),
         skip_angles=brief.skip_angles or wishes.just_write,
     )
     return replace(
