@@ -53,7 +53,8 @@ class Brief:
     def as_commissioned(self) -> "Brief":
         """Only what was known when the piece was started."""
         given = ("subject", "posts", "skip_angles", "form", "basis", "named_sources", "conversation", "is_an_interview")
-        return Brief(**{name: getattr(self, name) for name in given})
+        inherited = self.unmentionable if self.basis else []
+        return Brief(**{name: getattr(self, name) for name in given}, unmentionable=inherited)
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,7 @@ class StartInterview(OtherStart):
 
 
 class WriteNow(PieceAction):
-    """End an interview and write the piece. If the message also tells more, call add_material first."""
+    """End an interview and write the piece. If the message tells more or has a wish, call add_material first."""
 
     name, effect, duties, states = "write_now", Effect.UNDOABLE, WRITERS, UNWRITTEN
     menu = "has said enough in the interview, and wants it written now"

@@ -17,12 +17,14 @@ LONGEST_LINE = 60
 MOST_LINES = 6
 # A word that more lines than this have cannot tell which of them is meant.
 COMMONPLACE = 50
+YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 LEANS_BACK = re.compile(r"(He|She|It|They|This|His|Her|Its|Their)\b")
 
 
 def evidence_of(excerpt: Excerpt, *, with_address: bool = True) -> str:
-    """A page's title and address back up "according to…". A private note's name backs up nothing."""
+    """A page's title and address back up "according to…". A private note's name backs up only its year."""
     about = [f"{excerpt.title}.", excerpt.place if with_address else ""] if excerpt.is_public else []
+    about += YEAR.findall(excerpt.title) if with_address and excerpt.kind == "note" else []
     return "\n".join(filter(None, [*about, excerpt.text, *([excerpt.original, excerpt.date] if with_address else [])]))
 
 

@@ -107,7 +107,7 @@ def with_wishes(
         may_be_shorter=wishes.length in CEILINGS,
         manner=wishes.tone if trusted else quote_from(instructions, wishes.tone),
         languages=list(dict.fromkeys(own + named)) or brief.languages,
-        unmentionable=list(dict.fromkeys(brief.unmentionable + unmentionable)),
+        unmentionable=list(dict.fromkeys([*brief.unmentionable, *unmentionable])),
         skip_angles=brief.skip_angles or wishes.just_write,
     )
     return replace(
@@ -171,8 +171,13 @@ def _by_labels(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     )
     reading: Any = staff.ask_for(schema, job, task, 450 + 6 * len(spoken), staff.prompts.examples("brief"))
     parts: dict[str, Kind] = dict.fromkeys(reading.leave_out, "aside")
-    parts |= dict.fromkeys(reading.instructions_within, "instruction")
+    parts |= dict.fromkeys(filter(_stands_alone, reading.instructions_within), "instruction")
     return Sorting(reading, spoken, reading.kinds + ["content"] * len(spoken), parts)
+
+
+def _stands_alone(instruction: str) -> bool:
+    """Cutting out a mere "and say" would leave two fragments."""
+    return word_count(instruction) > 2 or bool(figures(instruction))
 
 
 def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:

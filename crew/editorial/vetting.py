@@ -124,7 +124,7 @@ def _length(piece: Piece, draft: Draft) -> list[Finding]:
     if (
         not asked
         or (draft.note and words < asked)
-        or ((piece.brief.may_be_shorter or words >= 0.8 * asked) and words <= 1.4 * asked)
+        or ((piece.brief.may_be_shorter or words >= 0.85 * asked) and words <= 1.4 * asked)
     ):
         return []
     return [Finding("doubt", "", f"the aim was about {asked} words, and it has {words}", kind="length")]

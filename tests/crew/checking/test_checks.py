@@ -193,3 +193,9 @@ def test_a_sequence_told_as_a_cause_is_a_doubt():
     source = Excerpt("note", "The lane opened in May. Cycling rose in the following year.", number=1)
     [finding] = check("T", "The lane led to more cycling.", [source])
     assert finding.reason == "its source gives no cause"
+
+
+def test_a_notes_title_backs_its_year_and_no_other():
+    note = [Excerpt("note", "The wind stopped us on 20 days.", "Books 2025", "notes/books.md", 1)]
+    assert not check("Wind", "The wind stopped us on 20 days in 2025. [e1]", note)
+    assert check("Wind", "The wind stopped us on 20 days in 2024. [e1]", note)

@@ -99,3 +99,9 @@ def test_an_instruction_within_a_sentence_is_followed_and_not_printed(owner, mod
     owner.say(f"Without naming the farm: it leaked all night. {NOTE}")
     brief = owner.piece().brief
     assert (list(brief.instructions), brief.points[0]) == (["Without naming the farm"], "it leaked all night.")
+
+
+def test_a_word_or_two_of_instruction_stays_in_its_sentence(owner, models):
+    models.will(reading(instructions_within=["And say"]), ARTICLE)
+    owner.say(f"/write {NOTE} And say that the oven was a present.")
+    assert "And say that the oven was a present." in owner.piece().brief.points

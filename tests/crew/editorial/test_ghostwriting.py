@@ -126,3 +126,10 @@ def test_a_change_that_recurs_in_what_was_published_is_proposed_as_a_rule_once(o
         owner.app.team.schedule.run_now("nightly-persona")
     [proposal] = [text for text in owner.notices() if "sign-off" in text]
     assert "#1, #2" in proposal and "sign-off" not in owner.read("data/persona.md")
+
+
+def test_the_pitcher_knows_of_drafts_that_are_waiting_or_parked(owner, models):
+    owner.draft()
+    owner.say("/park 1")
+    owner.ask("what could I write?", "pitch_from_notes", {"pitches": []})
+    assert owner.piece().title in models.prompt()

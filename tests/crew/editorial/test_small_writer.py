@@ -60,6 +60,7 @@ def test_the_post_is_what_was_said_and_then_the_note_whole(small_model_owner, mo
         ("Okay, so, um, I, I kept the, the tin, you know, for years.", None, "I kept the tin for years."),
         ("It fell from fifty to forty, no, thirty.", "It fell to thirty.", "It fell from fifty to thirty."),
         ("It took two visits, three, sorry, three visits.", "It took two visits.", "It took three visits."),
+        ("It's one term, it's two classes.", None, "It's one term, it's two classes."),
         ("It was very, very hot, and I like it.", None, "It was very, very hot, and I like it."),
         ("He was stuck for two days, no, three days.", "He was stuck for two days.", "He was stuck for three days."),
         (

@@ -1,5 +1,7 @@
 """A post, a thread or a newsletter issue with no article behind it; and what a channel keeps through an edit."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.fakes.loopback import Drop, Response
@@ -64,6 +66,15 @@ def test_a_post_made_from_a_piece_links_to_it(owner):
     written_for(owner, "x", f"# Dough\n\n{POSTS[0]}", from_piece=1)
     assert "<made_from" in owner.models.prompt()
     assert f"{POSTS[0]}\n\nhttps://blog.example/cold-dough/" in owner.say("approve").text
+
+
+def test_what_a_piece_must_not_name_stays_out_of_a_post_made_from_it(owner):
+    owner.configure(paste_channels=["x"])
+    owner.draft()
+    piece = owner.piece()
+    owner.app.memory.pieces.move(piece, piece.state, brief=replace(piece.brief, unmentionable=["Acme"]))
+    written_for(owner, "x", f"# Dough\n\n{POSTS[0]}", from_piece=1)
+    assert owner.piece(2).brief.unmentionable == ["Acme"]
 
 
 def test_a_newsletter_issue_is_mailed_and_not_put_on_the_blog(owner):
