@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from crew.checking.amounts import MONTHS
 from crew.checking.arithmetic import is_about, worked_out
 from crew.checking.exact import compare
 from crew.checking.figures import Figure, all_given, figures, given_figures
@@ -109,8 +110,11 @@ class Judge:
         kind, excerpts = ruling.rulings[0].kind, self.material.evidence.excerpts
         cites = [] if kind in ("general", "none") else [n for n in ruling.rulings[0].excerpts if n in excerpts]
         faults = [self._fault(error) for error in ruling.errors]
+        # The model could back only what it was shown as flagged.
+        shown = {fault.missing.text for fault in self._faults(sentence, body) if fault.missing}
         for fault in self._faults(replace(sentence, cites=(*sentence.cites, *cites)), body):
-            if fault.missing and not self._is_cleared(fault.missing, sentence.text, kind, ruling.backings):
+            missing = fault.missing if fault.missing and fault.missing.text in shown else None
+            if missing and not self._is_cleared(missing, sentence.text, kind, ruling.backings, body):
                 faults.append(fault)
         if not faults and kind == "general":
             faults = [Fault("unsourced", GENERAL, severity="doubt")]
@@ -125,7 +129,9 @@ class Judge:
         severity: Literal["problem", "doubt"] = "doubt" if error.error == "unsure" else "problem"
         return Fault(FINDING_KINDS.get(error.error, "meaning"), reason, self._quoted(error.quote), severity)
 
-    def _is_cleared(self, missing: Specific, text: str, kind: SentenceKind, backings: Sequence[Backing]) -> bool:
+    def _is_cleared(
+        self, missing: Specific, text: str, kind: SentenceKind, backings: Sequence[Backing], body: str
+    ) -> bool:
         """The model's word is enough for a name or a turn of phrase, and for nothing else."""
         figure = missing.figure
         own = [backing for backing in backings if backing.flagged.strip('"“”') in (missing.text, "")] or backings
@@ -143,13 +149,15 @@ class Judge:
             )
         # Code cannot tell what "drei Viertel" comes to.
         is_unread = self.material.language != "en" and is_in_words(figure, text)
-        return any(self._backs(backing, figure, text, is_unread=is_unread and backing in own) for backing in backings)
+        # Each figure up to here is checked in its turn, so a sum may build on it.
+        so_far = f"{body.partition(text)[0]}{text}"
+        return any(self._backs(backing, figure, so_far, is_unread=is_unread and backing in own) for backing in backings)
 
-    def _backs(self, backing: Backing, figure: Figure, text: str, *, is_unread: bool) -> bool:
+    def _backs(self, backing: Backing, figure: Figure, so_far: str, *, is_unread: bool) -> bool:
         def is_given(number: Decimal) -> bool:
-            # The sentence's other figures are checked in their turn.
-            is_beside_it = number != figure.value and number in given_figures(text, self.material.language)
-            return is_beside_it or number in given_figures(self._everything, self.material.language)
+            is_beside_it = number != figure.value and number in given_figures(so_far, self.material.language)
+            is_a_month = number in range(1, 13) and MONTHS[int(number) - 1].title() in self._everything
+            return is_beside_it or is_a_month or number in given_figures(self._everything, self.material.language)
 
         result = worked_out(backing.arithmetic, is_given) if backing.arithmetic else None
         if result is not None and (is_unread or is_about(figure, result)):

@@ -25,7 +25,7 @@ SURE, POSSIBLE = 0.45, 0.0
 FEWEST_WORDS, SURE_OF_A_FEW = 4, 0.7
 # A few words make a sentence secret, and the rest of a long one would drown them.
 STRETCH = 6
-MAY_BE_SECRET = 0.33
+MAY_BE_SECRET, MAY_ASK = 0.33, 0.35
 INTERRUPTS, AS_GOOD = 0.2, 0.1
 M = TypeVar("M", bound=BaseModel)
 SentenceIs = Literal["story", "request", "errand"]
@@ -55,6 +55,9 @@ class Sorter:
             return "request"
         if kind == "errand" and _has_a_figure(sentence) and lead < SURE_OF_A_FEW:
             return "story"
+        # The reason that follows a request would drown it.
+        if "," in sentence and (opening := self._other_than_story(sentence.partition(",")[0]))[0] == "request":
+            kind, lead = ("request", min(opening[1], SURE)) if opening[1] > MAY_ASK and lead < SURE else (kind, lead)
         if word_count(sentence) < FEWEST_WORDS and not INTERRUPTION.search(sentence):
             return kind if lead > SURE_OF_A_FEW else "story"
         return kind if lead > SURE or (lead > POSSIBLE and self.by_the_model(sentence) == kind) else "story"

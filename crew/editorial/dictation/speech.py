@@ -6,9 +6,11 @@ from crew.checking.amounts import MONTHS
 from crew.text.language import word_count
 
 HESITATION = re.compile(r"(?i)(?:, )?\b(?:u+m+|u+h+m?|erm?)\b(?!-),?")
-FILLER = r"(?:you know|i mean|like|okay|ok|right|well|yeah|oh|anyway|basically)"
+FILLER = r"(?:you know|i mean|like|okay|ok|all right|right|well|yeah|oh|anyway|basically)"
 # Only where commas or a sentence's start set it apart.
-OPENING_FILLER = re.compile(rf"(?i)(^|[.!?] )(?:(?:{FILLER}|so), |okay |(?:and |so )(?={FILLER}, ))+(?=\w+ \w+ \w)")
+OPENING_FILLER = re.compile(
+    rf"(?i)(^|[.!?] )(?:(?:{FILLER}|so), |okay |(?:and |so )(?={FILLER}, ))+(?=[\w'’]+ [\w'’]+ \w)"
+)
 INNER_FILLER = re.compile(r"(?i), (?:you know|like|basically)(?=[,.])(?:,(?= (?!and|but|so|because|it|i\b)))?")
 STUMBLE = re.compile(r"(?i)(?<![\w'’-])((?:[\w'’-]+ ){0,5}?[\w'’-]+)(?:,? |, it was )(?=\1(?![\w'’-]))")
 NUMBER_WORDS = (
@@ -40,8 +42,10 @@ INTERRUPTION = re.compile(
     r"(?i)\b(?:oh|ooh|hang on|hold on|sorry|thanks|thank you|please|wait|never mind|excuse me|one sec\w*|hello|bye"
     r"|remind me|where did i|where's my|that's (?:the|my) \w+ going)\b"
 )
+# People pick a sentence up again by repeating its last words, which shows exactly where they had left it.
+PICKED_UP = re.compile(r"(?i)(?<![\w'’])(?P<last>[\w'’]+ [\w'’]+), (?P<between>(?:\S+ ){2,15}?)(?=(?P=last)\b)")
 SMALL_TALK = re.compile(
-    rf"(?i)(?:(?:{FILLER}|cheers|thanks|thank you|ta|sorry|lovely|bye|where was i|sorry about that)\b[,.!? ]*)+"
+    rf"(?i)(?:(?:{FILLER}|yep|hello|cheers|thanks|thank you|ta|sorry(?: about that)?|bye|where was i)\b[,.!? ]*)+"
 )
 A_LENGTH = re.compile(r"(?i)(?:\w+,? ){0,2}(?:\d+|hundred|thousand) words(?:,? \w+){0,2}[.!]?")
 RESUMING = re.compile(r"(?i)\b(?:never mind|anyway|where was i|sorry about that|sorry)\b[,?]? ")

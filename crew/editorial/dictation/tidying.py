@@ -45,6 +45,10 @@ class Dictation:
         return sentences_by_line(held(said, speech.without_stumbles(speech.without_slips(edited, ""))))
 
     def _without_an_interruption(self, sentence: str) -> Sorted:
+        for found in speech.PICKED_UP.finditer(sentence):
+            if found["between"].endswith(", ") and speech.INTERRUPTION.search(found["between"]):
+                rest = sentence[: found.start()] + sentence[found.end() :]
+                return [(found["between"].strip(", "), "errand"), (with_capitals(rest), "story")]
         if not (words := self.sorter.interruption_in(sentence)):
             return [(with_capitals(speech.without_stumbles(sentence)), "story")]
         before, _, after = sentence.partition(words)

@@ -57,7 +57,8 @@ class SmallWriter:
             story = " ".join(copy_edited(e.text, language_of(self.job), self.staff, self.job) for e in said)
         # An opening that only names the subject has become the title.
         first, *rest = sentences(story) or [Sentence(0, 0, "")]
-        story = story[rest[0].start :] if rest and content_roots(first.text) == content_roots(brief.title) else story
+        opens_with_the_title = bool(rest) and content_roots(first.text) == content_roots(brief.title)
+        story = story[rest[0].start :] if opens_with_the_title else story
         if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:
             story = cut_to(story, brief.words, dict.fromkeys(content_roots(story), 1))
         paragraphs = self._with_headings(in_paragraphs(story)) if story else []
@@ -66,9 +67,8 @@ class SmallWriter:
         others = [excerpt for excerpt in excerpts if excerpt.kind in ("web", "forward", *["post"] * bool(brief.posts))]
         parts = [own, *_from_notes(excerpts, story, room), *report_on(others, self.staff, self.job)]
         body = "\n\n".join(filter(None, parts))
-        return Draft(
-            self._title(brief, plain(own or body), others), body, note=" ".join(self._what_it_lacks(body, brief))
-        )
+        title = brief.title if opens_with_the_title else self._title(brief, plain(own or body), others)
+        return Draft(title, body, note=" ".join(self._what_it_lacks(body, brief)))
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
         return revise_by_section(draft, request, excerpts, self.staff, self.job)

@@ -52,6 +52,18 @@ def test_only_a_real_quotation_or_a_sum_that_code_recomputes_clears_a_figure(
     assert bool(owner.version().problems) != is_cleared
 
 
+def test_a_sum_may_build_on_one_worked_out_before_it(owner):
+    first = rules("That makes", "derived", backing={"arithmetic": "3 * 52"})
+    second = rules("Over the years", "derived", backing={"arithmetic": "156 * 15"})
+
+    def judge(task):
+        one, other = first(task), second(task)
+        return other | {"backings": one["backings"] + other["backings"]}
+
+    drafted(owner, "That makes 156 loaves a year. Over the years it comes to 2,340.", judge)
+    assert not owner.version().problems and not owner.version().repairs
+
+
 def test_calling_a_figure_no_claim_does_not_clear_it(owner):
     assert "Problem: the figure “73%”" in drafted(owner, INVENTED, rules("73%", "none"), *twice(INVENTED)).text
 

@@ -61,6 +61,7 @@ def test_the_post_is_what_was_said_and_then_the_note_whole(small_model_owner, mo
         ("It fell from fifty to forty, no, thirty.", "It fell to thirty.", "It fell from fifty to thirty."),
         ("It took two visits, three, sorry, three visits.", "It took two visits.", "It took three visits."),
         ("It's one term, it's two classes.", None, "It's one term, it's two classes."),
+        ("The roof, hang on, that's the door, the roof leaked.", None, "The roof leaked."),
         ("It was very, very hot, and I like it.", None, "It was very, very hot, and I like it."),
         ("He was stuck for two days, no, three days.", "He was stuck for two days.", "He was stuck for three days."),
         (
@@ -108,3 +109,12 @@ def test_a_link_becomes_a_report_that_names_its_source_and_lifts_nothing(small_m
     version = small_model_owner.version()
     assert plain(version.body).startswith("This is from 127.0.0.1.") and f"“{lifted}”" in version.body
     assert version.title != "County bees counted"
+
+
+def test_an_opening_that_only_names_the_subject_is_kept_as_the_title(small_model_owner, models):
+    models.will(reading(queries=["zither"], title="Canal locks"))
+    models.otherwise = copying
+    small_model_owner.say(
+        "/write Canal locks. We took the boat through nine of them in a day, and I steered it all the way home."
+    )
+    assert small_model_owner.version().title == "Canal locks" and "Canal" not in small_model_owner.version().body
