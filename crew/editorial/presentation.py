@@ -153,7 +153,7 @@ def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str,
         elif not excerpt.is_owners:
             label = labels[excerpt.number]
             lines.append(
-                f"{label} {excerpt.place or excerpt.title} (your note: the post will not name it, "
+                f"{label} {excerpt.place or excerpt.title} (not public: the post will not name it, "
                 f"but the sentences marked {label} come from it)"
             )
     return list(dict.fromkeys(lines))

@@ -17,8 +17,6 @@ class Post:
     description: str = ""
     slug: str = ""
     tags: Sequence[str] = ()
-    # If there are any, they outrank those of the front matter.
-    categories: Sequence[str] = ()
     date: str = ""  # ISO 8601
     language: str = "en"
     public: bool = True
@@ -35,6 +33,8 @@ class Post:
     owners_tags: Sequence[str] = ()
     # It was on the blog before Masthead, so an update changes only what the owner changed.
     is_old: bool = False
+    # If there are any, they outrank those of the front matter.
+    categories: Sequence[str] = ()
     # With no article behind it: its place in its thread, from 1, and the ids of the receipts of the posts before it.
     part: int = 0
     parts: int = 0

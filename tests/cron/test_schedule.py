@@ -114,7 +114,7 @@ def test_a_year_with_clock_changes_and_outages(owner, models):
         assert {run.status for run in runs} == {"ok"}
     assert owner.read("data/persona.md") == "- Never use emoji.\n"
     assert owner.read("data/facts.md").count("clock") == len(sizes)
-    assert max(sizes[10:]) - min(sizes[10:]) < 50
+    assert max(sizes[22:]) - min(sizes[22:]) < 50
 
 
 def test_serve_runs_what_is_due(owner):

@@ -31,10 +31,12 @@ def test_tiers_caching_structure_and_the_ledger(owner, models):
     brief, article = models.requests
     assert (brief["model"], article["model"]) == ("claude-haiku-5-5", "claude-sonnet-5-6")
     assert brief["output_config"]["format"]["type"] == "json_schema"
-    assert article["system"][0]["cache_control"] == {"type": "ephemeral"}
-    entry = owner.app.memory.trace.of_piece(1)[-2]
-    assert entry.action.startswith("article@")
+    assert "cache_control" not in article["system"][0]
+    [entry] = (entry for entry in owner.app.memory.trace.of_piece(1) if entry.action.startswith("article@"))
     assert entry.cost == pytest.approx((entry.input_tokens * 2 + entry.output_tokens * 10) / 1e6)
+    models.will("Hi.")
+    owner.say("hello")
+    assert models.requests[-1]["system"][0]["cache_control"] == {"type": "ephemeral"}
 
 
 def test_a_model_without_a_list_price_still_counts(owner, models):

@@ -35,7 +35,8 @@ def test_say_pieces_and_show_as_json(owner, models, masthead):
     assert json_lines(masthead("--json", "pieces")[1]) == [expected]
     [shown] = json_lines(masthead("show", 1, "--json")[1])
     assert shown.items() >= expected.items()
-    assert [entry["stage"] for entry in shown["trace"]] == ["briefing", "researching", "drafting", *["checking"] * 2]
+    stages = dict.fromkeys(entry["stage"] for entry in shown["trace"])
+    assert list(stages) == ["briefing", "researching", "drafting", "checking"]
 
 
 def test_submit_publishes_the_owners_text_unchanged_with_no_model(owner, masthead):

@@ -118,7 +118,7 @@ def test_a_forward_is_material_for_the_comment_before_it(owner, models, telegram
     models.will(reading(), "# Oaks\n\nThe council will plant oaks along the river.")
     with serving(owner):
         telegram.write("/cost")
-        eventually(lambda: telegram.said("Someone else's words (private"))
+        eventually(lambda: telegram.said("Someone else's words (not public"))
 
 
 def test_a_split_paste_is_one_message(owner, models, bot):

@@ -49,7 +49,7 @@ STORED = {
     "/unschedule #4.9 -- ": "will not go out",
     "/reject #4.9": "Rejected #4",
     "/retry #4": "Draft #4",
-    "/approve #4.9 all anyway": "Approved for x",
+    "/approve #4.9 all anyway": "approved for x",
     "/unpublish #1.1 -- ": "off the blog?",
     "/skip 999": "settled already",
     "/arrived 999": "settled already",

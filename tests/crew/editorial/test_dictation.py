@@ -77,21 +77,14 @@ def test_voice_notes_in_a_row_make_one_piece_unless_separated(owner, models):
     assert (owner.piece(1).state, owner.piece(2).said, owner.piece(3).said) == ("cancelled", NOTE, second)
 
 
-def test_a_sentence_that_a_small_model_takes_for_an_instruction_gets_a_second_look(small_model_owner, models):
-    models.will(reading(instructions=["Fern Hill"]), {"sentence_is": "story"})
-    models.otherwise = "For two years I only baked on Sundays."
-    small_model_owner.say(f"/write {NOTE}")
+def test_in_another_language_a_second_look_keeps_the_story_and_finds_the_errand(small_model_owner, models):
+    story = "Zwei Jahre lang habe ich nur sonntags gebacken, weil ich dachte, der Teig braucht einen ganzen Tag."
+    ending = "Jetzt habe ich den Teig im Kühlschrank, und ich backe nicht nur sonntags."
+    models.will(reading(instructions=["Zwei Jahre"]), {"sentence_is": "story"}, {"sentence_is": "errand"})
+    models.otherwise = lambda request: request["messages"][-1]["content"]
+    small_model_owner.say(f"/write {story} Milch kaufen! {ending}")
     brief = small_model_owner.piece().brief
-    assert "Fern Hill" in brief.points[-1]
-    assert (brief.instructions, brief.asides) == ([], ["Oh, remind me to buy milk."])
-
-
-def test_a_second_look_keeps_the_story_and_finds_the_errand(small_model_owner, models):
-    sorted_badly = reading(kinds=["content", "aside", "content", "content"])
-    models.will(sorted_badly, {"sentence_is": "story"}, {"sentence_is": "errand"})
-    models.otherwise = "For two years I only baked on Sundays."
-    small_model_owner.say(f"/write {NOTE}")
-    assert small_model_owner.piece().brief.asides == ["Oh, remind me to buy milk."]
+    assert (list(brief.points), brief.instructions, brief.asides) == ([story, ending], [], ["Milch kaufen!"])
 
 
 def test_an_instruction_within_a_sentence_is_followed_and_not_printed(owner, models):

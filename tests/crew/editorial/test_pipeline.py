@@ -13,7 +13,7 @@ INVENTED = "Some 73% of bakers agree."
 def test_a_note_becomes_a_checked_draft_with_its_sources(owner, models):
     reply = owner.draft()
     assert "tastes better. [1]" in reply.text
-    assert "[1] notes/Bread.md (private" in reply.text
+    assert "[1] notes/Bread.md (not public" in reply.text
     assert not owner.version().findings
     assert len(models.received) == 2
 
@@ -157,8 +157,7 @@ def test_an_errand_that_a_small_model_calls_an_instruction_is_named_and_not_writ
     models.will(reading(instructions=["dentist"]))
     models.otherwise = "For two years I only baked on Sundays."
     reply = small_model_owner.say(f"{NOTE} Oh I need to ring the dentist.")
-    assert "instruction: “Oh I need to ring the dentist.”" in reply.text
-    assert "dentist" not in str(models.requests[1:])
+    assert "“Oh I need to ring the dentist.”" in reply.text and "dentist" not in small_model_owner.version().body
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_small_model_writes_the_closing_in_a_call_of_its_own(small_model_owner
     rule = "always end with a call to action"
     models.will({"kind": "rule", "quote": rule}, demands("kind of ending", "a call to action"))
     small_model_owner.say(rule)
-    models.will(reading(queries=[], title="Sundays"), NOTE, "Try it soon.")
+    models.will(reading(queries=[], title="Sundays"), "Try it soon.")
     assert "Try it soon.\n\n---" in small_model_owner.say(NOTE).text
 
 

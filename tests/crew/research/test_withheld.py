@@ -197,7 +197,7 @@ def test_what_a_recipe_passes_on_is_not_the_owners_and_no_standing_approval_cove
     owner.app.team.schedule.run_now("mine")
     told = " ".join(owner.notices())
     assert "zebra" not in models.everything_shown() and not owner.posts
-    assert "Your own words" not in told and "private" in told and "does not cover" in told
+    assert "Your own words" not in told and "will not name it" in told and "does not cover" in told
     assert not any(excerpt.is_owners for excerpt in owner.app.memory.pieces.excerpts(owner.piece()))
 
 
