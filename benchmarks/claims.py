@@ -10,6 +10,7 @@ from benchmarks import OWN_DATA, public_rows
 from benchmarks.search import home_with
 from crew.checking.checker import Checker
 from crew.checking.citing import cite
+from crew.checking.verdicts import Material
 from memory.records import Excerpt
 
 SOURCES = ("wice", "factcheck", "expertqa")
@@ -57,7 +58,7 @@ def planted_errors(checker: Checker) -> None:
         article = cite(" ".join(line[2:] for line in lines if line[0] == "+"), excerpts)
         counts["articles"] += 1
         counts["clean"] += all(
-            finding.severity != "problem" for finding in checker.review("", article, excerpts).findings
+            finding.severity != "problem" for finding in checker.review(article, Material(excerpts)).findings
         )
     print(f"Planted errors caught: {counts['- flagged']} of {counts['-']}")
     print(f"Faithful paraphrases flagged: {counts['+ flagged']} of {counts['+']}")

@@ -49,7 +49,8 @@ class ResearchTurns:
         may_leave = " ".join(word for word in said.split() if not unmentionable & content_roots(word))
         seen = Seen(may_leave, list(found), [*brief.asides, *brief.unmentionable])
         tools = BoundedToolbox(self.executor, Call(Message(piece.chat, said), Origin.READ, job, seen=seen), actions)
-        read = {e.title: shorten(e.text, 300) for e in reversed(found) if not e.is_owners}
+        titles = dict.fromkeys(excerpt.title for excerpt in found if not excerpt.is_owners)
+        read = {title: shorten(" ".join(e.text for e in found if e.title == title), 400) for title in titles}
         task = self.staff.prompts("research", brief=brief, read=read, request=request, today=today)
         answer = self.staff.take_turn(
             job, self.staff.prompts("researching"), [{"role": "user", "content": task.text}], tools, ANSWER_TOKENS

@@ -36,6 +36,8 @@ def worked_out(arithmetic: str, is_given: Callable[[Decimal], bool]) -> Decimal 
             scales = isinstance(node.op, ast.Mult | ast.Div)
             left, right = (value_of(side, is_a_factor=scales) for side in (node.left, node.right))
             return OPERATIONS[type(node.op)](left, right)
+        if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.USub):
+            return -value_of(node.operand, is_a_factor=is_a_factor)
         number = Decimal(ast.unparse(node))
         if is_given(abs(number)) or (is_a_factor and any(is_given(number * power) for power in POWERS)):
             used.append(number)

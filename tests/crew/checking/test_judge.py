@@ -35,6 +35,7 @@ def test_a_joke_keeps_its_name_and_its_turn_of_phrase_and_is_cited_to_nothing(ow
     [
         ("156 loaves a year", {"arithmetic": "3 * 52"}, True),
         ("312 loaves", {"arithmetic": "2 * 52 * 3"}, True),
+        ("-156 loaves", {"arithmetic": "-(3 * 52)"}, True),
         ("312 loaves", {"arithmetic": "3 * 52"}, False),
         ("312 loaves", {"arithmetic": "300 + 12"}, False),
         ("312 loaves", {"arithmetic": "312"}, False),
