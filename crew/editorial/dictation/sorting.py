@@ -9,10 +9,10 @@ import yaml
 from pydantic import BaseModel
 
 from crew.checking.figures import figures
-from crew.editorial.dictation.speech import A_LENGTH, INTERRUPTION
+from crew.editorial.dictation.speech import A_LENGTH, INTERRUPTION, REPORTED
 from crew.team.prompting import SHIPPED
 from crew.team.staff import Job, Staff
-from crew.text.language import quote_from, word_count
+from crew.text.language import coverage, quote_from, word_count
 
 if TYPE_CHECKING:
     from crew.text.similarity import Embeds, Similarity
@@ -26,6 +26,7 @@ FEWEST_WORDS, SURE_OF_A_FEW = 4, 0.7
 # A few words make a sentence secret, and the rest of a long one would drown them.
 STRETCH = 6
 MAY_BE_SECRET, MAY_ASK = 0.33, 0.35
+LONGEST_ERRAND, SHARED_WITH_THE_STORY = 14, 0.5
 INTERRUPTS, AS_GOOD = 0.2, 0.1
 M = TypeVar("M", bound=BaseModel)
 SentenceIs = Literal["story", "request", "errand"]
@@ -49,11 +50,14 @@ class Sorter:
     job: Job
     embedder: "Embeds | None"
 
-    def in_english(self, sentence: str) -> SentenceIs:
+    def in_english(self, sentence: str, rest: str = "") -> SentenceIs:
+        """`rest` is everything else that was said."""
         kind, lead = self._other_than_story(sentence)
         if A_LENGTH.fullmatch(sentence) and lead > POSSIBLE:
             return "request"
-        if kind == "errand" and _has_a_figure(sentence) and lead < SURE_OF_A_FEW:
+        # An errand is soon said, and is about something else.
+        is_like_the_story = word_count(sentence) > LONGEST_ERRAND or coverage(sentence, rest) >= SHARED_WITH_THE_STORY
+        if kind == "errand" and (is_like_the_story or _has_a_figure(sentence)) and lead < SURE_OF_A_FEW:
             return "story"
         # The reason that follows a request would drown it.
         if "," in sentence and (opening := self._other_than_story(sentence.partition(",")[0]))[0] == "request":
@@ -71,7 +75,7 @@ class Sorter:
 
     def interruption_in(self, sentence: str) -> str:
         """Code notices one, the model says where it begins and ends, and the examples must then agree."""
-        if not INTERRUPTION.search(sentence):
+        if not INTERRUPTION.search(sentence) or REPORTED.search(sentence):
             return ""
         words = quote_from(sentence, self._ask(Interruption, "interruption", sentence).interruption)
         # Words lost are worse than an aside left in, so the cut must begin where the speaker breaks off.

@@ -44,6 +44,8 @@ INTERRUPTION = re.compile(
 )
 # People pick a sentence up again by repeating its last words, which shows exactly where they had left it.
 PICKED_UP = re.compile(r"(?i)(?<![\w'’])(?P<last>[\w'’]+ [\w'’]+), (?P<between>(?:\S+ ){2,15}?)(?=(?P=last)\b)")
+# What someone in the story says sounds just like an interruption.
+REPORTED = re.compile(r"(?i)\b(?:sa(?:id|ys?|ying)|ask(?:ed|s|ing)|goes|went|thought|(?:was|were) like),")
 SMALL_TALK = re.compile(
     rf"(?i)(?:(?:{FILLER}|yep|hello|cheers|thanks|thank you|ta|sorry(?: about that)?|bye|where was i)\b[,.!? ]*)+"
 )

@@ -26,12 +26,14 @@ class Dictation:
         found: Sorted = []
         for said in _with_runs_joined(sentences):
             plain = speech.without_stumbles(said)
-            if word_count(plain) <= speech.LONGEST_SENTENCE and (kind := self.sorter.in_english(plain)) != "story":
+            rest = " ".join(other for other in sentences if other not in said)
+            is_short = word_count(plain) <= speech.LONGEST_SENTENCE
+            if is_short and (kind := self.sorter.in_english(plain, rest)) != "story":
                 found.append((said, kind))
                 continue
             edited = self._edited(said) if speech.needs_an_editor(said) else [plain]
             for sentence in edited:
-                kind = self.sorter.in_english(sentence) if edited[1:] else "story"
+                kind = self.sorter.in_english(sentence, rest) if edited[1:] else "story"
                 found += [(sentence, kind)] if kind != "story" else self._without_an_interruption(sentence)
         return _with_the_ends_of_errands(found)
 

@@ -118,3 +118,12 @@ def test_an_opening_that_only_names_the_subject_is_kept_as_the_title(small_model
         "/write Canal locks. We took the boat through nine of them in a day, and I steered it all the way home."
     )
     assert small_model_owner.version().title == "Canal locks" and "Canal" not in small_model_owner.version().body
+
+
+def test_what_someone_in_the_story_says_is_no_interruption(small_model_owner, models):
+    said = "People keep saying, oh please go and buy some milk, and I smile at them."
+    models.will(reading(queries=["zither"]))
+    models.otherwise = copying
+    small_model_owner.say(f"/write {NOTE} {said}")
+    assert said in small_model_owner.version().body
+    assert not any(b'"interruption"' in request.body for request in models.routine)
