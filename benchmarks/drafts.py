@@ -48,9 +48,9 @@ def main() -> None:
     print(f"\n{len(shares)} of {len(chosen)} reached a draft")
     print(f"Content words that are the speaker's or a note's: at least {min(shares):.0%}")
     print(f"Asides left in: {asides}")
-    print(
-        f"Notes of up to {SHORT_NOTE} words, warm: median {statistics.median(seconds):.0f} s, most {max(seconds):.0f} s"
-    )
+    if seconds:
+        median = statistics.median(seconds)
+        print(f"Notes of up to {SHORT_NOTE} words, warm: median {median:.0f} s, most {max(seconds):.0f} s")
 
 
 if __name__ == "__main__":
