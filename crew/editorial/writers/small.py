@@ -35,6 +35,7 @@ LONGEST_WITHOUT_HEADINGS, SECTION_WORDS = 500, 220
 MOST_FROM_NOTES = 0.7
 ALREADY_SAID = 0.8
 SHORT_OF_THE_AIM = 0.85
+ANNOUNCING = content_roots("okay, I want to write or talk about this post")
 MOST_PHRASES = 25
 
 
@@ -57,7 +58,9 @@ class SmallWriter:
             story = " ".join(copy_edited(e.text, language_of(self.job), self.staff, self.job) for e in said)
         # An opening that only names the subject has become the title.
         first, *rest = sentences(story) or [Sentence(0, 0, "")]
-        opens_with_the_title = bool(rest) and content_roots(first.text) == content_roots(brief.title)
+        opens_with_the_title = bool(rest) and set() < content_roots(first.text) - ANNOUNCING <= content_roots(
+            brief.title
+        )
         story = story[rest[0].start :] if opens_with_the_title else story
         if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:
             story = cut_to(story, brief.words, dict.fromkeys(content_roots(story), 1))

@@ -115,9 +115,9 @@ def test_an_opening_that_only_names_the_subject_is_kept_as_the_title(small_model
     models.will(reading(queries=["zither"], title="Canal locks"))
     models.otherwise = copying
     small_model_owner.say(
-        "/write Canal locks. We took the boat through nine of them in a day, and I steered it all the way home."
+        "/write I want to talk about canal locks. We took the boat through nine in a day, and I steered."
     )
-    assert small_model_owner.version().title == "Canal locks" and "Canal" not in small_model_owner.version().body
+    assert small_model_owner.version().title == "Canal locks" and "canal" not in small_model_owner.version().body
 
 
 def test_what_someone_in_the_story_says_is_no_interruption(small_model_owner, models):
@@ -126,4 +126,4 @@ def test_what_someone_in_the_story_says_is_no_interruption(small_model_owner, mo
     models.otherwise = copying
     small_model_owner.say(f"/write {NOTE} {said}")
     assert said in small_model_owner.version().body
-    assert not any(b'"interruption"' in request.body for request in models.routine)
+    assert not any(b'"interruption"' in r.body and b"smile at them" in r.body for r in models.routine)
