@@ -34,7 +34,7 @@ def following(text: str, old_body: str, new_body: str) -> str:
             corrected = [found for found in specifics(earlier.text) if found.occurs_in(wrong)]
             is_gone = corrected and not any(found.occurs_in(plain(new_body)) for found in corrected)
             if is_gone and specifics(f"it {right}") and any(found.occurs_in(text) for found in corrected):
-                text = _substituted(text, wrong, right)
+                text = substituted(text, wrong, right)
     return text
 
 
@@ -52,7 +52,7 @@ def changed_runs(old: str, new: str) -> Iterator[tuple[str, str]]:
             yield " ".join(a[a_start:a_end]), " ".join(b[b_start:b_end])
 
 
-def _substituted(text: str, wrong: str, right: str) -> str:
+def substituted(text: str, wrong: str, right: str) -> str:
     """Also where the one has "15" and the other "fifteen"."""
     pattern = re.compile(rf"(?<![\w.,]){re.escape(wrong)}(?!\w|[.,]\d)|(?P<word>[^\W\d]+(?:-[^\W\d]+)?|\b\d+\b)")
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from crew.checking.citing import cite
-from crew.checking.sentences import is_prose, plain, sections, split_heading
+from crew.checking.figures import figures
+from crew.checking.following import substituted
+from crew.checking.sentences import is_prose, plain, rewrite, sections, sentences, split_heading, with_marks
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
 from crew.editorial.own_draft import lost, protected
@@ -41,10 +43,27 @@ def revise_by_section(draft: Draft, request: Request, excerpts: Sequence[Excerpt
         body = _shortened(body, chosen, growth, excerpts)
     # In the owner's own words: a small model would write a whole scene around them.
     for fact in facts if "add my fact" in changes and changes <= by_code else ():
+        if (corrected := _with_a_figure_corrected(body, fact)) != body:
+            body = corrected
+            continue
         parts = [request.part] if request.part and request.part in body else sections(body)
         part = max(reversed(parts), key=lambda part: coverage(fact, part))
         body = body.replace(part, _with_sentence(part, as_line(fact)), 1)
     return replace(draft, body=cite(body, excerpts))
+
+
+def _with_a_figure_corrected(body: str, fact: str) -> str:
+    """Added as a sentence, "it was 42, not 35" would make the post contradict itself."""
+    right, _, wrong = fact.partition(" not ")
+    new, old = figures(right), figures(wrong)
+    if len(new) != 1 or len(old) != 1:
+        return body
+    before, after = str(old[0].value), str(new[0].value)
+    places = [s for s in sentences(body) if any(figure.value == old[0].value for figure in figures(s.text))]
+    if not (place := max(places, key=lambda sentence: coverage(right, sentence.text), default=None)):
+        return body
+    text = substituted(place.text, before, after)
+    return body if text == place.text else rewrite(body, {place: with_marks(text, place.cites)})
 
 
 def _reworded(body: str, parts: list[str], feedback: str, growth: float, staff: Staff, job: Job) -> str:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from crew.checking.sentences import plain
 from crew.editorial.dictation.holding import held
 from crew.text.language import content_roots
-from tests.fakes.models import reading, wishes
+from tests.fakes.models import asks_for, reading, wishes
 from tests.owner import NOTE
 
 
@@ -127,3 +127,14 @@ def test_what_someone_in_the_story_says_is_no_interruption(small_model_owner, mo
     small_model_owner.say(f"/write {NOTE} {said}")
     assert said in small_model_owner.version().body
     assert not any(b'"interruption"' in r.body and b"smile at them" in r.body for r in models.routine)
+
+
+def test_a_corrected_figure_is_replaced_and_not_added(small_model_owner, models):
+    models.will(reading(queries=["zither"]))
+    models.otherwise = copying
+    small_model_owner.say(f"/write {NOTE} The new oven cost me 350 dollars.")
+    fact = "the oven was actually 420 dollars not 350"
+    models.will(asks_for("add my fact", facts=[fact]))
+    small_model_owner.say(f"/revise #1 oops {fact}")
+    body = plain(small_model_owner.version().body)
+    assert "cost me 420 dollars." in body and "350" not in body and not small_model_owner.version().problems
