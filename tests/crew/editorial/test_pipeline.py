@@ -158,6 +158,7 @@ def test_an_errand_that_a_small_model_calls_an_instruction_is_named_and_not_writ
     models.otherwise = "For two years I only baked on Sundays."
     reply = small_model_owner.say(f"{NOTE} Oh I need to ring the dentist.")
     assert "“Oh I need to ring the dentist.”" in reply.text and "dentist" not in small_model_owner.version().body
+    assert "dentist" not in str(models.requests[1:])
 
 
 @pytest.mark.parametrize(
