@@ -10,6 +10,7 @@ from typing import Any
 
 import uvicorn
 
+from crew.text.recent import forget_recent
 from cron.clock import start_clock
 from integrations.errors import ServiceError
 from masthead.app import App
@@ -80,6 +81,7 @@ class Server:
 
 
 def _give_memory_back() -> None:
-    """glibc keeps what each thread has freed until it is asked for it."""
+    forget_recent()
+    # glibc keeps what each thread has freed until it is asked for it.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache
 
 from text_to_num import alpha2digit
+
+from crew.text.recent import recent
 
 MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september"]
 MONTHS += ["october", "november", "december"]
@@ -71,7 +72,7 @@ GROUPED = re.compile(
 CONTINENTAL = re.compile(r"\b\d{1,3}(?:\.\d{3})+(?:,\d+)?\b|\b\d+,\d\d?\b")
 
 
-@lru_cache(maxsize=10_000)
+@recent
 def in_digits(text: str, language: str = "en") -> str:
     # Before words become digits, or "two 500 g bags" would be one number.
     text = in_plain_digits(text, language)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from crew.checking.evidence import roots_of, share_in, subject_of
 from crew.checking.figures import Figure, all_given, figures
 from crew.checking.specifics import is_a_name, is_grammar
 from crew.text.language import lemma, words
+from crew.text.recent import recent
 
 CLAUSE_BREAK = re.compile(
     r"[;\n]|[.,] |\b(?:while|whereas|but|and|compared (?:with|to)|versus|against)\b(?! \d+(?:\W|$))"
@@ -40,7 +40,7 @@ def adds_a_cause(sentence: str, evidence: Sequence[str]) -> bool:
     return bool(CAUSE.search(sentence)) and not any(map(ANY_CAUSE.search, on_the_subject))
 
 
-@lru_cache(maxsize=10_000)
+@recent
 def _clauses(line: str) -> list[tuple[frozenset[str], list[Figure]]]:
     return [(roots_of(clause), all_given(clause)) for clause in CLAUSE_BREAK.split(line)]
 

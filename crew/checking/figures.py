@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
 
 from crew.checking import qualifiers
 from crew.checking.amounts import MONTHS, in_digits
 from crew.checking.units import CURRENCIES, UNITS, converted
 from crew.text.language import COMMON, detect_language, root
+from crew.text.recent import recent
 
 SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
 SCALES |= {"trillion": 10**12}
@@ -110,7 +110,7 @@ class Figure:
         return " ".join(filter(None, [self.change, self.hedge, self.text, self.period and f"a {self.period}"]))
 
 
-@lru_cache(maxsize=10_000)
+@recent
 def figures(text: str, language: str = "en") -> tuple[Figure, ...]:
     """Those that a text states."""
     text = in_digits(text, language)
@@ -124,7 +124,7 @@ def figures(text: str, language: str = "en") -> tuple[Figure, ...]:
     return tuple(part for figure in found for part in _unless_no_share(figure))
 
 
-@lru_cache(maxsize=10_000)
+@recent
 def given_figures(text: str, language: str = "en") -> dict[Decimal | str, list[Figure]]:
     """Those that a source can back, by value: also the 4 and the 10 of "four in ten", and the 1 of "an hour"."""
     # A source may be in English, where "1.250" is another amount. One that is plainly not has a single reading.

@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from crew.checking.amounts import MONTHS, in_plain_digits
 from crew.checking.figures import Figure, all_given, figures, given_figures
 from crew.checking.units import UNITS
 from crew.text.language import COMMON, URL, WORD, is_word, lemma, root, words
+from crew.text.recent import recent
 
 QUOTATION = re.compile(r'"([^"]+)"|“([^”]+)”|(?<!\w)[\'‘](\w.{10,300}?)[\'’](?!\w)')
 MARKDOWN_LINK = re.compile(r"!?\[([^\[\]]*)\]\(\s*<?((?:[^()\s>]|\([^()]*\))*+)(?:[^()]|\([^()]*\))*+\)")
@@ -56,7 +56,7 @@ class Specific:
         return month or _is_akin(self.text, evidence)
 
 
-@lru_cache(maxsize=10_000)
+@recent
 def specifics(sentence: str, *, title_case: bool = False, language: str = "en") -> tuple[Specific, ...]:
     captions = "".join(f". {caption}" for caption in LINK_TITLE.findall(sentence))
     text = URL.sub("", MARKDOWN_LINK.sub(r"\1", re.sub(r"`[^`]*`", "", sentence))) + captions
@@ -124,11 +124,11 @@ def _is_akin(name: str, evidence: str) -> bool:
     return len(stem) > 3 and bool(re.search(rf"\b{re.escape(stem)}(ians?|ans?|ish|ese|ia|[aeiy]|any)?\b", evidence))
 
 
-@lru_cache(maxsize=2_000)
+@recent
 def _roots(text: str) -> frozenset[str]:
     return frozenset(map(root, words(text)))
 
 
-@lru_cache(maxsize=2_000)
+@recent
 def _squash(text: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))

@@ -1,4 +1,4 @@
-"""Imports crewai without OpenAI's client, which Claude does not need: a sixth of the time, and 25 MB."""
+"""Imports crewai without what Masthead never uses: OpenAI's client, and two large tables."""
 
 import importlib
 import sys
@@ -6,6 +6,8 @@ from types import ModuleType
 
 # crewai.task imports this for one isinstance check, on a provider that our agents never have.
 PROVIDER = "crewai.llms.providers.openai.completion"
+# Every provider's models, and the apps of crewai's hosted platform. Both are read only while crewai is imported.
+TABLES = {"crewai.llms.context_window": "_CATALOG", "crewai_core.platform_catalog": "PLATFORM_CATALOG"}
 
 
 def import_crewai() -> None:
@@ -18,6 +20,8 @@ def import_crewai() -> None:
         importlib.import_module("crewai")
     finally:
         sys.modules.pop(PROVIDER, None)
+    for module, table in TABLES.items():
+        getattr(sys.modules.get(module), table, {}).clear()
 
 
 import_crewai()

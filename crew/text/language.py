@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from crew.text.recent import recent
+
 WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 # Brackets belong to an address only in pairs, as in Wikipedia's.
 URL = re.compile(r"(?:https?://|www\.)(?:[^\s<>()\[\]\"“”`]|\([^\s<>()]*\))+(?<![.,;:!?'’*_])", re.I)
@@ -70,7 +72,7 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if lemma(word).lower() not in COMMON]
 
 
-@lru_cache(maxsize=5_000)
+@recent
 def content_roots(text: str) -> frozenset[str]:
     return frozenset(map(root, content_words(text)))
 

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 import yaml
@@ -13,6 +13,7 @@ from crew.editorial.dictation.speech import A_LENGTH, INTERRUPTION, REPORTED
 from crew.team.prompting import SHIPPED
 from crew.team.staff import Job, Staff
 from crew.text.language import coverage, quote_from, word_count
+from crew.text.recent import recent
 
 if TYPE_CHECKING:
     from crew.text.similarity import Embeds, Similarity
@@ -118,7 +119,7 @@ def _stretches(sentence: str) -> list[str]:
     return [" ".join(words[start : start + STRETCH]) for start in range(0, len(words) - STRETCH // 2, STRETCH // 2)]
 
 
-@lru_cache(maxsize=1000)
+@recent
 def _scores(text: str, embedder: "Embeds | None") -> dict[str, float]:
     return {likeness.name: likeness.score for likeness in _fitted(embedder).rank(text)}
 
