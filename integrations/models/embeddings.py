@@ -1,6 +1,7 @@
 """Sentence embeddings from a small local ONNX model."""
 
 import hashlib
+import os
 import time
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -13,6 +14,8 @@ from integrations.models import hub
 from integrations.models.child import Child
 
 WEIGHTS = "onnx/model_quantized.onnx"
+# Each set of examples has a file of vectors, and another once the set has changed.
+MOST_KEPT = 8
 MAX_TOKENS = 256
 # After a failure, so that not every message waits for a download that cannot succeed.
 REST_SECONDS = 300
@@ -50,7 +53,7 @@ def _kept_matrix(folder: Path, texts: Sequence[str]) -> Any:
 
     file = folder / f"vectors-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.bin"
     if not file.exists():
-        for outdated in folder.glob("vectors-*.bin"):
+        for outdated in sorted(folder.glob("vectors-*.bin"), key=os.path.getmtime)[:-MOST_KEPT]:
             outdated.unlink(missing_ok=True)
         write_atomically(file, _matrix(folder, texts).tobytes())
     return np.fromfile(file, dtype=np.float32).reshape(len(texts), -1)

@@ -90,3 +90,13 @@ def test_an_embedder_that_failed_is_rested_and_then_used_again(owner, site, publ
     monkeypatch.setattr(embeddings.Child, "run", lambda self, function, folder, texts: np.ones((len(texts), 4)) / 2)
     assert not library.refresh() and not owner.app.team.index.without_vectors()
     assert similarity.rank("bread")[0].name == "baker" and not similarity.failure
+
+
+def test_the_vectors_of_one_set_of_examples_do_not_displace_those_of_another(publish, monkeypatch):
+    embedded = []
+    monkeypatch.setattr(embeddings.Child, "run", lambda self, function, *arguments: function(*arguments))
+    monkeypatch.setattr(embeddings, "_vector", lambda folder, text: embedded.append(text) or np.ones(4))
+    hub.model_folder("a/b").mkdir(parents=True)
+    for text in ("requests", "sentences") * 2:
+        embeddings.Embedder("a/b", len).embed([text], keep=True)
+    assert embedded == ["requests", "sentences"]
