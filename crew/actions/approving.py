@@ -175,7 +175,8 @@ class Reject(PieceAction):
             )
             desk.channels.offer(piece, None)
             stays = f"Rejected the redraft. #{piece.id} stays as it was published."
-            return [Reply(f"{stays} {still_to_approve(memory, piece.id)}".strip(), piece=piece.id)]
+            told = f"{stays} {still_to_approve(memory, piece.id)}".strip()
+            return [Reply(told, piece=piece.id, version=live.version)]
         memory.pieces.move(piece, State.REJECTED, feedback=[], wish=None)
         withdraw_approvals(memory, piece.id)
         return [Reply(f"Rejected {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]

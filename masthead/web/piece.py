@@ -166,11 +166,11 @@ def choose_angle(
 
 def _made_here(piece: Piece, messages: list[int], visit: Visit) -> int:
     """The current version, if one of those messages has led to it."""
-    replies = visit.memory.conversation.replies_to
-    drafts = [
-        reply for said in messages for reply in replies(said) if reply.kind == "draft" and reply.piece == piece.id
-    ]
-    return piece.version if any(draft.version == piece.version for draft in drafts) else 0
+    replies = (reply for said in messages for reply in visit.memory.conversation.replies_to(said))
+    current = [reply for reply in replies if (reply.piece, reply.version) == (piece.id, piece.version)]
+    # Rejecting a redraft leads back to the published version, which is not shown as a draft again.
+    is_led_to = any(reply.kind == "draft" or piece.state == State.PUBLISHED for reply in current)
+    return piece.version if is_led_to else 0
 
 
 def _after(number: int, version: int, message: int) -> Response:

@@ -306,3 +306,12 @@ def test_the_same_form_twice_is_one_message(owner, desk):
     for _ in range(2):
         desk.post("/chat", data={"text": "/cost", "showing": "a"})
     assert len(owner.app.memory.conversation.latest(9)) == 2
+
+
+def test_rejecting_a_redraft_shows_the_published_version_again(owner, desk):
+    owner.draft()
+    owner.say("approve")
+    owner.say('replace "Sundays" with "Mondays"')
+    act(desk, "reject", version=2)
+    said = eventually(lambda: owner.piece().version == 1 and owner.app.memory.conversation.last_about(1).cause)
+    assert 'data-version="1"' in desk.get("/pieces/1", params={"version": 2, "mine": said}).text

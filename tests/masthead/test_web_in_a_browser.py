@@ -276,3 +276,12 @@ def test_every_page_fits_a_phone_and_passes_axe_light_and_dark(owner, models, pa
             found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
             serious = [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
             assert not serious, (path, scheme)
+
+
+def test_logging_out_leaves_no_typing_in_the_browser(page):
+    page.goto("/team")
+    page.locator("details:has(textarea) > summary").first.click()
+    page.locator("textarea").locator("visible=true").first.fill("half a private thought")
+    press(page, "Log out everywhere")
+    page.wait_for_url("**/logout")
+    assert page.evaluate("localStorage.length") == 0

@@ -98,5 +98,9 @@ document.addEventListener("reset", ({ target: form }) => {
   typing.set(form.id, undefined);
   if ("edits" in form.dataset) form.closest("details").open = false;
 });
+// Logging out clears the storage, and leaving the page must not fill it again.
+document.addEventListener("submit", ({ target: form }) => {
+  if (form.getAttribute("action") === "/logout") typing.own = {};
+});
 // Another tab may have saved the same field since, and so have removed what this one had stored.
 addEventListener("pagehide", () => Object.entries(typing.all()).forEach(([id, values]) => typing.set(id, values)));
