@@ -1,7 +1,7 @@
 """The team as tools for another assistant. The caller is a model, so its words are never the owner's."""
 
 import asyncio
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from mcp.server.fastmcp import Context, FastMCP
@@ -45,7 +45,7 @@ class Tools:
 
     def read_draft(self, piece: int) -> str:
         """A piece's current draft, with its sources and what the fact check found."""
-        return present(self._memory, self._drafted(piece)).text
+        return self._for_the_assistant(self._drafted(piece))
 
     async def give_feedback(self, piece: int, feedback: str, caller: Caller) -> str:
         """Have a draft revised. Returns the new version."""
@@ -57,11 +57,10 @@ class Tools:
         found = self._drafted(piece)
         if found.state != State.WAITING:
             raise InputError(f"{found.label} is {found.state}, and not waiting for approval.")
-        draft = present(self._memory, found)
         if not caller.session.check_client_capability(ClientCapabilities(elicitation=ElicitationCapability())):
-            self._app.team.notices.post(draft)
+            self._app.team.notices.post(present(self._memory, found))
             return "Nothing is published yet. The draft has gone to the owner's own chat, for them to approve."
-        answer = await caller.elicit(f"{draft.text}\n\nPublish it?", Confirmation)
+        answer = await caller.elicit(f"{self._for_the_assistant(found)}\n\nPublish it?", Confirmation)
         if answer.action != "accept" or not answer.data.publish:
             return "The owner did not approve it, so nothing was published."
         note_as_seen(self._memory, found, found.version, ASSISTANT)
@@ -85,6 +84,10 @@ class Tools:
             for claim, finding in await asyncio.to_thread(lambda: list(checking))
         ]
         return {"claims": claims, "unread": failures}
+
+    def _for_the_assistant(self, piece: Piece) -> str:
+        """Under a draft, the owner alone is shown which of their words were left out."""
+        return present(self._memory, replace(piece, brief=replace(piece.brief, asides=()))).text
 
     def _drafted(self, number: int) -> Piece:
         self._app.current_team().screening.screen(numbered_piece(self._memory, number))

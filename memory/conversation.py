@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import Any, NamedTuple
 
@@ -44,6 +45,10 @@ class Conversation:
 
     def note_done(self, message: Message, order: Order) -> None:
         self._store.rows("UPDATE inbox SET done = json_insert(done, '$[#]', json(?)) WHERE id = ?", order, message.id)
+
+    def take_off_the_record(self, message: Message, remarks: Sequence[str]) -> None:
+        remarks = list(dict.fromkeys([*message.off_the_record, *remarks]))
+        self._store.update("inbox", {"id": message.id}, off_the_record=remarks)
 
     def mark_answered(self, message: Message) -> bool:
         """False if it had been answered already."""
@@ -159,9 +164,10 @@ class Conversation:
         return self._messages("id > ? AND answered_at IS NOT NULL ORDER BY id", message_id)
 
     def days(self) -> dict[str, str]:
-        """Each day on which the owner wrote, with a stamp that changes when they write again."""
-        sql = f"SELECT {DAY} AS day, max(id) AS last FROM inbox WHERE answered_at IS NOT NULL GROUP BY day"
-        return {row["day"]: str(row["last"]) for row in self._store.rows(sql)}
+        """Each day on which the owner wrote, with a stamp that changes when what they said that day does."""
+        stamp = "printf('%d %d', max(id), sum(json_array_length(off_the_record)))"
+        sql = f"SELECT {DAY} AS day, {stamp} AS stamp FROM inbox WHERE answered_at IS NOT NULL GROUP BY day"
+        return {row["day"]: row["stamp"] for row in self._store.rows(sql)}
 
     def said_on(self, day: str) -> list[Message]:
         """Without commands, which are most of a busy day."""

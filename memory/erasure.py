@@ -7,7 +7,7 @@ from memory.conversation import DAY
 from memory.store import Store, quoted
 
 REMEMBERS = {
-    "inbox": ("text", "attached", "forwarded", "quote", "file_names", "order", "done"),
+    "inbox": ("text", "attached", "forwarded", "quote", "file_names", "off_the_record", "order", "done"),
     "outbox": ("text", "buttons"),
     "changes": ("summary", "line"),
     "trace": ("action",),

@@ -10,6 +10,7 @@ from typing import Any, Literal
 ASSISTANT = "mcp"
 # Among a reply's notes, it keeps that reply from every model.
 UNKNOWN_NOTES = "unknown"
+OFF_THE_RECORD = "(off the record)"
 
 
 class Origin(StrEnum):
@@ -56,6 +57,8 @@ class Message:
     quote: str = ""
     # Those of the attachments that have been read.
     file_names: Sequence[str] = ()
+    # The parts of its words that must not be published. Once that is known, no model is shown them again.
+    off_the_record: Sequence[str] = ()
     # From a button or a form. The text is then only its label.
     order: Order | None = None
     # What has been done for it so far, so that a crash repeats nothing.
@@ -71,6 +74,12 @@ class Message:
     def said(self) -> str:
         """All of the owner's own words."""
         return f"{self.text}\n\n{self.attached}".strip()
+
+    def on_the_record(self, text: str) -> str:
+        """`text` is what was said or attached in this message."""
+        for remark in self.off_the_record:
+            text = text.replace(remark, OFF_THE_RECORD)
+        return text
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ class Brief:
     points: Sequence[str] = ()
     instructions: Sequence[str] = ()
     asides: Sequence[str] = ()
+    # Those of the asides that must not be published.
+    off_the_record: Sequence[str] = ()
     # The length, the tone and the languages that were asked for, and the names to be left out.
     words: int | None = None
     may_be_shorter: bool = False

@@ -177,7 +177,8 @@ class UsePhoto(HandEdit):
             version, photos = replace(version, image=photos[0], image_alt=alt), photos[1:]
         if not photos:
             return offer_edit(version, piece, numbered_version(desk.memory, piece, version.number), desk, call)
-        return _save(Draft(version.title, with_photos(plain(version.body), photos, alt)), piece, version, desk, call)
+        body = with_photos(plain(version.body), photos, alt, desk.vetting.style().closing_text)
+        return _save(Draft(version.title, body), piece, version, desk, call)
 
 
 class SetDescription(HandEdit):

@@ -22,6 +22,7 @@ from memory.records import OPEN, SET_ASIDE, WRITING, Excerpt, State
 from memory.work import Brief
 
 MOST_EARLIER_MESSAGES = 30
+MOST_DAYS_RECALLED = 20
 NAMING_WORDS = 6
 UNWRITTEN = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.ASKING, State.CHOOSING)
 STOPPABLE = (*WRITING, State.ASKING, State.CHOOSING, State.PAUSED)
@@ -40,6 +41,9 @@ class StartPiece(Action):
 
     idea: str | None = Field(None, description="The subject in a few words, only if the message does not name it.")
     earlier_messages: int = Field(0, ge=0, description="How many of the owner's last messages are material too.")
+    recalled: list[str] = Field(
+        [], description="For a piece from an older chat: a few words, quoted from each message that recall found."
+    )
     edit_attached: bool | None = Field(None, description="The file is their own draft, to be edited and not rewritten.")
     skip_angles: bool = Field(False, description="They said to just write it.")
     speaker: str = Field("", description="Their name in an attached transcript, if they gave it.")
@@ -108,6 +112,8 @@ class StartPiece(Action):
         if call.message.chat == ASSISTANT or call.recipe or call.agent is None:
             return []
         earlier = desk.memory.conversation.said_before(call.message, min(self.earlier_messages, MOST_EARLIER_MESSAGES))
+        recalled = {message.id: message for quote in self.recalled for message in _messages_with(quote, desk)}
+        earlier = sorted((recalled | {turn.id: turn for turn in earlier}).values(), key=lambda turn: turn.id)
         return [turn for turn in earlier if not turn.order and not turn.text.startswith("/")]
 
     def _words(self, call: Call, earlier: list[Message]) -> tuple[str, Brief]:
@@ -280,6 +286,23 @@ def writer_named(name: str, desk: Desk) -> str:
         return agent.name
     writers = ", ".join(agent.name for agent in roster.agents if roster.holds(agent, "write"))
     raise InputError(f"{name} is not one of the writers, who are: {writers}. Give it the duty write first.")
+
+
+def _messages_with(quote: str, desk: Desk) -> list[Message]:
+    """Whole messages, so that their asides are sorted out as those of a new note are."""
+    desk.library.sync(["conversation"])
+    days = {hit.place for hit in desk.library.search(quote, MOST_DAYS_RECALLED, sources=["conversation"])}
+    said = (message for day in days for message in desk.memory.conversation.said_on(day))
+    found = [
+        replace(message, text=message.on_the_record(message.text), attached=message.on_the_record(message.attached))
+        for message in said
+        if message.chat != ASSISTANT
+        and quote_from(message.text, quote)
+        and not desk.library.withheld_now(message.notes)
+    ]
+    if not found:
+        raise Misread(f"The owner never said “{quote}”; quote their words from what recall found.")
+    return found
 
 
 def _replies_to(earlier: list[Message], desk: Desk) -> list[str]:

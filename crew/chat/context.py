@@ -74,7 +74,7 @@ class Context:
             attached = "" if self.library.withheld_now(turn.notes) else turn.attached
             parts = [turn.text, f"<attached>{attached}</attached>" if attached else ""]
             parts.append("(and a forward)" if turn.forwarded else "")
-            text = without_comments("\n".join(filter(None, parts)))
+            text = without_comments(turn.on_the_record("\n".join(filter(None, parts))))
             return self.library.without_withheld_names(text)[:LONGEST_TURN]
         if turn.kind == "draft":
             return f"(Showed draft #{turn.piece}, version {turn.version}.)"

@@ -130,7 +130,7 @@ def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wis
     is_english = detect_language(" ".join(spoken)) == "en"
     sorting = (_by_labels if trusted else _by_examples if is_english else _by_quotes)(spoken, task, sorter)
     reading = sorting.reading
-    parts: dict[Kind, list[str]] = {"content": [], "instruction": [], "aside": []}
+    parts: dict[Kind, list[str]] = {"content": [], "instruction": [], "aside": [], "off the record": []}
     for sentence, kind in zip(sorting.sentences, sorting.kinds, strict=False):
         for words, its_kind in sorting.parts.items():
             if part := quote_from(sentence, words):
@@ -139,7 +139,7 @@ def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wis
                     " ".join(sentence.replace(part, "").split()).replace(", ,", ",").replace(", .", ".").strip(" ,:")
                 )
         if word_count(sentence):
-            parts["aside" if kind == "off the record" else kind].append(sentence)
+            parts[kind].append(sentence)
     if not (trusted or is_english):
         parts["content"] = Dictation(sorter).in_any_language(parts["content"])
     brief = replace(
@@ -148,7 +148,8 @@ def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wis
         subject=brief.subject or URL.sub("", quote_from(" ".join(parts["instruction"]), reading.subject)).strip(),
         points=parts["content"],
         instructions=parts["instruction"],
-        asides=parts["aside"],
+        asides=[*parts["aside"], *parts["off the record"]],
+        off_the_record=parts["off the record"],
         queries=reading.queries[:MOST_QUERIES],
     )
     if brief.points and not trusted:
@@ -165,12 +166,13 @@ def _by_labels(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     staff, job = sorter.staff, sorter.job
     one_each = Field(json_schema_extra={"minItems": len(spoken), "maxItems": len(spoken)})
     a_few = Field([], json_schema_extra={"maxItems": 10})
-    within: dict[str, Any] = dict.fromkeys(["leave_out", "instructions_within"], (list[str], a_few))
+    within: dict[str, Any] = dict.fromkeys(["leave_out", "secrets_within", "instructions_within"], (list[str], a_few))
     schema = create_model(
         "Reading", __base__=Reading, kinds=(list[Kind], one_each), wishes=(Wishes | None, None), **within
     )
     reading: Any = staff.ask_for(schema, job, task, 450 + 6 * len(spoken), staff.prompts.examples("brief"))
     parts: dict[str, Kind] = dict.fromkeys(reading.leave_out, "aside")
+    parts |= dict.fromkeys(reading.secrets_within, "off the record")
     parts |= dict.fromkeys(filter(_stands_alone, reading.instructions_within), "instruction")
     return Sorting(reading, spoken, reading.kinds + ["content"] * len(spoken), parts)
 
@@ -191,7 +193,9 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     gist: Any = sorter.staff.ask_for(schema, sorter.job, task, 500, sorter.staff.prompts.examples("gist"), SORTER)
     private = [sentence for n, sentence in enumerate(spoken) if n in signs or sentence in gist.off_the_record]
     found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
-    kinds: list[Kind] = [KINDS[kind] for _, kind in found] + [KINDS["errand"]] * len(private)
+    kinds: list[Kind] = [KINDS[kind] for _, kind in found]
+    for sentence in private:
+        kinds.append("aside" if sorter.opens_as_an_errand(sentence) else "off the record")
     reading = Reading(title=gist.title, queries=gist.queries, subject=gist.subject, web_queries=[], entities=[])
     return Sorting(reading, [*(text for text, _ in found), *private], kinds, {})
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from crew.editorial.amendments import amended
 from crew.editorial.research import SUBJECT, Findings, Researcher, owner_excerpts
 from crew.editorial.screening import Screening
 from crew.editorial.voice import samples_for
@@ -30,6 +31,10 @@ class Gatherer:
 
     def material(self, piece: Piece, job: Job, room: int) -> tuple[Findings, list[str]]:
         """Also returns the places of the sources that the owner pointed to."""
+        found, named = self._material(piece, job, room)
+        return amended(found, self.memory.store), named
+
+    def _material(self, piece: Piece, job: Job, room: int) -> tuple[Findings, list[str]]:
         if piece.brief.basis:
             return self._of_the_basis(piece, self.memory.pieces[piece.brief.basis]), []
         found = self.researcher.research(piece, piece.brief, job, room)
@@ -52,6 +57,7 @@ class Gatherer:
         found = self.researcher.in_full(
             Findings(remarks=more.remarks), more.excerpts, request, profile.source_characters
         )
+        found = amended(found, self.memory.store)
         pieces.add_new_excerpts(piece, found.excerpts)
         pieces.annotate(piece, remarks=[*piece.remarks, *found.remarks])
 

@@ -18,6 +18,7 @@ from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.gathering import Gatherer
 from crew.editorial.interview import as_reply, next_question
 from crew.editorial.languages import translated
+from crew.editorial.off_the_record import take_off_the_record
 from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.polishing import Polisher
 from crew.editorial.reviewing import Reviewers
@@ -103,7 +104,9 @@ class Pipeline:
                 piece.said, piece.brief, self.languages, Sorter(self.staff, job, self.posts.library.embedder)
             )
         columns = {"brief": brief, "title": brief.title or piece.title, "language": brief.languages[0]}
-        self.memory.pieces.move(piece, State.RESEARCHING, **columns)
+        with self.memory.store.transaction():
+            self.memory.pieces.move(piece, State.RESEARCHING, **columns)
+            take_off_the_record(brief.off_the_record, piece, self.memory.conversation)
         return None
 
     def _research(self, piece: Piece) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 from crew.checking.citing import weak_sources
 from crew.checking.notation import Notation
 from crew.checking.sentences import cited, plain, relabel, sentences
+from crew.editorial.off_the_record import said_on_the_record
 from crew.publishing.rendering import slug_of
 from crew.publishing.threads import posts_of
 from crew.text.language import LANGUAGES, content_roots, plural, shorten, word_count
@@ -105,7 +106,8 @@ def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_s
         ]
     if with_sources:
         # What a recipe passed on may hold a note that is withheld now. The rest of it is among the excerpts.
-        lines += [f"First said by the owner: {piece.said}"] if piece.said and not piece.passed_by else []
+        if piece.said and not piece.passed_by:
+            lines.append(f"First said by the owner: {said_on_the_record(piece)}")
         for excerpt in excerpts:
             source = "the owner" if excerpt.is_owners else excerpt.place or excerpt.title
             lines.append(f"[{notation.letter}{excerpt.number}] From {source}: {excerpt.text}")
@@ -183,7 +185,11 @@ def notes_on(piece: Piece, version: Version) -> list[str]:
     """How the owner's words were sorted is told with the first version only."""
     brief = piece.brief
     instructions = (text for text in brief.instructions if not (brief.subject and brief.subject in text))
-    sorting = [f"Left out as an aside: “{aside}”" for aside in brief.asides if len(content_roots(aside)) > 1]
+    sorting = [
+        f"Left out as {'off the record' if aside in brief.off_the_record else 'an aside'}: “{aside}”"
+        for aside in brief.asides
+        if content_roots(aside)
+    ]
     sorting += [f"Taken as an instruction: “{text}”" for text in instructions]
     return [*piece.remarks, *(sorting if version.number == 1 else ())]
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
-from crew.checking.figures import figures, given_figures
 from crew.checking.sentences import plain
 from crew.checking.specifics import specifics
+from crew.editorial import amendments
 from crew.editorial.draft import Draft
 from crew.editorial.edits import take_edit
 from crew.editorial.feedback import Request, read_feedback
@@ -94,10 +94,7 @@ class Reviser:
         for feedback in (feedback for feedback in piece.feedback if feedback.kind == "description"):
             draft = edit(draft, feedback)
             requests.append(feedback.text)
-        for note, figure in _outdated_notes(base.body, draft.body, excerpts, added, piece.language).items():
-            told = f"Your note `{note}` still says {figure}. Correct it there too, or a later piece will take that."
-            reply = Reply(told, "notice", piece.writer, piece.id, cause=piece.cause, notes=[note])
-            self.memory.conversation.post(piece.chat, reply)
+        self._amend_notes(piece, amendments.amendments_in(piece, base.body, draft.body, excerpts, added))
         is_by_hand = not any(
             feedback.is_for_the_writer or feedback.kind in ("title", "option") for feedback in piece.feedback
         )
@@ -116,21 +113,18 @@ class Reviser:
         )
         return self.vetting.checked(piece, draft, excerpts + added, "feedback", checker, base, cuts=cuts), added
 
+    def _amend_notes(self, piece: Piece, found: list[amendments.Amendment]) -> None:
+        amendments.keep(found, self.memory.store)
+        for place, wrong in {amendment.place: amendment.wrong for amendment in found}.items():
+            told = f"Your note `{place}` says {wrong}. I leave the note as it is, and will remember your correction."
+            reply = Reply(told, "notice", piece.writer, piece.id, cause=piece.cause, notes=[place])
+            self.memory.conversation.post(piece.chat, reply)
+
     def _earlier_texts(self, piece: Piece, base: Version) -> list[str]:
         """Newest first, and none that drew on a note which is withheld now."""
         pieces = self.memory.pieces
         earlier = reversed(pieces.versions(piece)[: base.number - 1])
         return [version.body for version in earlier if not pieces.withheld_excerpts(piece, version.number)]
-
-
-def _outdated_notes(old: str, new: str, sources: list[Excerpt], added: list[Excerpt], language: str) -> dict[str, str]:
-    """Each note with a figure of its own that the owner has just corrected in the draft."""
-    if not any(figures(excerpt.text, language) for excerpt in added if excerpt.title == CORRECTION):
-        return {}
-    kept = {figure.value for figure in figures(plain(new), language)}
-    gone = {figure.value: figure.text for figure in figures(plain(old), language) if figure.value not in kept}
-    notes = (source for source in sources if source.kind == "note")
-    return {note.place: gone[value] for note in notes for value in given_figures(note.text, language) if value in gone}
 
 
 def _at_its_passage(request: Request, passage: str, draft: Draft) -> Request:

@@ -50,18 +50,19 @@ class Versions:
             version = with_standing_advice(_with_what_stays(version, since), since, acted_on)
         version = replace(version, parent=since.number if since else 0)
         title = for_readers(version.title, [*pieces.excerpts(piece), *added])
+        closing = self.knowledge.style(self.roster.current()).closing_text
         photo, *others = cause.photos if cause and cause.photos else [""]
         version = self.pictures.illustrated(version, since, title, photo, draws=draws)
         # A text that places its own pictures came with those very files.
         if others and not piece.channel and "](image:" not in version.body:
-            version = replace(version, body=with_photos(version.body, others, title))
+            version = replace(version, body=with_photos(version.body, others, title, closing))
         with self.memory.store.transaction():
             feedback = pieces[piece.id].feedback[feedback_done:]
             number = pieces.add_version(piece, version).number
             state = State.REVISING if feedback else State.WAITING
             piece = pieces.move(piece, state, version=number, title=version.title, feedback=feedback, draft=Work())
             pieces.save_excerpts(piece, added)
-            excerpts, closing = pieces.excerpts(piece), self.knowledge.style(self.roster.current()).closing_text
+            excerpts = pieces.excerpts(piece)
             if closing and all(excerpt.text != closing for excerpt in excerpts):
                 pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=pieces.next_excerpt_number(piece))])
             if version.origin == "submitted":

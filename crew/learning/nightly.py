@@ -29,7 +29,7 @@ class Preference(BaseModel):
 
 class Fact(BaseModel):
     sentence: int
-    kind: Literal["lasting fact", "request", "mood or plan"]
+    kind: Literal["lasting fact", "request", "mood or plan", "off the record"]
 
 
 class Preferences(BaseModel):
@@ -110,7 +110,7 @@ class NightlyLearning:
 def _candidates(message: Message) -> list[str]:
     """Whole sentences, since a part could drop a "not". None of a message that was acted on, or is a quotation."""
     text = message.text.partition(" ")[2] if message.text.startswith("@") else message.text
-    is_only_talk = not (message.done or message.order or text.startswith(("/", ">", '"')))
+    is_only_talk = not (message.done or message.order or message.off_the_record or text.startswith(("/", ">", '"')))
     if not is_only_talk or message.chat == ASSISTANT or word_count(text) > LONGEST_MESSAGE_WORDS:
         return []
     return [said for said in sentences_by_line(text) if word_count(said) > 2 and not said.endswith("?")]

@@ -19,6 +19,7 @@ from crew.publishing.rendering import for_readers, slug_of
 from crew.team.staff import Job, Staff
 from crew.text.language import LANGUAGES, coverage, shorten
 from integrations.errors import InputError, ServiceError
+from integrations.models.interface import ModelError
 from integrations.publishers.interface import Post
 from integrations.publishers.lengths import LIMITS, Limit, with_link
 from integrations.publishers.mastodon import Mastodon
@@ -66,13 +67,21 @@ class Channels:
             task = self.staff.prompts(
                 "channel", channel=name, title=title, article=article, characters=characters, language=language
             )
-            return self.staff.ask_for(Plan, job, task, 600)
+            try:
+                return self.staff.ask_for(Plan, job, task, 600)
+            except ModelError:
+                # The article is ready, and need not wait for this.
+                return Plan(suits_channel=True, hours_after_article=0, text="")
 
         names = [name for name in self.names if name in LIMITS and name not in (*kept, *self._gone(piece))]
         with ThreadPoolExecutor(8) as pool:
             plans = dict(zip(names, pool.map(plan_one, names), strict=True))
         # Checked now, so that storing the offers needs no model.
-        failed = self._failing([plan.text for plan in plans.values()], piece, version, job) if plans else []
+        texts = [plan.text for plan in plans.values() if plan.text]
+        try:
+            failed = self._failing(texts, piece, version, job) if texts else []
+        except ModelError:
+            failed = texts
         return kept | {
             name: plan.model_copy(update={"text": ""}) if plan.text in failed else plan for name, plan in plans.items()
         }
@@ -153,7 +162,9 @@ class Channels:
     def _text_for(self, name: str, plan: Plan | None, piece: Piece, article: Post) -> str:
         written = [plan.text.strip()] if plan and plan.text.strip() else []
         if plan and not written:
-            told = f"The post for {name} does not fit the article as it stands, so its title and description stand in."
+            told = (
+                f"I have no post for {name} that fits the article as it stands, so its title and description stand in."
+            )
             self.memory.conversation.post(piece.chat, Reply(told, "notice", piece.writer, piece.id, cause=piece.cause))
         return next((text for text in (*written, *_stand_ins(article)) if self._fits(name, text, piece)), "")
 

@@ -27,8 +27,11 @@ class Pictures:
         return replace(version, image="", image_alt="")
 
 
-def with_photos(body: str, photos: Sequence[str], alt: str) -> str:
-    return "\n\n".join([body, *(f"![{as_alt(alt)}](image:{photo})" for photo in photos)])
+def with_photos(body: str, photos: Sequence[str], alt: str, closing: str) -> str:
+    """At the end, but before the `closing` words of every post."""
+    story = body.removesuffix(closing)
+    pictures = [f"![{as_alt(alt)}](image:{photo})" for photo in photos]
+    return "\n\n".join(filter(None, [story.rstrip(), *pictures, body[len(story) :]]))
 
 
 def as_alt(words: str) -> str:

@@ -31,7 +31,8 @@ class ConversationSource:
         return self.memory.conversation.days()
 
     def read(self, place: str) -> Document:
-        said = [without_comments(m.text) for m in self.memory.conversation.said_on(place) if _tells_something(m)]
+        messages = filter(_tells_something, self.memory.conversation.said_on(place))
+        said = [without_comments(message.on_the_record(message.text)) for message in messages]
         return Document(f"Chat on {place}", "\n\n".join(said), {"date": place})
 
     def is_gone(self, place: str) -> bool:

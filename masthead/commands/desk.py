@@ -1,5 +1,6 @@
 """masthead pieces and masthead show."""
 
+import time
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import asdict
@@ -17,8 +18,11 @@ def pieces(home: Home, arguments: Namespace, output: Output) -> int:
     memory = Memory(home.data)
     with closing(memory.store):
         rows = memory.pieces.listing()
+        approved = memory.releases.in_state("approved")
+    scheduled = {release.piece for release in approved if release.is_the_piece and release.due_at > time.time()}
     for row in rows:
-        output.result(row, "{id:>4}  {state:<11}  v{version:<2}  {title}".format(**row))
+        state = "scheduled" if row["id"] in scheduled else row["state"]
+        output.result(row, f"{row['id']:>4}  {state:<11}  v{row['version']:<2}  {row['title']}")
     if not rows and not output.as_json:
         print("No pieces yet; start one with: masthead chat")
     return 0

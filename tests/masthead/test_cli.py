@@ -121,3 +121,9 @@ def test_pieces_imports_nothing_heavy(owner):
     code = "import sys; from masthead.cli import main; main(sys.argv[1:]); print(sorted(sys.modules))"
     modules = subprocess.check_output([sys.executable, "-c", code, "--home", owner.home.path, "pieces"], text=True)
     assert not any(f"'{name}'" in modules for name in ("crewai", "anthropic", "pydantic", "numpy", "rich"))
+
+
+def test_pieces_calls_a_scheduled_piece_scheduled(owner):
+    owner.draft()
+    owner.say("approve for tomorrow at 9")
+    assert owner.run("pieces").stdout.split()[:2] == ["1", "scheduled"]

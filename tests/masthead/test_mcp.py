@@ -89,3 +89,9 @@ def test_verify_reads_the_linked_page_and_a_wrong_number_is_an_error(owner, site
     [claim] = call(owner, "verify", article=f"The [hall]({url}) seats 900 people.").structuredContent["claims"]
     assert not claim["supported"] and "900" in claim["reason"]
     assert call(owner, "read_draft", piece=7).isError
+
+
+def test_an_assistant_is_not_shown_the_owners_asides(owner):
+    assert "buy milk" in owner.draft().text
+    shown = str(call(owner, "read_draft", piece=1))
+    assert "Sundays" in shown and "buy milk" not in shown

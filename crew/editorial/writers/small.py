@@ -62,8 +62,10 @@ class SmallWriter:
             brief.title
         )
         story = story[rest[0].start :] if opens_with_the_title else story
+        told = sentences(story)
         if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:
             story = cut_to(story, brief.words, dict.fromkeys(content_roots(story), 1))
+        cut = [sentence.text for sentence in told if sentence.text not in story]
         paragraphs = self._with_headings(in_paragraphs(story)) if story else []
         own = cite("\n\n".join(paragraphs), said)
         room = brief.words - word_count(story) if brief.words else MOST_FROM_NOTES * word_count(story) or NOTES_ALONE
@@ -71,7 +73,10 @@ class SmallWriter:
         parts = [own, *_from_notes(excerpts, story, room), *report_on(others, self.staff, self.job)]
         body = "\n\n".join(filter(None, parts))
         title = brief.title if opens_with_the_title else self._title(brief, plain(own or body), others)
-        return Draft(title, body, note=" ".join(self._what_it_lacks(body, brief)))
+        notes = [f"Your opening, “{first.text}”, became the title."] if opens_with_the_title else []
+        if cut:
+            notes.append(f"To come near {brief.words} words I left out: “{' '.join(cut)}”")
+        return Draft(title, body, note=" ".join([*notes, *self._what_it_lacks(body, brief)]))
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
         return revise_by_section(draft, request, excerpts, self.staff, self.job)

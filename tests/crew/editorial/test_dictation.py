@@ -21,7 +21,7 @@ def test_what_is_off_the_record_stays_out_however_close_to_the_story(small_model
     models.will(reading(kinds=["content", "content", "aside", "content", "off the record"]))
     models.otherwise = "For two years I only baked on Sundays."
     reply = small_model_owner.say(f"{NOTE} Off the record, the oven at Fern Hill is stolen.")
-    assert "aside: “Off the record" in reply.text
+    assert "off the record: “Off the record" in reply.text
     assert "stolen" not in str(models.requests[1:])
 
 

@@ -3,7 +3,7 @@
 import json
 
 from tests.fakes.models import asks_for, calls, reading
-from tests.owner import ARTICLE, NOTE
+from tests.owner import ARTICLE, BREAD_NOTE, NOTE
 
 REVENUE = (
     "---\ndate: 2026-03-01\n---\n# Takings\n\n## Spring\n\nWe took 4,100 pounds.\n\n## Autumn\n\nWe took 5,200 pounds."
@@ -34,11 +34,55 @@ def test_what_is_sent_with_feedback_becomes_a_source(owner, models):
     assert "5,200" in owner.version().body and not owner.version().findings
 
 
-def test_the_owner_is_told_that_a_note_still_has_the_figure_they_corrected(owner, models):
+def correct_the_hours(owner, article):
     owner.draft()
     feedback = "it is 12 to 18 hours"
-    models.will(calls("revise", feedback=feedback), asks_for("reword", facts=[feedback]), ARTICLE.replace("16", "18"))
-    assert "Bread.md` still says 16" in " ".join(reply.text for reply in owner.replies(feedback))
+    owner.models.will(calls("revise", feedback=feedback), asks_for("reword", facts=[feedback]), article)
+    return " ".join(reply.text for reply in owner.replies(feedback))
+
+
+def test_a_corrected_figure_does_not_come_back_from_its_note(owner, models):
+    assert "Bread.md` says 16" in correct_the_hours(owner, ARTICLE.replace("16", "18"))
+    shown = owner.draft(ARTICLE.replace("16", "18"), f"{NOTE} It keeps well.")
+    assert "12 to 18 hours" in models.prompt() and "12 to 16 hours" not in models.prompt()
+    assert "corrected in #1" in shown.text and not owner.version(2).findings
+    assert "16" in owner.read("notes/Bread.md")
+
+
+def test_a_correction_lapses_once_the_note_is_edited(owner, models):
+    correct_the_hours(owner, ARTICLE.replace("16", "18"))
+    owner.write("notes/Bread.md", BREAD_NOTE.replace("12 to", "14 to"))
+    shown = owner.draft(ARTICLE.replace("12 to", "14 to"), f"{NOTE} It keeps well.")
+    assert "14 to 16 hours" in models.prompt() and "corrected in" not in shown.text
+
+
+def test_a_figure_that_changed_with_its_sentence_is_only_pointed_out(owner, models):
+    correct_the_hours(owner, ARTICLE.replace("for 12 to 16 hours tastes", "for 12 to 18 hours now tastes even"))
+    shown = owner.draft(note=f"{NOTE} It keeps well.")
+    assert "12 to 16 hours" in models.prompt() and "Check that figure" in shown.text
+
+
+def test_what_is_off_the_record_reaches_no_later_chat_search_or_reading(owner, models):
+    secret = "Between us, the zebra is\ngetting the sack."
+    kinds = ["content", "content", "aside", "content", "off the record"]
+    models.will(reading(kinds=kinds), ARTICLE)
+    assert "Left out as off the record: “Between us, the zebra" in owner.say(f"{NOTE} {secret}").text
+    models.received.clear()
+    models.will(calls("read_piece", piece=1), calls("recall", query="who gets the sack on Sundays"), "Nobody.")
+    owner.say("@coordinator what did I tell you?")
+    sent = str(models.received)
+    assert "First said" in sent and "(off the record)" in sent and "zebra" not in sent
+
+
+def test_a_piece_is_written_from_what_was_said_in_an_older_chat(owner, models):
+    models.will("I see.")
+    owner.say(f"@coordinator {NOTE}")
+    owner.say("/new")
+    made_up = calls("start_piece", recalled=["I have never baked"])
+    models.will(made_up, calls("start_piece", recalled=["I only baked on Sundays"]), reading(), ARTICLE)
+    assert owner.say("@coordinator make a post of what I once told you").kind == "draft"
+    assert NOTE in owner.piece().said and "buy milk" not in models.prompt()
+    assert len(owner.app.memory.pieces.listing()) == 1
 
 
 def test_the_research_for_a_piece_does_not_search_the_chat(owner, models):

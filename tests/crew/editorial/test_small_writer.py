@@ -214,3 +214,13 @@ def test_a_rewording_that_loses_what_was_said_is_not_taken(revised):
     assert (
         revised("make it livelier", "a wish about the writing", "Baking is a cherished joy of mine.") == revised.first
     )
+
+
+def test_the_owner_is_told_of_each_sentence_of_theirs_that_is_left_out(small_model_owner, models):
+    story = [f"In year {n} the bees left hive {n}, and I built another." for n in range(10, 20)]
+    models.will(reading("Bees", ["zither"], ["40 words"]), wishes(length="about so many words", words=40))
+    models.otherwise = copying
+    small_model_owner.say(f"/write Bees, then. {' '.join(story)} About 40 words.")
+    version = small_model_owner.version()
+    assert "“Bees, then.”, became the title" in version.note
+    assert all((sentence in version.note) != (sentence in plain(version.body)) for sentence in story)

@@ -191,3 +191,20 @@ def test_tags_and_the_slug_are_set_with_no_model(owner):
 def test_a_german_slug_spells_out_its_umlauts(owner):
     piece = replace(owner.app.memory.pieces[owner.draft().piece], language="de")
     assert slug_of(piece, "Süße Brötchen") == "suesse-broetchen"
+
+
+def test_a_channels_post_that_fails_does_not_hold_the_article_up(owner, models):
+    with outlet(owner, "bluesky"):
+        models.will(reading(), ARTICLE, plan(None))
+        replies = owner.replies(NOTE)
+    assert "**bluesky**: Cold dough For two years" in replies[-1].text
+    assert any("title and description stand in" in reply.text for reply in replies)
+
+
+def test_a_photo_goes_before_the_closing_words(owner, models):
+    owner.say('/rule Always end with "Happy baking."')
+    owner.draft()
+    models.will(calls("use_photo", alt="the crumb", in_the_text=True))
+    owner.say("put this in the article: the crumb", attachments=[photo(owner)])
+    *_, picture, closing = owner.version().body.split("\n\n")
+    assert picture.startswith("![the crumb]") and closing == "Happy baking."
