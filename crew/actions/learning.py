@@ -27,7 +27,7 @@ from memory.change_log import Change
 from memory.messages import Reply, button, yes_and_no
 
 FEWEST_SAMPLE_WORDS = 60
-# The share of an earlier fact's words that a new one must have to be taken for its possible successor.
+# The share of an earlier line's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
 
 
@@ -60,28 +60,32 @@ class Remember(Action):
             parts = (quote_from(old, part) for old in replaces for part in self.still_true)
             kept = [as_line(part) for part in parts if part]
             change = corrections.add_fact(line, replaces, call.message.id, kept)
-            return [_noted(change), *self._rivals(line, desk, call)]
+            return [_noted(change), *self._rivals(line, corrections.knowledge.facts(), desk, call)]
         agent = self._agent(desk.roster.current(), call)
         if call.job:
             corrections.knowledge.readings.read_new([line], desk.staff, call.job)
         noted = _noted(corrections.add_rule(line, agent, replaces, call.message.id))
+        # Rules of a kind that code knows replace their opposites by themselves, and are alike without contradicting.
+        readings = corrections.knowledge.readings
+        rules = [rule for rule in corrections.knowledge.rules() if not (agent or readings.is_of_a_known_kind(rule))]
+        rivals = self._rivals(line, rules, desk, call)
         pieces = [piece.id for piece in to_redraft(desk)]
         count = len(pieces)
         if not count or not noted.buttons or (agent and agent.duties == ["research"]):
-            return [noted]
+            return [noted, *rivals]
         buttons = [
             button("Redraft", "redraft", "yes", "redraft", rule=line, pieces=pieces),
             button("No", "decline", "no"),
         ]
         which = "piece" if count == 1 else f"{count} pieces"
         question = f"Redraft your latest {which} under that rule, for your approval?"
-        return [noted, Reply(question, "question", buttons=buttons)]
+        return [noted, Reply(question, "question", buttons=buttons), *rivals]
 
-    def _rivals(self, fact: str, desk: Desk, call: Call) -> list[Reply]:
-        """Unless a large model has judged which facts the new one contradicts, the owner is asked about the likest."""
+    def _rivals(self, line: str, saved: list[str], desk: Desk, call: Call) -> list[Reply]:
+        """Unless a large model has judged which lines the new one contradicts, the owner is asked about the likest."""
         if self.replaces or (call.job and desk.staff.profile(call.job).can_judge):
             return []
-        alike = [old for old in desk.corrections.knowledge.facts() if old != fact and coverage(old, fact) >= ALIKE]
+        alike = [old for old in saved if old != line and coverage(old, line) >= ALIKE]
         return [
             Reply(
                 f"Does that replace “{old}”? Answer **yes** or **no**.",

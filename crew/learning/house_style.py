@@ -107,6 +107,9 @@ class RuleReadings:
         ours, theirs = ({demand.kind for demand in self.demands(rule) or ()} for rule in (new, old))
         return len(theirs) == 1 and any(ours & slot and theirs & slot for slot in slots)
 
+    def is_of_a_known_kind(self, rule: str) -> bool:
+        return any(demand.kind != "other" for demand in self.demands(rule) or ())
+
     def code_holds(self, rule: str) -> bool:
         """True if a draft can be brought under this rule without rewriting it."""
         needs_a_writer = ("banned words", "never mention yourself", "other")

@@ -342,3 +342,12 @@ def test_only_the_pieces_that_were_asked_about_are_redrafted(owner, models):
     models.otherwise = ARTICLE
     owner.press(question.id, "Redraft")
     assert "Redrafting 1 piece." in " ".join(turn.words.text for turn in owner.app.memory.conversation.latest(10))
+
+
+def test_the_owner_is_asked_whether_a_rule_replaces_one_much_like_it(owner):
+    owner.say('/rule Never say "delve"')
+    assert owner.say('/rule Never say "tapestry"').kind != "question"
+    owner.say("/rule Use British spelling")
+    assert "replace “Use British spelling" in owner.say("/rule Use American spelling").text
+    owner.say("yes")
+    assert [rule for rule in owner.app.team.knowledge.rules() if "spelling" in rule] == ["Use American spelling."]
