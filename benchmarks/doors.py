@@ -8,6 +8,7 @@ import itertools
 import os
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -20,18 +21,22 @@ from types import SimpleNamespace
 from mcp import ClientSession, StdioServerParameters, stdio_client
 from mcp.types import ElicitResult
 
-from benchmarks.instant import FEEDBACK, InstantModels, median_seconds
+from benchmarks.instant import FEEDBACK, MAIL, InstantModels, median_seconds
 from benchmarks.prose import SENTENCES, lived_in_home, prose
 from masthead.web.logins import ADDRESS
 from memory.records import WRITING, State
 from tests.browsing import log_in, visitor
 from tests.fakes.telegram import FakeTelegram
-from tests.owner import Owner, eventually
+from tests.owner import ROOT, Owner, eventually
 from tests.serving import add_bot
 
 SCALES = (1, 10)
 ROUNDS = 5
 NOTE_WORDS, ARTICLE_WORDS = 150, 800
+REVIEWERS = "".join(
+    f"\n{name}:\n  role: The {name}\n  goal: Read.\n  backstory: Be a {name}.\n  duties: [review]\n"
+    for name in ("sceptic", "lawyer", "pedant")
+)
 
 # A door is given a message's text, or the path of a file to send.
 Door = Callable[[str | Path], object]
@@ -67,7 +72,24 @@ def script(owner: Owner, scale: int) -> Iterator[tuple[str, str | Path, str]]:
     yield "A roster change, proposed", f"add keyword word{number} to research", "Apply it?"
     yield "and applied", "yes", "Done"
     yield "Running a recipe", "/run integrity", "integrity"
+    yield "An outside tool", f"@research {MAIL}", "Hello"
+    yield "An interview's question", f"/interview {subject}", "What happened"
+    yield "", "/cancel", "Cancelled"
+    roster = owner.read("agents.yaml")
+    owner.edit_roster(add=REVIEWERS)
+    yield "", "/agents", "pedant"
+    yield "A draft with three reviewers", owner.write("note.txt", prose(NOTE_WORDS * scale)), "@pedant"
+    yield "", f"/reject #{pieces.listing()[-1]['id']}", "Rejected"
+    owner.write("agents.yaml", roster)
+    yield "", "/agents", "writer"
     yield "A reminder", "/remind me tomorrow at 9 to call the printer", "I will remind"
+
+
+def add_an_outside_tool(owner: Owner, scale: int) -> None:
+    folder = owner.write("mail/inbox", prose(NOTE_WORDS * scale)).parent
+    server = {"command": sys.executable, "args": [str(ROOT / "tests/fakes/mcp_server.py"), str(folder)]}
+    owner.configure(mcp_servers={"mail": server | {"safe": ["inbox"]}})
+    owner.edit_roster("[search_notes, search_web,", "[mail_inbox, search_notes, search_web,")
 
 
 def time_a_door(owner: Owner, scale: int, door: Door) -> Times:
@@ -201,6 +223,7 @@ def main() -> None:
     for scale in SCALES:
         with tempfile.TemporaryDirectory() as folder:
             owner = lived_in_home(Path(folder), models, scale)
+            add_an_outside_tool(owner, scale)
             for name, opened in (("Terminal", terminal), ("Telegram", telegram), ("Desk", desk)):
                 with opened(owner) as door:
                     doors[name].append(time_a_door(owner, scale, door))

@@ -17,8 +17,10 @@ STRUCTURED = {
     "queries": reading("A note", ["values"]),
     "corrected": {"sentences": []},
     "kinds": {"kinds": []},
+    "advice": {"notes": [{"line": 1, "advice": "Say why."}]},
 }
 FEEDBACK = "make it warmer"
+MAIL = "see to my mail"
 
 
 def echo(request: dict[str, Any]) -> Any:
@@ -30,6 +32,8 @@ def echo(request: dict[str, Any]) -> Any:
     task = task if isinstance(task, str) else task[-1].get("text", "")
     if tools := [tool.get("name") or tool["function"]["name"] for tool in request.get("tools", [])]:
         return _chat(task.rpartition("</desk>")[2], tools)
+    if "You are interviewing me" in task:
+        return "What happened then?"
     if article := re.search(r"(?s)<article>(.*)</article>", task):
         return article[1]
     if excerpts := re.findall(r'(?s)<excerpt id="(e\d+)"[^>]*>(.*?)</excerpt>', task):
@@ -38,6 +42,8 @@ def echo(request: dict[str, Any]) -> Any:
 
 
 def _chat(message: str, tools: list[str]) -> Any:
+    if MAIL in message and "mail_inbox" in tools:
+        return calls("mail_inbox")
     is_material = "<attached" in message or "(From a recording:)" in message
     if tools and (is_material or FEEDBACK in message):
         if "start_piece" not in tools:
