@@ -3,6 +3,8 @@
 import bisect
 import re
 from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import accumulate
 
 from integrations.markdown import code_edges
 
@@ -13,6 +15,7 @@ CLOSERS = {
     "{": re.compile(r"\{%-? *endcomment *-?%\}"),
     "[": re.compile(r"$", re.M),
 }
+WORD_OR_SPACE = re.compile(r"\S+|\s")
 READ_MORE = re.compile(r"<!-- ?more ?-->")
 
 
@@ -22,6 +25,9 @@ class Comment:
     line: int
     # One that is never closed runs to the end of the text, as it does in an editor.
     closed: bool
+    # All that is left out with it, and where that starts.
+    with_space: str
+    start: int
 
 
 def without_comments(markdown: str) -> str:
@@ -35,12 +41,40 @@ def split_comments(markdown: str) -> tuple[str, list[Comment]]:
     position, line = 0, 1
     for start, end, closed in _comment_spans(markdown):
         line += markdown.count("\n", position, start)
-        comments.append(Comment(markdown[start:end], line, closed))
         cut_from, cut_to = _with_its_space(markdown, start, end)
-        visible.append(markdown[position : max(position, cut_from)])
+        cut_from = max(position, cut_from)
+        comments.append(Comment(markdown[start:end], line, closed, markdown[cut_from:cut_to], cut_from))
+        visible.append(markdown[position:cut_from])
         line += markdown.count("\n", start, cut_to)
         position = cut_to
     return "".join([*visible, markdown[position:]]), comments
+
+
+def with_comments_of(former: str, new: str) -> str:
+    """`new` is a changed copy of what a reader sees of `former`. Each comment goes back where it stood."""
+    visible, comments = split_comments(former)
+    if not comments or without_comments(new) != new:
+        return new
+    result, hidden_before = new, len(former) - len(visible)
+    for comment in reversed(comments):
+        hidden_before -= len(comment.with_space)
+        place = _place_in(new, visible, comment.start - hidden_before)
+        result = result[:place] + comment.with_space + result[place:]
+    if without_comments(result).strip() == new.strip():
+        return result
+    # One of them would have landed in code, say, where readers would see it.
+    first = [comment.text for comment in comments if comment.closed]
+    return "\n\n".join([*first, new.strip("\n"), *(comment.text for comment in comments if not comment.closed)])
+
+
+def _place_in(new: str, old: str, place: int) -> int:
+    old_words, new_words = WORD_OR_SPACE.findall(old), WORD_OR_SPACE.findall(new)
+    old_starts, new_starts = ([0, *accumulate(map(len, words))] for words in (old_words, new_words))
+    for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old_words, new_words).get_opcodes():
+        if place <= old_starts[old_end]:
+            offset = place - old_starts[old_start]
+            return new_starts[new_start] + offset if tag == "equal" or not offset else new_starts[new_end]
+    return len(new)
 
 
 def _comment_spans(markdown: str) -> list[tuple[int, int, bool]]:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from integrations.comments import with_comments_of, without_comments
 from integrations.front_matter import format_of
 from integrations.publishers.embeds import with_players
 from integrations.publishers.folder_body import body_of
@@ -100,14 +101,15 @@ class Composer:
         header = front.text(self._same_address(front, former))
         if header in EMPTY.values() and not former.front:
             header = ""
-        is_same_body = self.post.body.replace("\r\n", "\n").strip() == former.body.strip()
+        bodies = (former.body.strip(), without_comments(former.body).strip())
+        is_same_body = self.post.body.replace("\r\n", "\n").strip() in bodies
         if is_same_body and header == former.front:
             return former.data
         body = former.body
         if not is_same_body:
             before, after = body[: len(body) - len(body.lstrip("\n"))], body[len(body.rstrip("\n")) :]
             new = body_of(self.site, self.post, front.pictures, former.body).replace("\r\n", "\n")
-            body = before + new.strip("\n") + after
+            body = before + with_comments_of(body.strip("\n"), new.strip("\n")).strip("\n") + after
         text = f"{header}\n{body}" if header else body
         if 2 * former.data.count(b"\r\n") > former.data.count(b"\n"):
             text = text.replace("\n", "\r\n")

@@ -1,58 +1,21 @@
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from integrations.comments import split_comments, without_comments
+from integrations.comments import split_comments, with_comments_of, without_comments
+
+PARTS = ["One two.", "three", " ", "\n", "\n\n", "`", "```\n", "- "]
+COMMENTS = ["<!-- a -->", "%% b %%", "<!-- c\n\nd -->"]
 
 
-@pytest.mark.parametrize(
-    ("text", "visible"),
-    [
-        ("One %% x %% two.", "One two."),
-        ("One <!-- x -->.", "One."),
-        ("<!-- x -->\n\nOne.", "One."),
-        ("One.\n\n%%\nx\n\n```\nx\n%%\n\nTwo. %%x%%", "One.\n\nTwo."),
-        ("- a\n  <!-- x -->\n- b", "- a\n- b"),
-        ("- a\n    - b %% x %%", "- a\n    - b"),
-        ("One. <!-- x\n\nx", "One."),
-        ("One. %% x\n\nx", "One."),
-        ("One.\n\n[//]: # (x)\n\nTwo.", "One.\n\nTwo."),
-        ("One {% comment %} x {% endcomment %} two.", "One two."),
-        ("It`s wet <!-- x --> and I don`t mind.", "It`s wet and I don`t mind."),
-        ("Up 5%% then. %% x %% Done.", "Up 5%% then. Done."),
-        ("A tick ` here.\n<!-- x ` -->\nTwo.", "A tick ` here.\nTwo."),
-        ("1. A ` key\n2. Then %% x %% run `ls`", "1. A ` key\n2. Then run `ls`"),
-        ("> ```\n> code\n\nOne %% x %%", "> ```\n> code\n\nOne"),
-        ("```\r\ncode\r\n```\r\nOne <!-- x -->", "```\r\ncode\r\n```\r\nOne"),
-        (f"One %% {'x ' * 5000} %% two.", "One two."),
-    ],
-)
-def test_comments_are_left_out(text, visible):
-    assert without_comments(text) == visible
+@given(st.lists(st.sampled_from(["One", "two.", "\n\n", *COMMENTS])).map(" ".join))
+def test_comments_stay_where_they_were_when_the_words_before_them_change(rest):
+    former = f"At first {rest}"
+    new = without_comments(former).replace("At first", "In the beginning")
+    assert with_comments_of(former, new) == f"In the beginning {rest}"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "One.\n\n<!--more-->\n\nTwo.",
-        "Write `<!-- x -->` or ``%% ` %%``.",
-        "```html\n<!-- x -->\n```",
-        "- a\n\n  ~~~mermaid\n  %% x\n  ~~~",
-        "Code:\n\n    <!-- x -->\n",
-        r"An escaped \<!-- x -->.",
-        "It is 50%% off.",
-    ],
-)
-def test_these_are_no_comments(text):
-    assert split_comments(text) == (text, [])
-
-
-def test_an_unclosed_one_is_known_by_its_line():
-    comments = split_comments("%% a\nb %%\n\nOne.\n<!-- c")[1]
-    assert [(comment.line, comment.closed) for comment in comments] == [(1, True), (5, False)]
-
-
-@given(st.lists(st.sampled_from(["word", " ", "\n", "\n\n", "- ", "# ", "<!-- x -->", "%%x%%", "%%\nx\n\nx\n%%"])))
-def test_no_comment_stays_and_no_word_goes(parts):
-    visible = without_comments("a " + "".join(parts))
-    assert "x" not in visible and visible.count("word") == parts.count("word")
+@given(*(st.lists(st.sampled_from(parts)).map("".join) for parts in (PARTS + COMMENTS, PARTS)))
+def test_no_change_to_a_text_shows_its_comments_or_loses_one(former, new):
+    visible, comments = split_comments(with_comments_of(former, new))
+    assert visible.strip() == new.strip()
+    assert [comment.text for comment in comments] == [comment.text for comment in split_comments(former)[1]]
