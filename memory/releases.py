@@ -90,6 +90,9 @@ class Releases:
         """With None, those of every piece."""
         return [release for release in self.in_state("offered", piece=piece) if release.follows_the_article]
 
+    def newest(self) -> int:
+        return self._store.value("SELECT max(id) FROM releases") or 0
+
     def of_piece(self, piece: int) -> list[Release]:
         return self._releases("piece = ? ORDER BY id", piece)
 

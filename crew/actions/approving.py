@@ -116,6 +116,9 @@ class Approve(PieceAction):
 
     def _objections(self, covered: Covered, approved_version: int | None, desk: Desk, call: Call) -> list[Reply]:
         piece, memory = covered.piece, desk.memory
+        if piece.state == State.PUBLISHED and approved_version not in (None, piece.version):
+            gone = f"Version {approved_version} is no longer waiting, so nothing was published."
+            return [Reply(f"{gone} {piece.label} is out as version {piece.version}.", piece=piece.id)]
         if refusal := self._left_out(covered, desk) or _refusal(covered, memory):
             return [Reply(refusal, piece=piece.id)]
         version = memory.pieces.version(piece)
@@ -170,8 +173,9 @@ class Reject(PieceAction):
             return [Reply(stale), present(memory, piece)]
         if (live := memory.releases.on_the_blog(piece.id)) and live.is_public:
             title = memory.pieces.version(piece, live.version).title
+            details = {"tags": live.post["tags"], "categories": live.post.get("categories", [])}
             piece = memory.pieces.move(
-                piece, State.PUBLISHED, version=live.version, title=title, feedback=[], wish=None
+                piece, State.PUBLISHED, version=live.version, title=title, feedback=[], wish=None, **details
             )
             desk.channels.offer(piece, None)
             stays = f"Rejected the redraft. #{piece.id} stays as it was published."

@@ -6,7 +6,8 @@ from pydantic import Field
 
 from crew.actions.action import PUBLISHERS, WRITERS, Action, Ask, Call, Command, Effect, Hidden, Misread, Result
 from crew.actions.desk import Desk
-from crew.editorial.old_posts import piece_for
+from crew.actions.targets import PieceNumber, numbered_piece
+from crew.editorial.old_posts import as_on_the_blog, piece_for
 from crew.editorial.presentation import for_a_model, present
 from crew.text.language import plural, quote_from, shorten
 from integrations.errors import InputError
@@ -79,18 +80,25 @@ class OpenPost(Action):
     It also takes up an edit that was made on the blog itself."""
 
     name, effect, duties, slow = "open_post", Effect.LOOKS, WRITERS, True
-    commands = (Command("update", "open any post on the blog, by its title or address, to change it", ("{post}",)),)
+    commands = (Command("update", "open any post on the blog, by its title or address, to change it", ("[{post}]",)),)
     menu = "wants an old post from their blog's archive updated or corrected"
     asks = {"post": "the few words that name the post"}
 
-    post: str = Field(description="Its address, its title, or else its subject.")
+    post: str = Field("", description="Its address, its title, or else its subject.")
+    piece: PieceNumber | None = Field(None, description="In place of `post`, if it is a piece already.")
 
     def run(self, desk: Desk, call: Call) -> Result:
-        entry = post_meant(self, self.post, desk, call)
-        before = desk.memory.releases.published()
-        piece = piece_for(entry, desk.offers, call.message, desk.roster.current().holder("write").name)
+        last_send = desk.memory.releases.newest()
+        if self.piece:
+            piece = as_on_the_blog(numbered_piece(desk.memory, self.piece), desk.offers)
+        else:
+            entry = post_meant(self, self.post, desk, call)
+            piece = piece_for(entry, desk.offers, call.message, desk.roster.current().holder("write").name)
+        if not piece.version:
+            raise InputError(f"{piece.label} has no draft yet.")
         if _goes_on_by_itself(desk, call):
-            if before.get(piece.id) not in (None, desk.memory.releases.published().get(piece.id)):
+            held = desk.memory.releases.on_the_blog(piece.id)
+            if held and held.id > last_send and piece.version > 1:
                 # An edit on the blog has made a new version.
                 call.to_show.append(piece.id)
             version = desk.screening.cleaned(piece, desk.memory.pieces.version(piece))
@@ -103,6 +111,8 @@ class OpenPost(Action):
 
 def post_meant(action: Action, words: str, desk: Desk, call: Call) -> Entry:
     """If several fit, the owner is asked, and the action is taken again with its `post` set to their choice."""
+    if not words.strip():
+        raise InputError("Say which post, by its title or address.")
     desk.library.sync_posts()
     found = desk.posts.meant_by(words, MOST_CHOICES)
     if not found:

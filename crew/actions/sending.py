@@ -63,7 +63,7 @@ class SetPostDetails(PieceAction):
         address = f"the slug `{shown}` and " if self.slug else ""
         done = f"#{piece.id} has {address}the tags: {', '.join(tags) or 'none'}."
         if (known := desk.posts.tags()) and (new := [tag for tag in tags if tag not in (*known, *piece.tags)]):
-            done += f" New to your blog: {', '.join(new)}."
+            done += f" No post has these yet: {', '.join(new)}."
         if piece.tags and tags != piece.tags:
             done += f" It had: {', '.join(piece.tags)}."
         if self.categories:

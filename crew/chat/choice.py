@@ -141,7 +141,7 @@ class SmallTurns:
         required = {name: name for name, field in action.model_fields.items() if field.is_required()}
         # A second request in the message is no part of this one's feedback.
         given: dict[str, Any] = {"feedback": text} if "feedback" in action.model_fields else {}
-        if "piece" in action.model_fields:
+        if "piece" in action.model_fields and action.states:
             given["piece"] = self._piece(action, text, situation, job)
         if asks := action.asks if action.menu else required:
             prompts, agents = self.staff.prompts, list(self.roster.current().everyone)

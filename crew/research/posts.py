@@ -23,10 +23,12 @@ class Posts:
     library: Library
 
     def everything(self) -> list[Entry]:
-        """Newest first, as last indexed. One that a feed lists too comes once."""
+        """Newest first, as last indexed. One that two sources list comes once."""
         entries = self.library.entries(POSTS)
-        known = {entry.address for entry in entries if entry.source != "feed"}
-        return [entry for entry in entries if entry.source != "feed" or entry.address not in known]
+        first: dict[str, str] = {}
+        for entry in sorted(entries, key=lambda entry: POSTS.index(entry.source)):
+            first.setdefault(entry.address, entry.source)
+        return [entry for entry in entries if not entry.address or entry.source == first[entry.address]]
 
     def about(self, query: str, limit: int) -> list[tuple[Entry, str]]:
         """The nearest first, each with its nearest passage."""

@@ -30,7 +30,7 @@ class FolderArchive:
         of_site = fingerprint(f"{stamp_of(site.files)} {site.generator} {site.posts!a} {self._url}".encode())[:16]
         return {name: stamp + of_site for name, stamp in post_files(site).items()}
 
-    def read(self, post_id: str) -> OldPost | None:
+    def read(self, post_id: str, *, hidden: bool = False) -> OldPost | None:
         known = self._known
         if known is None or known.state != _state(known.site):
             known = self._look()
@@ -38,7 +38,7 @@ class FolderArchive:
         if ".." in Path(post_id).parts or Path(post_id).is_absolute() or not path.is_file():
             return None
         page = read_page(path)
-        if is_hidden(site, page):
+        if is_hidden(site, page) != hidden:
             return None
         tags, categories = page.words(TAG_KEYS, site), page.words(CATEGORY_KEYS, site)
         if categories and not page.key(*TAG_KEYS) and not known.uses_tags:
@@ -55,6 +55,7 @@ class FolderArchive:
             front_matter=page.front,
             fingerprint=fingerprint(page.data),
             categories=categories if categories != tags else [],
+            keeps_comments=True,
         )
 
     def _look(self) -> "_Known":

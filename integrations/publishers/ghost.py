@@ -49,6 +49,9 @@ class Ghost:
     def read(self, post_id: str) -> OldPost | None:
         return self._archive.read(post_id)
 
+    def read_hidden(self, post_id: str) -> OldPost | None:
+        return self._archive.read_hidden(post_id)
+
     def probe(self) -> str:
         # The site's details need no key, so they would prove nothing.
         self._call("GET", "posts/", params={"limit": 1, "fields": "id"}, proof="posts")

@@ -12,6 +12,7 @@ from integrations.publishers.mobiledoc import as_lexical
 from integrations.publishers.read_ahead import PAGE, ReadAhead, expecting_posts
 
 PUBLIC = "status:published+visibility:public"
+DRAFTS = "status:draft+visibility:public"
 FORMATS = {"formats": "html,lexical,mobiledoc"}
 
 
@@ -37,9 +38,14 @@ class GhostArchive:
             post = self.ahead.take(post_id)
             return _old_post(post) if post else None
 
-    def _fetch(self, ids: list[str]) -> dict[str, Any]:
+    def read_hidden(self, post_id: str) -> OldPost | None:
+        with expecting_posts("Ghost"):
+            post = self._fetch([post_id], DRAFTS).get(post_id)
+            return _old_post(post) if post else None
+
+    def _fetch(self, ids: list[str], among: str = PUBLIC) -> dict[str, Any]:
         quoted = ",".join(f"'{post_id}'" for post_id in ids)
-        query = {"filter": f"{PUBLIC}+id:[{quoted}]", "include": "tags", "limit": PAGE, **FORMATS}
+        query = {"filter": f"{among}+id:[{quoted}]", "include": "tags", "limit": PAGE, **FORMATS}
         return {post["id"]: post for post in self._call("GET", "posts/", params=query)["posts"]}
 
 
@@ -69,7 +75,7 @@ def _old_post(post: dict[str, Any]) -> OldPost:
         title=post["title"],
         body=markdown_of(blocks_of(post)),
         address=post["url"],
-        date=post["published_at"],
+        date=post["published_at"] or post["updated_at"],
         tags=public_tags(post),
         description=post["custom_excerpt"] or "",
         slug=post["slug"],

@@ -47,7 +47,7 @@ class Post:
 
 @dataclass(frozen=True)
 class OldPost:
-    """A post that readers can see on the blog."""
+    """A post as the blog has it."""
 
     title: str
     body: str  # Markdown
@@ -61,6 +61,8 @@ class OldPost:
     # As in a Receipt. Empty if it cannot be updated from here.
     fingerprint: str = ""
     categories: Sequence[str] = ()
+    # Whether an update leaves its hidden comments where they are.
+    keeps_comments: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,6 +121,9 @@ class Archive(Protocol):
 
 
 class Blog(Destination, Probeable, Archive, Protocol):
+    def read_hidden(self, post_id: str) -> OldPost | None:
+        """A post that is a draft or private there. None for any other."""
+
     def findings(self) -> list[str]:
         """What it has found out about the site, in sentences for the owner."""
 

@@ -48,6 +48,9 @@ class MarkdownFolder:
     def read(self, post_id: str) -> OldPost | None:
         return self._archive.read(post_id)
 
+    def read_hidden(self, post_id: str) -> OldPost | None:
+        return self._archive.read(post_id, hidden=True)
+
     def findings(self) -> list[str]:
         now = datetime.now().astimezone().isoformat(timespec="seconds")
         return findings(self._composer(Post("New post", "", "", slug="new-post", date=now)), self.url)

@@ -44,6 +44,9 @@ class WordPress:
     def read(self, post_id: str) -> OldPost | None:
         return self._archive.read(post_id)
 
+    def read_hidden(self, post_id: str) -> OldPost | None:
+        return self._archive.read_hidden(post_id)
+
     def probe(self) -> str:
         user = self._call("GET", "users/me", proof="capabilities")
         name, may = user["username"], user["capabilities"] or {}
@@ -154,6 +157,8 @@ class WordPress:
         return int(made["id"]) if "id" in made else None
 
     def _upload(self, name: str, alt: str, attempt: Attempt) -> Any:
+        if name not in attempt.memo and (known := self._uploaded_before(name, alt)):
+            attempt.remember(**{name: known})
         if name not in attempt.memo:
             file = {"file": (name, (self._images / name).read_bytes())}
             # A kind of file that it does not allow is answered with 500.
@@ -164,6 +169,11 @@ class WordPress:
                 raise NotSent("WordPress answered 500.")
             attempt.remember(**{name: {"id": media["id"], "source_url": media["source_url"]}})
         return attempt.memo[name]
+
+    def _uploaded_before(self, name: str, alt: str) -> dict[str, Any] | None:
+        """A picture's name is made from its content, so an update need not add it to the library again."""
+        found = self._call("GET", "media", {"search": Path(name).stem, "_fields": "id,source_url,alt_text"})
+        return next((media for media in found if media["alt_text"] == alt), None)
 
     def _call(
         self, method: str, path: str, query: dict[str, Any] | None = None, *, as_a_visitor: bool = False, **request: Any

@@ -44,6 +44,13 @@ class WordPressArchive:
             post = self.ahead.take(post_id)
             return _old_post(post) if post else None
 
+    def read_hidden(self, post_id: str) -> OldPost | None:
+        query = {"include": post_id, "status": "draft,pending,private", "_fields": RAW_FIELDS}
+        with expecting_posts("WordPress"):
+            posts = self._call("GET", "posts", query)
+            self._add_names(posts)
+            return _old_post(posts[0]) if posts else None
+
     def names_of(self, kind: str, ids: list[int]) -> dict[int, str]:
         """Of tags, or of categories."""
         return {term["id"]: unescape(term["name"]) for term in self._some(kind, ids, "view", "id,name")}
@@ -55,11 +62,14 @@ class WordPressArchive:
         posts |= {str(post["id"]): post for post in self._some("posts", others, "view", SHOWN_FIELDS)}
         shown = self._shown_to_visitors(list(posts))
         public = {key: post for key, post in posts.items() if _is_public(post, shown)}
-        for kind in ("tags", "categories"):
-            names = self.names_of(kind, sorted({term for post in public.values() for term in post[kind]}))
-            for post in public.values():
-                post[f"names of {kind}"] = [names[term] for term in post[kind] if term in names]
+        self._add_names(list(public.values()))
         return public
+
+    def _add_names(self, posts: list[dict[str, Any]]) -> None:
+        for kind in ("tags", "categories"):
+            names = self.names_of(kind, sorted({term for post in posts for term in post[kind]}))
+            for post in posts:
+                post[f"names of {kind}"] = [names[term] for term in post[kind] if term in names]
 
     def _shown_to_visitors(self, ids: list[str]) -> dict[str, str] | None:
         """None if the site's API is closed to them."""

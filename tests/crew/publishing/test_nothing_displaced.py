@@ -151,3 +151,24 @@ def test_a_hidden_posts_pictures_leave_the_site_unless_another_post_shows_them(o
     owner.say("/show 1")
     owner.say("approve 1")
     assert ".png" in git(tmp_path / "remote", "ls-tree", "-r", "--name-only", "HEAD")
+
+
+def test_a_post_that_was_edited_while_it_was_hidden_can_be_published_again(owner):
+    owner.draft()
+    owner.say("approve")
+    unpublish(owner)
+    owner.write("site/content/posts/cold-dough.md", owner.posts["cold-dough.md"].replace("Sundays.", "Mondays."))
+    assert "take your edit up" in owner.say("approve").text
+    assert "Approving it makes it public" in owner.say("/update #1").text
+    owner.say("approve")
+    assert "Mondays." in owner.posts["cold-dough.md"] and "draft: true" not in owner.posts["cold-dough.md"]
+
+
+def test_a_post_that_the_owner_hid_on_the_blog_is_no_longer_taken_for_live(owner):
+    owner.draft()
+    owner.say("approve")
+    owner.write(
+        "site/content/posts/cold-dough.md", owner.posts["cold-dough.md"].replace("title:", "draft: true\ntitle:")
+    )
+    owner.say("/update #1")
+    assert owner.piece().state == "waiting" and not owner.app.memory.releases.published()

@@ -331,3 +331,14 @@ def test_joining_an_edit_on_the_blog_keeps_the_waiting_description_and_is_shown(
     assert shown.kind == "draft" and "A postscript." in shown.text
     owner.say("approve")
     assert "description: Only this." in owner.posts["mine.md"] and "A postscript." in owner.posts["mine.md"]
+
+
+def test_rejecting_a_redraft_takes_its_tags_back_and_its_button_publishes_nothing(owner):
+    owner.draft()
+    owner.say("/tags bread")
+    owner.say("approve")
+    redraft = owner.say('replace "Sundays" with "Mondays"')
+    for text in ("/tags silly", "/category Orchard", "reject"):
+        owner.say(text)
+    assert (owner.piece().tags, owner.piece().categories) == (["bread"], [])
+    assert "no longer waiting" in owner.press(redraft.id, "Approve").text

@@ -68,7 +68,7 @@ def test_a_round_up_reads_the_posts_that_it_is_given(blogger, models):
 
 def test_the_owners_tags_take_the_sites_spelling(blogger):
     blogger.say("/submit", attached="# Mine\n\nText.")
-    assert "the tags: diy, wood. New to your blog: wood." in blogger.say("/tags DIY, Wood").text
+    assert "the tags: diy, wood. No post has these yet: wood." in blogger.say("/tags DIY, Wood").text
 
 
 def test_an_old_post_is_updated_only_on_approval_and_only_where_it_was_changed(blogger, models):
@@ -186,3 +186,12 @@ def test_a_question_about_one_piece_comes_back_once_the_other_is_settled(blogger
 def test_a_small_model_opens_the_old_post_that_a_change_is_meant_for(blogger, models):
     blogger.configure(model_url=f"{models.url}/v1", model="tiny:2b")
     assert "What should change in #1 “The leaning shed”" in blogger.say("make my shed post shorter").text
+
+
+def test_an_old_posts_hidden_comments_stay_in_its_file_and_reach_no_model(owner, models):
+    body = "<!-- zebra -->\n\nThe shed cost 40 pounds. %% okapi %% It leans.\n\n<!-- todo: photo -->\n\nI like it."
+    file = owner.write("site/content/posts/shed.md", f"---\ntitle: The shed\ndate: 2019-05-06\n---\n\n{body}\n")
+    for text in ("/update shed", 'replace "40 pounds" with "forty-five whole pounds"', "approve"):
+        owner.say(text)
+    assert body.replace("40 pounds", "forty-five whole pounds") in file.read_text()
+    assert "zebra" not in owner.version().body + models.everything_shown()

@@ -296,6 +296,7 @@ def test_an_old_ghost_post_keeps_its_cards(ghost):
     hidden = [add_to_ghost(admin, **fields)["id"] for fields in ({"visibility": "members"}, {"status": "draft"})]
     listed = blog.listing()
     assert before["url"] in listed[before["id"]] and not listed.keys() & set(hidden) and not any(map(blog.read, hidden))
+    assert [bool(blog.read_hidden(post)) for post in (before["id"], *hidden)] == [False, False, True]
     post, attempt = update(blog, before["id"], "tpyo", "typo")
     added = "## New\n\n*So* [it](https://example.org/) is.\n\n3. Three\n\n> Said\n\n```sh\nls\n```"
     receipt = blog.send(replace(post, body=f"{post.body}\n\n{added}", tags=["old", "new"]), attempt)
@@ -368,3 +369,15 @@ def test_bluesky(owner, site, monkeypatch):
     bluesky.send(Post("", "🍞 #bread @writer.test @gone.test example.org", "c1"), Attempt())
     newest, _ = httpx.get(f"{url}/xrpc/com.atproto.repo.listRecords", params=query).json()["records"]
     assert [shown for shown, _ in marked(newest["value"])] == ["#bread", "@writer.test", "example.org"]
+
+
+def test_a_post_edited_as_a_wordpress_draft_is_published_again_with_its_picture_uploaded_once(owner, wordpress):
+    on_wordpress(owner, wordpress, "editor")
+    for text in ('change the title to "Hidden dough"', "approve", "/unpublish #1", "yes"):
+        owner.say(text)
+    blog, post_id = wordpress_as(wordpress, "editor"), owner.app.memory.releases.on_the_blog(1).receipt["id"]
+    assert len(blog._call("GET", "media", {"search": Path(owner.version().image).stem})) == 1
+    blog._call("POST", f"posts/{post_id}", json={"title": "Edited dough"})
+    owner.say("/update #1")
+    owner.say("approve")
+    assert blog.read(post_id).title == "Edited dough"
