@@ -47,8 +47,8 @@ class Conversation:
         self._store.rows("UPDATE inbox SET done = json_insert(done, '$[#]', json(?)) WHERE id = ?", order, message.id)
 
     def take_off_the_record(self, message: Message, remarks: Sequence[str]) -> None:
-        remarks = list(dict.fromkeys([*message.off_the_record, *remarks]))
-        self._store.update("inbox", {"id": message.id}, off_the_record=remarks)
+        known = self._store.value("SELECT off_the_record FROM inbox WHERE id = ?", message.id)
+        self._store.update("inbox", {"id": message.id}, off_the_record=list(dict.fromkeys([*known, *remarks])))
 
     def mark_answered(self, message: Message) -> bool:
         """False if it had been answered already."""
@@ -71,6 +71,10 @@ class Conversation:
 
     def posted_after(self, chat: str, reply_id: int) -> list[Reply]:
         return self._replies("chat = ? AND id > ? ORDER BY id", chat, reply_id)
+
+    def news_after(self, reply_id: int) -> list[Reply]:
+        """Of every chat."""
+        return self._replies("id > ? AND kind NOT IN ('echo', 'login') ORDER BY id", reply_id)
 
     def newest_reply(self) -> int:
         return self._store.value("SELECT max(id) FROM outbox") or 0

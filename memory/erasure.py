@@ -1,7 +1,7 @@
 """Removes something from everything that the store remembers of the conversation."""
 
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from memory.conversation import DAY
 from memory.store import Store, quoted
@@ -12,13 +12,26 @@ REMEMBERS = {
     "changes": ("summary", "line"),
     "trace": ("action",),
     "runs": ("detail",),
+    "pieces": ("said", "brief"),
+    "excerpts": ("text",),
 }
-# These parts of a stored action are Masthead's own.
-NOT_WORDS = ("name", "origin")
+# Of a piece, only what the owner said for it, and only once it has a draft: until then those words are all there is.
+ONLY = {
+    "pieces": "version > 0",
+    "excerpts": "kind = 'owner' AND piece IN (SELECT id FROM pieces WHERE version > 0)",
+}
+# These parts of a stored action or brief are Masthead's own.
+NOT_WORDS = ("name", "origin", "form", "languages")
 
 
-def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> set[str]:
-    """`scrub` returns a text without the thing. Returns the days on which the owner had said it.
+class Erased(NamedTuple):
+    # On which the owner had said it.
+    days: set[str]
+    pieces: set[int]
+
+
+def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> Erased:
+    """`scrub` returns a text without the thing.
 
     Only rows that hold one of the `clues`, which are case-folded, are read closely.
     """
@@ -30,7 +43,7 @@ def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> 
             return [scrubbed(item) for item in value]
         return scrub(value) if isinstance(value, str) else value
 
-    days = set()
+    erased = Erased(set(), set())
     for table, columns in REMEMBERS.items():
         for number in _rows_with(store, table, clues):
             where = {"rowid": number}
@@ -38,15 +51,17 @@ def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> 
             if (clean := scrubbed(row)) != row:
                 store.update(table, where, **clean)
                 if table == "inbox":
-                    days.add(store.value(f"SELECT {DAY} FROM inbox WHERE id = ?", number))
-    return days
+                    erased.days.add(store.value(f"SELECT {DAY} FROM inbox WHERE id = ?", number))
+                elif table in ONLY:
+                    piece = "id" if table == "pieces" else "piece"
+                    erased.pieces.add(store.value(f"SELECT {piece} FROM {table} WHERE rowid = ?", number))
+    return erased
 
 
 def _rows_with(store: Store, table: str, clues: Collection[str]) -> list[int]:
     joined = " || ' ' || ".join(f"ifnull({quoted([column])}, '')" for column in REMEMBERS[table])
-    texts = {
-        row["row"]: row["text"].casefold() for row in store.rows(f"SELECT rowid AS row, {joined} AS text FROM {table}")
-    }
+    rows = store.rows(f"SELECT rowid AS row, {joined} AS text FROM {table} WHERE {ONLY.get(table, 'true')}")
+    texts = {row["row"]: row["text"].casefold() for row in rows}
     # Stored JSON escapes what is not ASCII, in either case.
     wanted = [*clues, *["\\u"] * (not "".join(clues).isascii())]
     return [number for number, text in texts.items() if any(map(text.__contains__, wanted))]

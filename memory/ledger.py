@@ -5,6 +5,7 @@ Each file holds one piece with its versions, excerpts and sends, as rows. A send
 
 import json
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -36,12 +37,19 @@ class Ledger:
         path.with_suffix(".part").replace(path)
 
     def record_everything(self) -> None:
-        sql = (
-            f"SELECT max(id) AS id FROM releases WHERE state IN ({marks(LEFT_THE_HOUSE)}) GROUP BY coalesce(piece, -id)"
-        )
-        for row in self._store.rows(sql, *LEFT_THE_HOUSE):
-            self.record(row["id"])
+        for send in self._last_sends():
+            self.record(send["id"])
         self.folder.mkdir(mode=0o700, exist_ok=True)
+
+    def record_again(self, pieces: Collection[int]) -> None:
+        """Those of them that have gone out."""
+        for send in (send for send in self._last_sends() if send["piece"] in pieces):
+            self.record(send["id"])
+
+    def _last_sends(self) -> list[Row]:
+        sql = f"""SELECT max(id) AS id, piece FROM releases WHERE state IN ({marks(LEFT_THE_HOUSE)})
+                  GROUP BY coalesce(piece, -id)"""
+        return self._store.rows(sql, *LEFT_THE_HOUSE)
 
     def replay(self, folder: Path, unreadable: list[Path]) -> list[int]:
         """Brings this store up to date with another's ledger. Returns the ids of the sends that were news."""

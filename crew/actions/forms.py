@@ -3,19 +3,17 @@
 from dataclasses import replace
 from typing import Literal
 
-from pydantic import Field
-
 from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Result
 from crew.actions.desk import Desk
 from crew.actions.situation import Situation
-from crew.actions.targets import PieceAction, PieceNumber, numbered_piece
+from crew.actions.targets import PieceAction
 from crew.actions.writing import UNWRITTEN, StartPiece
 from crew.editorial.assignments import Material
 from integrations.errors import InputError
 from integrations.publishers.lengths import LIMITS
 from memory.messages import Reply
 from memory.records import Piece, State
-from memory.work import Form
+from memory.work import Brief, Form
 
 
 class OtherStart(StartPiece):
@@ -74,7 +72,6 @@ class WriteForChannel(OtherStart):
 
     channel: str
     as_thread: bool = False
-    from_piece: PieceNumber | None = Field(None, description="The piece that it is to be made from, if any.")
 
     @classmethod
     def is_possible(cls, situation: Situation) -> bool:
@@ -86,20 +83,15 @@ class WriteForChannel(OtherStart):
             raise InputError(
                 f"{self.channel} is not set up as a channel, so nothing was started. Those that are: {names}."
             )
-        if self.from_piece and not (basis := numbered_piece(desk.memory, self.from_piece)).version:
-            raise InputError(f"{basis.label} has no draft yet.")
         if self.from_piece and not (self.idea or call.agent):
-            return desk.assignments.start(
-                self.shaped(Material(f"Make it from #{self.from_piece}."), desk), call.message
-            )
+            material = Material(f"Make it from #{self.from_piece}.", brief=self.with_its_basis(Brief(), desk))
+            return desk.assignments.start(self.shaped(material, desk), call.message)
         return super().run(desk, call)
 
     def shaped(self, material: Material, desk: Desk) -> Material:
         channel = self.channel.lower()
         form: Form = "newsletter" if channel not in LIMITS else "thread" if self.as_thread else "post"
-        unmentionable = desk.memory.pieces[self.from_piece].brief.unmentionable if self.from_piece else []
-        brief = replace(material.brief, form=form, basis=self.from_piece, unmentionable=unmentionable)
-        return replace(material, channel=channel, brief=brief)
+        return replace(material, channel=channel, brief=replace(material.brief, form=form))
 
 
 ACTIONS: list[type[Action]] = [StartInterview, WriteNow, WriteForChannel]

@@ -1,6 +1,6 @@
 """Rules, facts and the owner's style."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -20,13 +20,25 @@ from crew.learning.style_samples import style_guide
 from crew.research.web import side_by_side
 from crew.team.roster import Agent, Roster
 from crew.team.staff import Job
-from crew.text.language import URL, content_roots, coverage, detect_language, links, plural, quote_from, word_count
+from crew.text.language import (
+    URL,
+    content_roots,
+    content_words,
+    coverage,
+    detect_language,
+    links,
+    plural,
+    quote_from,
+    word_count,
+)
 from integrations.errors import InputError
 from memory import Memory
 from memory.change_log import Change
 from memory.messages import Reply, button, yes_and_no
+from memory.records import State
 
 FEWEST_SAMPLE_WORDS = 60
+MOST_PIECES_NAMED = 10
 # The share of an earlier line's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
 
@@ -167,6 +179,8 @@ class Forget(Action):
         order = self.order(confirmed=True, request=self.request or call.message.text)
         also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
         erase = f"Erase every sentence that says it{also}, and start afresh?"
+        if holders := [f"#{row['id']}" for row in self._pieces_with_it(desk)]:
+            erase = f"The text of drafts and posts is left as it is, and {', '.join(holders)} may have it too. {erase}"
         question = f"{found}\n\n{erase} This cannot be undone. Answer **yes** or **no**."
         return [Reply(question, "question", buttons=yes_and_no("Forget", order, "Keep"))]
 
@@ -181,8 +195,11 @@ class Forget(Action):
         return (
             f"Forgotten: I erased {plural(len(lines), 'saved line') if lines else 'it'}, and the sentences of our "
             "conversation that have its words. We start afresh, so that no retelling of it is read again. Backups "
-            "keep it until they rotate, and your notes, pieces and chat app are untouched."
+            "keep it until they rotate. Your notes, your chat app and the text of drafts and posts are untouched."
         )
+
+    def _pieces_with_it(self, desk: Desk) -> list[dict[str, Any]]:
+        return desk.memory.pieces.by_activity(list(State), content_words(self.about), MOST_PIECES_NAMED, 0)[1]
 
 
 class LearnStyle(Action):

@@ -9,6 +9,8 @@ from pydantic import BeforeValidator, Field
 from crew.actions.action import WHOLE_CHARACTERS, Action, Call, Effect, Misread, Result
 from crew.actions.desk import Desk
 from crew.actions.situation import Situation
+from crew.editorial.amendments import amended
+from crew.editorial.research import Findings
 from crew.research.own_sources import POSTS
 from crew.research.web import most_relevant, page_excerpts
 from crew.research.withheld import NOTES
@@ -47,7 +49,9 @@ class SearchNotes(Lookup):
             # A chat holds asides, so the work on a piece does not search it.
             sources = [name for name in sources or desk.library.sources if name != "conversation"] or list(NOTES)
         hits = desk.library.search(self.query, MAX_HITS, sources=sources, since=str(self.since or ""))
-        return call.seen.add([hit.excerpt() for hit in hits])
+        found = amended(Findings([hit.excerpt() for hit in hits]), desk.memory.store)
+        call.seen.warnings += found.remarks
+        return call.seen.add(found.excerpts)
 
 
 class ListNotes(Action):

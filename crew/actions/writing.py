@@ -1,6 +1,7 @@
 """Starting a piece, choosing its angle, and stopping or resuming the work."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import ClassVar, Literal
 
 from pydantic import Field
@@ -8,7 +9,7 @@ from pydantic import Field
 from crew.actions.action import NOTHING_CHANGED, WRITERS, Action, Call, Command, Effect, Hidden, Listed, Misread, Result
 from crew.actions.desk import Desk
 from crew.actions.speakers import StartFromTranscript, with_speakers_apart, without_transcripts
-from crew.actions.targets import PieceAction, editable
+from crew.actions.targets import PieceAction, PieceNumber, editable, numbered_piece
 from crew.editorial.angles import sources_of
 from crew.editorial.assignments import Material
 from crew.editorial.own_draft import looks_written
@@ -48,6 +49,7 @@ class StartPiece(Action):
     skip_angles: bool = Field(False, description="They said to just write it.")
     speaker: str = Field("", description="Their name in an attached transcript, if they gave it.")
     posts: list[str] = Field([], description="For a follow-up or a round-up: the owner's posts, by address or title.")
+    from_piece: PieceNumber | None = Field(None, description="A draft, post or issue that it is to be made from.")
     form: Literal["article", "link post", "follow-up"] = "article"
     writer: str = Field("", description="The agent who is to write it, if they name one.")
 
@@ -61,6 +63,7 @@ class StartPiece(Action):
         brief = replace(
             brief, posts=self._places_of_posts(desk), form=self.form, conversation=_replies_to(earlier, desk)
         )
+        brief = self.with_its_basis(brief, desk)
         with_transcripts = [sent.id for sent in (*earlier, call.message) if sent != without_transcripts(sent)]
         as_it_stands = looks_written(message.attached) if self.edit_attached is None else self.edit_attached
         own_draft = message.attached if as_it_stands and not with_transcripts else ""
@@ -88,6 +91,13 @@ class StartPiece(Action):
     def shaped(self, material: Material, desk: Desk) -> Material:
         """For the other ways to start a piece, which take their material as this does."""
         return material
+
+    def with_its_basis(self, brief: Brief, desk: Desk) -> Brief:
+        if not self.from_piece:
+            return brief
+        if not (basis := numbered_piece(desk.memory, self.from_piece)).version:
+            raise InputError(f"{basis.label} has no draft yet.")
+        return replace(brief, basis=basis.id, unmentionable=basis.brief.unmentionable, skip_angles=True)
 
     def _writer(self, desk: Desk, call: Call) -> str:
         if self.writer:
@@ -308,7 +318,9 @@ def _messages_with(quote: str, desk: Desk) -> list[Message]:
 def _replies_to(earlier: list[Message], desk: Desk) -> list[str]:
     """Not those that drew on a note, which could not be taken back if it were withheld."""
     replies = (reply for message in earlier for reply in desk.memory.conversation.replies_to(message.id))
-    return [
+    days = {datetime.fromtimestamp(message.sent_at, desk.now().tzinfo).date() for message in earlier}
+    dates = [f"(They told some of this on {day:%A %d %B %Y}.)" for day in sorted(days - {desk.now().date()})]
+    return dates + [
         shorten(reply.text.removesuffix(NOTHING_CHANGED), 1000)
         for reply in replies
         if reply.kind == "answer" and not reply.notes

@@ -45,7 +45,9 @@ def checked_answer(
     if may_advise:
         numbers = {excerpt.number for excerpt in read}
         reports = {sentence.text for sentence in sentences(body) if numbers.intersection(sentence.cites)}
-        findings = [f for f in findings if f.kind in OF_FACT and (f.severity == "problem" or f.sentence in reports)]
+        # A sentence that reports nothing cannot misreport it, but may still make up a figure or a name.
+        made_up = [f for f in findings if f.severity == "problem" and f.kind != "meaning"]
+        findings = [f for f in findings if f.kind in OF_FACT and (f in made_up or f.sentence in reports)]
     problems = [finding for finding in findings if finding.severity == "problem"]
     failed = {problem.sentence for problem in problems if not may_advise or _is_a_misreport(problem)}
     body = rewrite(body, {sentence: "" for sentence in sentences(body) if sentence.text in failed})

@@ -12,7 +12,7 @@ from crew.learning.knowledge import Knowledge
 from crew.publishing.reports import label
 from crew.research.library import Library
 from crew.team.prompting import Prompts
-from crew.text.language import shorten, words
+from crew.text.language import content_roots, shorten, words
 from crew.text.times import spoken
 from integrations.comments import without_comments
 from integrations.models.interface import Turn
@@ -45,7 +45,8 @@ class Context:
         return self.memory.conversation.history(call.message, HISTORY_TURNS)
 
     def history(self, past: list[Message | Reply], call: Call) -> list[Turn]:
-        texts = [self.text_of(turn) for turn in past]
+        confided = {turn.id: _only_off_the_record(turn) for turn in past if isinstance(turn, Message)}
+        texts = ["(Answered.)" if _repeats(turn, confided) else self.text_of(turn) for turn in past]
         start = 0
         if len(past) == HISTORY_TURNS or sum(map(len, texts)) > HISTORY_CHARACTERS:
             fitting = [
@@ -173,6 +174,19 @@ class Context:
         named = filter(None, (self.memory.pieces.find(int(number)) for number in PIECE_LABEL.findall(reply.text)))
         renamed = (piece for piece in named if piece.label not in reply.text)
         return any(self.library.withheld_now(self.memory.pieces.notes_of(piece)) for piece in renamed)
+
+
+def _only_off_the_record(message: Message) -> frozenset[str]:
+    if not message.off_the_record:
+        return frozenset()
+    return content_roots(" ".join(message.off_the_record)) - content_roots(message.on_the_record(message.said))
+
+
+def _repeats(turn: Message | Reply, confided: dict[int, frozenset[str]]) -> bool:
+    """Whether it is a reply with words that its message had only off the record."""
+    if isinstance(turn, Message) or turn.kind == "draft" or not (secret := confided.get(turn.cause or 0)):
+        return False
+    return bool(secret & content_roots(turn.text))
 
 
 def _at(moment: float, now: datetime) -> str:

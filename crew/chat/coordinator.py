@@ -103,6 +103,7 @@ class Coordinator:
             raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
         # The desk lists pieces that were set aside too.
         self.screening.sweep([*LIVE, *SET_ASIDE])
+        self.screening.warn_of_posts()
         situation = self.surveyor.survey(message)
         # News of a hand edit comes first, or a yes to the answer would go to its repair.
         with self.memory.store.transaction():

@@ -103,7 +103,11 @@ def with_wishes(
     unmentionable = list(filter(None, (quote_from(instructions, name) for name in wishes.unmentionable)))
     brief = replace(
         brief,
-        words=_length(wishes, word_count(" ".join(brief.points)), has_a_number=trusted or bool(figures(instructions))),
+        words=_length(
+            wishes,
+            0 if trusted else word_count(" ".join(brief.points)),
+            has_a_number=trusted or bool(figures(instructions)),
+        ),
         may_be_shorter=wishes.length in CEILINGS,
         manner=wishes.tone if trusted else quote_from(instructions, wishes.tone),
         languages=list(dict.fromkeys(own + named)) or brief.languages,
@@ -131,9 +135,9 @@ def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wis
     sorting = (_by_labels if trusted else _by_examples if is_english else _by_quotes)(spoken, task, sorter)
     reading = sorting.reading
     parts: dict[Kind, list[str]] = {"content": [], "instruction": [], "aside": [], "off the record": []}
-    for sentence, kind in zip(sorting.sentences, sorting.kinds, strict=False):
+    for number, (sentence, kind) in enumerate(zip(sorting.sentences, sorting.kinds, strict=False)):
         for words, its_kind in sorting.parts.items():
-            if part := quote_from(sentence, words):
+            if (part := _share_of(words, number, sorting.sentences)) and part in sentence:
                 parts[its_kind].append(part)
                 sentence = (
                     " ".join(sentence.replace(part, "").split()).replace(", ,", ",").replace(", .", ".").strip(" ,:")
@@ -160,6 +164,18 @@ def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wis
         "entities": _for_the_web(reading.entities, brief),
     }
     return replace(brief, **for_the_web), getattr(reading, "wishes", None)
+
+
+def _share_of(words: str, number: int, sentences: list[str]) -> str:
+    """What one sentence has of those words. Dictation is cut anywhere, so they may run on into its neighbours."""
+    if whole := quote_from(sentences[number], words):
+        return whole
+    before, after = " ".join(sentences[max(0, number - 2) : number]), " ".join(sentences[number + 1 : number + 3])
+    around = f"{before} {sentences[number]} {after}"
+    if not (quoted := quote_from(around, words)):
+        return ""
+    start = around.index(quoted) - len(before) - 1
+    return sentences[number][max(0, start) : max(0, start + len(quoted))].strip()
 
 
 def _by_labels(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
@@ -257,7 +273,7 @@ def within_limits(words: int) -> int:
 
 
 def _length(wishes: Wishes, told: int, *, has_a_number: bool) -> int | None:
-    """A ceiling is no reason to pad a story that has been told in fewer words."""
+    """A small model would pad up to a ceiling, so its ceiling comes down to the words that it was `told`."""
     length = within_limits(wishes.words) if wishes.words and has_a_number else LENGTHS.get(wishes.length)
     is_a_ceiling = wishes.length in CEILINGS
     return min(length, round(told * 1.2)) if length and is_a_ceiling and told > SHORTEST_STORY else length

@@ -9,6 +9,7 @@ from crew.checking.figures import figures
 from crew.checking.sentences import plain, sections
 from crew.checking.specifics import specifics
 from crew.editorial.brief import within_limits
+from crew.editorial.off_the_record import as_said, without
 from crew.editorial.parts import parts_of
 from crew.team.staff import Job, Staff
 from crew.text.language import quote_from, shorten, word_count
@@ -26,6 +27,14 @@ class Reading(BaseModel):
     part: int
     words: int
     facts: list[str] = Field(json_schema_extra={"maxItems": 5})
+
+
+class FullReading(Reading):
+    """For a large model."""
+
+    confidences: list[str] = Field(
+        [], description="Remarks that I make in confidence and that ask for no change, copied exactly. Seldom any."
+    )
 
 
 class SecondLook(BaseModel):
@@ -66,6 +75,8 @@ class Request:
     # These two are also read only for a small model, since code then does the work.
     where: Place = "not said"
     restores: bool = False
+    # What the owner said in confidence along with it, which is not in `text`.
+    confidences: tuple[str, ...] = ()
 
     def length(self, now: int) -> int | None:
         """The length that it asks for, of a text that has `now` words."""
@@ -83,15 +94,22 @@ def read_feedback(text: str, body: str, staff: Staff, job: Job) -> Request:
     # With the opening before the first heading, which "the intro" means.
     parts = sections(body) if len(sections(body)) > 1 else parts_of(body, "paragraph")
     task = staff.prompts("feedback", feedback=text, parts=[shorten(plain(part), 60) for part in parts])
-    reading = staff.ask_for(Reading, job, task, 300 + len(text) // 2, staff.prompts.examples("feedback"))
+    schema = FullReading if staff.profile(job).sorts_reliably else Reading
+    reading = staff.ask_for(schema, job, task, 300 + len(text) // 2, staff.prompts.examples("feedback"))
     # A small model may make up a number.
     has_a_length = reading.words and (staff.profile(job).sorts_reliably or figures(text))
+    confidences = as_said(getattr(reading, "confidences", []), text)
+    # Feedback such as "my illness is private" is no aside, and the writer must hear it.
+    if not word_count(rest := without(confidences, text, "")):
+        confidences, rest = [], text
+    text = rest.replace("()", "").strip()
     request = Request(
         text,
         tuple(reading.changes) or ("reword",),
         parts[reading.part - 1] if 1 <= reading.part <= len(parts) else "",
         words=within_limits(reading.words) if has_a_length else None,
         facts=tuple(dict.fromkeys(filter(None, (quote_from(text, fact) for fact in reading.facts)))),
+        confidences=tuple(confidences),
     )
     return request if staff.profile(job).sorts_reliably else _looked_at_again(request, staff, job)
 

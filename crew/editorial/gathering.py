@@ -36,8 +36,11 @@ class Gatherer:
 
     def _material(self, piece: Piece, job: Job, room: int) -> tuple[Findings, list[str]]:
         if piece.brief.basis:
-            return self._of_the_basis(piece, self.memory.pieces[piece.brief.basis]), []
-        found = self.researcher.research(piece, piece.brief, job, room)
+            found = self._of_the_basis(piece, self.memory.pieces[piece.brief.basis])
+            if piece.channel:
+                return found, []
+        else:
+            found = self.researcher.research(piece, piece.brief, job, room)
         given = [e.place for e in found.excerpts if any(link in e.place for link in links(piece.said))]
         if piece.own_draft or not self.staff.profile(job).calls_tools:
             return found, given

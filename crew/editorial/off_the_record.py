@@ -1,32 +1,53 @@
-"""What the owner says must not be published is also kept from every later chat, search and recipe."""
+"""What must not be published is kept from the writer, and from every later chat, search and recipe."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from pydantic import BaseModel, Field
+
+from crew.team.staff import Job, Staff
 from crew.text.language import quote_from
 from memory.conversation import Conversation
 from memory.messages import OFF_THE_RECORD, Message
 from memory.pieces import NO_END
-from memory.records import Piece
+from memory.work import Brief
 
 # As many as can go into one piece.
 MESSAGES_LOOKED_BACK = 60
+LONGEST_READ = 100_000
 
 
-def take_off_the_record(remarks: Sequence[str], piece: Piece, conversation: Conversation) -> None:
+class Confidences(BaseModel):
+    never_to_be_published: list[str] = Field(json_schema_extra={"maxItems": 20})
+
+
+def confidences_in(others_words: str, staff: Staff, job: Job) -> list[str]:
+    """Of a forward, or the other speakers of a transcript. A small model finds some where there are none."""
+    if not (others_words and staff.profile(job).sorts_reliably):
+        return []
+    parts = (others_words[start : start + LONGEST_READ] for start in range(0, len(others_words), LONGEST_READ))
+    answers = (staff.ask_for(Confidences, job, staff.prompts("confidences", text=part), 1500) for part in parts)
+    return as_said([quote for answer in answers for quote in answer.never_to_be_published], others_words)
+
+
+def with_remarks(brief: Brief, remarks: Sequence[str]) -> Brief:
+    return replace(brief, asides=[*brief.asides, *remarks], off_the_record=[*brief.off_the_record, *remarks])
+
+
+def take_off_the_record(remarks: Sequence[str], chat: str, conversation: Conversation) -> None:
     if not remarks:
         return
-    for message in conversation.said_before(Message(piece.chat, id=NO_END), MESSAGES_LOOKED_BACK):
-        if quoted := _as_said(remarks, message.said):
+    for message in conversation.said_before(Message(chat, id=NO_END), MESSAGES_LOOKED_BACK):
+        if quoted := as_said(remarks, message.said):
             conversation.take_off_the_record(message, quoted)
 
 
-def said_on_the_record(piece: Piece) -> str:
-    said = piece.said
-    for remark in _as_said(piece.brief.off_the_record, said):
-        said = said.replace(remark, OFF_THE_RECORD)
-    return said
+def without(remarks: Sequence[str], text: str, in_their_place: str = OFF_THE_RECORD) -> str:
+    for remark in as_said(remarks, text):
+        text = text.replace(remark, in_their_place)
+    return text
 
 
-def _as_said(remarks: Sequence[str], said: str) -> list[str]:
-    """Sorting joins the lines of a sentence, so a remark is found by its words."""
+def as_said(remarks: Sequence[str], said: str) -> list[str]:
+    """A model joins lines and mends punctuation, so a remark is found by its words."""
     return list(filter(None, (quote_from(said, remark) for remark in remarks)))

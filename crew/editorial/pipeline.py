@@ -18,7 +18,7 @@ from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.gathering import Gatherer
 from crew.editorial.interview import as_reply, next_question
 from crew.editorial.languages import translated
-from crew.editorial.off_the_record import take_off_the_record
+from crew.editorial.off_the_record import confidences_in, take_off_the_record, with_remarks
 from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.polishing import Polisher
 from crew.editorial.reviewing import Reviewers
@@ -103,10 +103,11 @@ class Pipeline:
             brief = make_brief(
                 piece.said, piece.brief, self.languages, Sorter(self.staff, job, self.posts.library.embedder)
             )
+        brief = with_remarks(brief, [] if piece.passed_by else confidences_in(piece.forwarded, self.staff, job))
         columns = {"brief": brief, "title": brief.title or piece.title, "language": brief.languages[0]}
         with self.memory.store.transaction():
             self.memory.pieces.move(piece, State.RESEARCHING, **columns)
-            take_off_the_record(brief.off_the_record, piece, self.memory.conversation)
+            take_off_the_record(brief.off_the_record, piece.chat, self.memory.conversation)
         return None
 
     def _research(self, piece: Piece) -> None:

@@ -10,14 +10,14 @@ from typing import Any
 from crew.checking.citing import weak_sources
 from crew.checking.notation import Notation
 from crew.checking.sentences import cited, plain, relabel, sentences
-from crew.editorial.off_the_record import said_on_the_record
+from crew.editorial.off_the_record import without
 from crew.publishing.rendering import slug_of
 from crew.publishing.threads import posts_of
 from crew.text.language import LANGUAGES, content_roots, plural, shorten, word_count
 from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.messages import Reply, button
-from memory.records import Excerpt, Piece, SentenceKind, State, Version
+from memory.records import WRITING, Excerpt, Piece, SentenceKind, State, Version
 from memory.releases import Release
 
 MAX_CHANGES_SHOWN = 12
@@ -76,7 +76,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         _findings(version),
         *_reviews(version),
         "The post on the blog stays as it is until you approve this." if is_an_update else "",
-        _how_to_reply(piece, version, channels) if open_to_reply else f"This piece is {piece.state}.",
+        _how_to_reply(piece, version, channels) if open_to_reply else _how_it_stands(piece),
     ]
     text = "\n\n".join(filter(None, blocks))
     return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else (), image)
@@ -107,7 +107,7 @@ def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_s
     if with_sources:
         # What a recipe passed on may hold a note that is withheld now. The rest of it is among the excerpts.
         if piece.said and not piece.passed_by:
-            lines.append(f"First said by the owner: {said_on_the_record(piece)}")
+            lines.append(f"First said by the owner: {without(piece.brief.off_the_record, piece.said)}")
         for excerpt in excerpts:
             source = "the owner" if excerpt.is_owners else excerpt.place or excerpt.title
             lines.append(f"[{notation.letter}{excerpt.number}] From {source}: {excerpt.text}")
@@ -243,6 +243,10 @@ def _reviews(version: Version) -> list[str]:
         opening = f"**@{reviewer}** {' '.join(failures or ([] if lines else ['has no notes.']))}".strip()
         blocks.append("\n\n".join(filter(None, [opening, "\n".join(lines)])))
     return [*blocks, "The notes are only advice. **Act on note 1** has the writer follow one." * bool(version.advice)]
+
+
+def _how_it_stands(piece: Piece) -> str:
+    return "A new version is on its way." if piece.state in WRITING else f"This piece is {piece.state}."
 
 
 def _how_to_reply(piece: Piece, version: Version, channels: Sequence[Release]) -> str:

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from crew.editorial.off_the_record import without
 from crew.editorial.shortening import CONTINUES
 from crew.research.library import Hit, Library
 from crew.research.own_sources import POSTS
@@ -62,8 +63,9 @@ class Researcher:
         given = [] if piece.passes_on_notes else given
         videos = [link for link in given if video_of(link)]
         self._read_links([link for link in given if link not in videos], topic, room, job, found)
+        forwarded = without(brief.off_the_record, piece.forwarded, "")
         found.excerpts += [
-            Excerpt("forward", text, "Someone else's words") for text in most_relevant(piece.forwarded, topic, room)
+            Excerpt("forward", text, "Someone else's words") for text in most_relevant(forwarded, topic, room)
         ]
         self._read_posts(brief.posts, topic, room, found)
         self._read_notes(brief.named_sources, topic, room, found)

@@ -1,6 +1,6 @@
 """All the feedback that waits on a piece gets one pass: what the owner asked for is not then argued with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
@@ -11,6 +11,7 @@ from crew.editorial.draft import Draft
 from crew.editorial.edits import take_edit
 from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.hand_edits import replace_text, still_the_owners
+from crew.editorial.off_the_record import take_off_the_record, with_remarks, without
 from crew.editorial.parts import parts_of, without_parts
 from crew.editorial.patches import patched
 from crew.editorial.shortening import prose_words
@@ -21,7 +22,7 @@ from crew.editorial.writers.by_code import restored
 from crew.team.staff import Job, Staff
 from crew.text.language import coverage, quote_from
 from memory import Memory
-from memory.messages import Reply
+from memory.messages import UNKNOWN_NOTES, Reply
 from memory.records import CORRECTION, Excerpt, Piece, Version
 from memory.work import Feedback
 
@@ -77,6 +78,7 @@ class Reviser:
                 cuts = True
                 continue
             request = read_feedback(feedback.text, draft.body, self.staff, job("Revising", "research"))
+            piece = self._in_confidence(piece, request.confidences)
             if request.restores:
                 draft = replace(draft, body=restored(draft.body, self._earlier_texts(piece, base), request))
                 continue
@@ -85,7 +87,7 @@ class Reviser:
             for fact in request.facts:
                 add(Excerpt("owner", fact, CORRECTION), feedback)
             if not (feedback.by_assistant or request.cuts):
-                requests.append(feedback.said or feedback.text)
+                requests.append(without(request.confidences, feedback.said or feedback.text, ""))
             request = _at_its_passage(request, feedback.old, draft)
             draft = writer.revise(draft, _counting_drops(request, base, drops), piece.brief, excerpts + added)
             cuts |= request.cuts
@@ -112,6 +114,14 @@ class Reviser:
             None if is_by_hand else job("Checking", "edit"),
         )
         return self.vetting.checked(piece, draft, excerpts + added, "feedback", checker, base, cuts=cuts), added
+
+    def _in_confidence(self, piece: Piece, remarks: Sequence[str]) -> Piece:
+        take_off_the_record(remarks, piece.chat, self.memory.conversation)
+        for remark in remarks:
+            told = f"Left out as off the record: “{remark}”"
+            reply = Reply(told, "notice", piece.writer, piece.id, cause=piece.cause, notes=[UNKNOWN_NOTES])
+            self.memory.conversation.post(piece.chat, reply)
+        return replace(piece, brief=with_remarks(piece.brief, remarks))
 
     def _amend_notes(self, piece: Piece, found: list[amendments.Amendment]) -> None:
         amendments.keep(found, self.memory.store)

@@ -7,23 +7,29 @@ import contextlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from crew.checking.sentences import rewrite, sentences
+from crew.checking.sentences import cited, rewrite, sentences
 from crew.editorial.draft import Draft
 from crew.editorial.tidying import without_empty_sections
 from crew.editorial.versions import Versions
 from crew.research.library import Library
+from crew.research.withheld import UNNAMED
 from crew.team.notices import Notices
 from crew.text.language import content_roots, shorten
 from integrations.comments import without_comments
 from integrations.errors import ServiceError
 from memory import Memory
-from memory.messages import ASSISTANT, Reply
+from memory.messages import ASSISTANT, UNKNOWN_NOTES, Reply
 from memory.pieces import Overtaken
 from memory.records import EDIT, OPEN, PASSED_ON, Excerpt, Piece, State, Version, Work
 from memory.work import Brief
 
 LIVE = (*OPEN, State.RELEASING)
 UNTITLED = "Untitled"
+WITHHELD_NOW = (
+    "drew on a note that is withheld now, so I have taken out each sentence that cites it, "
+    "or has a word that only it gave"
+)
+LAST_SEEN = "withheld notes last seen"
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,27 @@ class Screening:
             with contextlib.suppress(Overtaken):
                 self.screen(self.memory.pieces[piece_id])
 
+    def warn_of_posts(self) -> None:
+        """A post that is out stays as it is, so the owner is told, once, when a note behind it is withheld."""
+        pieces, store = self.memory.pieces, self.memory.store
+        withheld, seen = self.library.withheld.standing().withheld, set(store.kept(LAST_SEEN, []))
+        if withheld == seen:
+            return
+        in_use = pieces.notes_in_use([State.PUBLISHED])
+        with store.transaction():
+            store.keep(LAST_SEEN, sorted(withheld))
+            for piece_id, place in in_use:
+                if place in withheld and place not in seen and self._cites(piece := pieces[piece_id], place):
+                    told = (
+                        f"{piece.label} is published, and draws on `{place}`, which is withheld now. "
+                        "It stays as it is until you change or unpublish it."
+                    )
+                    self.notices.post(Reply(told, "notice", piece.writer, notes=[UNKNOWN_NOTES]))
+
+    def _cites(self, piece: Piece, place: str) -> bool:
+        used = cited(self.memory.pieces.version(piece).body)
+        return any(e.place == place and e.number in used for e in self.memory.pieces.note_excerpts(piece))
+
     def screen_for_release(self, piece: Piece, is_public: bool) -> bool:
         """Notion and Nextcloud are read in full first, since their own word on what has changed can lag."""
         remote = {place.partition("/")[0] for place in self.memory.pieces.notes_of(piece)} & {"notion", "nextcloud"}
@@ -58,11 +85,14 @@ class Screening:
         withheld = self.library.withheld_now(notes)
         if withheld.intersection(piece.notes):
             withheld.add(PASSED_ON)
+        withheld_notes = set(withheld)
         with self.memory.store.transaction():
             pieces.check_unmoved(piece)
             for excerpt in pieces.note_excerpts(piece):
-                if excerpt.place in withheld or self.library.names_a_withheld_note(excerpt):
+                if excerpt.place in withheld_notes:
                     pieces.withhold(piece, excerpt, withheld=True)
+                elif names := self.library.withheld_names_in(excerpt):
+                    self._withhold_names(piece, excerpt, names)
                     withheld.add(excerpt.place)
                 elif excerpt.place in self.library.withheld.standing().open:
                     # A note that has merely vanished may have been deleted because it is private.
@@ -89,7 +119,10 @@ class Screening:
         """Without any sentence that cites a withheld note, or has a word that only such a note gave."""
         hidden = self.memory.pieces.withheld_excerpts(piece, version.number)
         numbers = {excerpt.number for excerpt in hidden}
-        others = [e for e in self.memory.pieces.excerpts(piece) if hidden and not _may_repeat(e, min(numbers))]
+        excerpts = self.memory.pieces.excerpts(piece) if hidden else []
+        places = {excerpt.place for excerpt in hidden if excerpt.place}
+        of_those_notes = numbers | {excerpt.number for excerpt in excerpts if excerpt.place in places}
+        others = [excerpt for excerpt in excerpts if not _may_repeat(excerpt, min(of_those_notes))]
         known = " ".join(f"{excerpt.title} {excerpt.text}" for excerpt in others)
         telltale = content_roots(" ".join(excerpt.text for excerpt in hidden)) - content_roots(known)
 
@@ -124,6 +157,18 @@ class Screening:
             ],
         )
 
+    def _withhold_names(self, piece: Piece, excerpt: Excerpt, names: list[str]) -> None:
+        """A note that only links to a withheld one stays a source. The link's words become an excerpt of their own."""
+        pieces = self.memory.pieces
+        if excerpt.text in names:
+            pieces.withhold(piece, excerpt, withheld=True)
+            return
+        for name in names:
+            apart = replace(excerpt, text=name, original="", number=pieces.next_excerpt_number(piece))
+            excerpt = replace(excerpt, text=excerpt.text.replace(name, UNNAMED))
+            pieces.save_excerpts(piece, [excerpt, apart])
+            pieces.withhold(piece, apart, withheld=True)
+
     def _screen_version(self, piece: Piece, cleaned: Version) -> bool:
         pieces, version = self.memory.pieces, self.memory.pieces.version(piece)
         if cleaned == version or self._may_be_out(piece):
@@ -137,11 +182,11 @@ class Screening:
             if piece.state in LIVE:
                 self._tell(piece, f"All of draft #{piece.id} rests on what is withheld now, so I have set it aside.")
             return True
-        cause = "drew on a note that is withheld now" if withheld else "held a comment, a secret or a withheld name"
+        cause = WITHHELD_NOW if withheld else "held a comment, a secret or a withheld name, so I have taken that out"
         stopped = " It will not go out until you approve it again." if piece.state == State.RELEASING else ""
         if (held := self.memory.releases.on_the_blog(piece.id)) and held.is_public:
             stopped += " **The post on the blog may still have it**, until you approve this or unpublish that."
-        piece = self._tell(piece, f"Draft #{piece.id} {cause}, so I have taken that out.{stopped}")
+        piece = self._tell(piece, f"Draft #{piece.id} {cause}.{stopped}")
         self.versions.offer(piece, cleaned, version, plans={})
         return True
 

@@ -57,7 +57,9 @@ class Forgetting:
         texts[ROSTER] = self.corrections.roster_without(lines)
         changes.write({name: text for name, text in texts.items() if text != changes.files.read(name)})
         self._erase_from_history(lines, says_it)
-        self.index.erase("conversation", erase(memory.store, scrub, _clues([words, *lines], telltales)))
+        erased = erase(memory.store, scrub, _clues([words, *lines], telltales))
+        self.index.erase("conversation", erased.days)
+        memory.ledger.record_again(erased.pieces)
         self.corrections.knowledge.readings.forget(lines)
         for line in lines or [words]:
             self.corrections.knowledge.mark_forgotten(line)

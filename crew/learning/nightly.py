@@ -66,22 +66,25 @@ class NightlyLearning:
             last, batch = memory.store.kept(cursor, 0), []
             for message in memory.conversation.answered_after(last):
                 last = message.id
-                batch += [(message.id, sentence) for sentence in _candidates(message)]
+                batch += [(message, sentence) for sentence in _candidates(message)]
                 if len(batch) >= SENTENCES_A_CALL:
                     break
-            lasting = self._lasting([sentence for _, sentence in batch], SUBJECTS[file], job) if batch else []
+            kinds = self._kinds([sentence for _, sentence in batch], SUBJECTS[file], job) if batch else {}
             with memory.store.transaction():
-                learned += sum(self._add(file, as_line(text), source) for source, text in batch if text in lasting)
+                for message, sentence in batch:
+                    if kinds.get(sentence) == SUBJECTS[file].kept:
+                        learned += self._add(file, as_line(sentence), message.id)
+                    elif kinds.get(sentence) == "off the record":
+                        memory.conversation.take_off_the_record(message, [sentence])
                 memory.store.keep(cursor, last)
             if len(batch) < SENTENCES_A_CALL:
                 break
         return f"{learned} learned" if learned else ""
 
-    def _lasting(self, said: list[str], subject: Subject, job: Job) -> list[str]:
+    def _kinds(self, said: list[str], subject: Subject, job: Job) -> dict[str, str]:
         task, examples = self.staff.prompts("learn", sentences=said), self.staff.prompts.examples(subject.prompt)
         answer: Any = self.staff.ask_for(subject.answer, job, task, 100 + 30 * len(said), history=examples)
-        kept = {entry.sentence for entry in answer.kinds if entry.kind == subject.kept}
-        return [sentence for number, sentence in enumerate(said, 1) if number in kept]
+        return {said[entry.sentence - 1]: entry.kind for entry in answer.kinds if 0 < entry.sentence <= len(said)}
 
     def _add(self, file: str, line: str, message: int) -> bool:
         """Only ever adds, so that no night can lose a rule."""

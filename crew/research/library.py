@@ -143,11 +143,12 @@ class Library:
             return self.withheld.among(list(places)) | set(filter(self._exists, changed))
         return self.withheld.among(list(places))
 
-    def names_a_withheld_note(self, excerpt: Excerpt) -> bool:
-        """By the words of a link whose note was still open when the excerpt was taken."""
+    def withheld_names_in(self, excerpt: Excerpt) -> list[str]:
+        """The words of each link whose note was still open when the excerpt was taken."""
         source, _, path = excerpt.place.partition("/")
         links = (link for text in self._index.texts(source, path) for link in WIKILINK.finditer(text))
-        return any(without_wikilinks(link[0]) in excerpt.text and self.withheld.leads_to_one(link) for link in links)
+        names = (without_wikilinks(link[0]) for link in links if self.withheld.leads_to_one(link))
+        return [name for name in dict.fromkeys(names) if name and name in excerpt.text]
 
     def without_withheld_names(self, text: str) -> str:
         """For text that did not come through a search."""

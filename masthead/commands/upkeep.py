@@ -53,13 +53,17 @@ def jobs(home: Home, arguments: Namespace, output: Output) -> int:
 
 def run(home: Home, arguments: Namespace, output: Output) -> int:
     with closing(App(home)) as app:
-        schedule = app.team.schedule
+        schedule, before = app.team.schedule, app.memory.conversation.newest_reply()
         runs = [schedule.run_now(arguments.recipe)] if arguments.recipe else schedule.run_due()
         app.finish_pieces(schedule.notices.chat())
+        news = app.memory.conversation.news_after(before)
         next_runs = {job.name: job.next_run for job in app.team.timetable.listing()}
     for done in runs:
         fields = {"name": done.recipe, "next_run": next_runs.get(done.recipe), "last_status": done.status}
         output.result(fields | {"detail": done.detail}, f"{done.recipe}: {done.status}. {done.detail}".strip())
+    # They wait in the chat too, since nobody may be reading this.
+    for reply in () if output.as_json else news:
+        print(f"\n{reply.text}")
     return int(any(done.status in FAILED for done in runs))
 
 

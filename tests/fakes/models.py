@@ -40,6 +40,7 @@ ROUTINE = {
     "changes": {"changes": ["reword"], "part": 0, "words": 0, "facts": []},
     "sentence_is": {"sentence_is": "request"},
     "it_is": {"it_is": "new information", "wrong": "", "right": ""},
+    "never_to_be_published": {"never_to_be_published": []},
     "site_tags": {"site_tags": []},
     "requests": {"requests": ["one thing"]},
     "demands": {"demands": [{"kind": "other", "words": []}]},

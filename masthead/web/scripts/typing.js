@@ -85,7 +85,7 @@ const typing = {
     const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
     const card = make("div", { className: "card error" });
     card.append(
-      make("p", { textContent: "You typed this, and it was not saved. What it belonged to has changed since." }),
+      make("p", { textContent: "You typed this, and it may not have been saved. What it belonged to has changed since." }),
       make("p", { className: "verbatim post", textContent: texts.map(([, value]) => value).join("\n") }),
       make("button", { textContent: "Discard it", onclick: () => (this.forget(id), this.restore()) }),
     );

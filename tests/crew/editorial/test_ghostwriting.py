@@ -2,7 +2,8 @@
 
 import json
 
-from tests.fakes.models import asks_for, calls, reading
+from crew.text.language import words
+from tests.fakes.models import asks_for, calls, kinds, reading
 from tests.owner import ARTICLE, BREAD_NOTE, NOTE
 
 REVENUE = (
@@ -64,8 +65,7 @@ def test_a_figure_that_changed_with_its_sentence_is_only_pointed_out(owner, mode
 
 def test_what_is_off_the_record_reaches_no_later_chat_search_or_reading(owner, models):
     secret = "Between us, the zebra is\ngetting the sack."
-    kinds = ["content", "content", "aside", "content", "off the record"]
-    models.will(reading(kinds=kinds), ARTICLE)
+    models.will(reading(kinds=["content", "content", "aside", "content", "off the record"]), ARTICLE)
     assert "Left out as off the record: “Between us, the zebra" in owner.say(f"{NOTE} {secret}").text
     models.received.clear()
     models.will(calls("read_piece", piece=1), calls("recall", query="who gets the sack on Sundays"), "Nobody.")
@@ -200,3 +200,53 @@ def test_the_pitcher_knows_of_drafts_that_are_waiting_or_parked(owner, models):
     owner.say("/park 1")
     owner.ask("what could I write?", "pitch_from_notes", {"pitches": []})
     assert owner.piece().title in models.prompt()
+
+
+def test_what_someone_else_says_in_confidence_reaches_no_writer(owner, models):
+    secret = "Do not quote me, but the zebra cooked the books."
+    models.will(reading(), {"never_to_be_published": [secret]}, ARTICLE)
+    shown = owner.say(NOTE, forwarded=f"Cold dough rises slowly. {secret}")
+    assert "rises slowly" in models.prompt() and "zebra" not in models.prompt()
+    assert f"off the record: “{secret}”" in shown.text
+
+
+def test_a_confidence_in_feedback_reaches_neither_the_writer_nor_a_later_chat(owner, models):
+    owner.draft()
+    secret = "between us, the zebra is ill"
+    models.will(calls("revise"), asks_for("reword", confidences=[secret]), ARTICLE.replace("only", "just"), "Hello.")
+    models.routine.clear()
+    assert any(secret in reply.text for reply in owner.replies(f"make it warmer ({secret})"))
+    assert "warmer" in models.prompt() and "zebra" not in models.prompt() + str(models.routine)
+    owner.say("@coordinator hello")
+    assert "warmer" in models.prompt() and "zebra" not in models.prompt()
+
+
+def test_a_confidence_that_the_night_finds_leaves_the_history(owner, models):
+    models.will("A zebra, well.", kinds("off the record"), "Hello.")
+    owner.say("@coordinator Strictly between us, the zebra is ill.")
+    owner.app.team.schedule.run_now("nightly-memory")
+    owner.say("@coordinator hello")
+    assert "zebra" not in models.prompt() and not owner.app.team.knowledge.facts()
+
+
+def test_a_secret_is_cut_out_of_dictation_wherever_that_was_split(owner, models):
+    secret = "oh and between you and me the zebra is getting the sack"
+    story = " ".join(words(NOTE.lower()))
+    models.will(reading(kinds=["content"] * 9, secrets_within=[secret]), ARTICLE)
+    owner.say(f"/write {' '.join(story.split()[:20])} {secret} {story}")
+    assert "fern hill" in models.prompt() and not any(word in models.prompt() for word in ("zebra", "between you"))
+
+
+def test_a_post_is_made_from_another_piece_and_from_more_research(owner, models):
+    owner.draft()
+    owner.write("notes/Takings.md", REVENUE)
+    models.research = [calls("search_notes", query="takings"), "Takings"]
+    owner.ask("make a longer one of that, with the takings", "start_piece", reading(), ARTICLE, from_piece=1)
+    assert all(part in models.prompt() for part in ("<made_from", "Fern Hill", "5,200"))
+
+
+def test_an_answer_from_the_notes_has_the_owners_correction(owner, models):
+    correct_the_hours(owner, ARTICLE.replace("16", "18"))
+    models.will("Sourdough proved in the fridge for 12 to 18 hours tastes better.")
+    answer = owner.say("@research how long does sourdough prove in the fridge?").text
+    assert "12 to 18 hours tastes better. [1]" in answer and "corrected in #1" in answer

@@ -351,3 +351,18 @@ def test_the_owner_is_asked_whether_a_rule_replaces_one_much_like_it(owner):
     assert "replace “Use British spelling" in owner.say("/rule Use American spelling").text
     owner.say("yes")
     assert [rule for rule in owner.app.team.knowledge.rules() if "spelling" in rule] == ["Use American spelling."]
+
+
+def test_forgetting_names_the_pieces_that_keep_it(owner):
+    owner.draft()
+    assert "#1 may have it too" in owner.say("/forget Fern Hill").text
+
+
+def test_what_is_forgotten_leaves_what_was_said_for_a_draft(owner, models):
+    owner.draft()
+    owner.ask("make it warmer, as my zebra is poorly", "revise", ARTICLE.replace("only", "just"))
+    owner.say("approve")
+    owner.say("/forget zebra poorly")
+    owner.say("yes")
+    [record] = (owner.home.data / "sent").iterdir()
+    assert "zebra" not in f"{owner.piece()} {record.read_text()}" and "Sundays" in owner.piece().said

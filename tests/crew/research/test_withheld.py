@@ -441,6 +441,27 @@ def test_a_name_that_a_draft_took_from_a_link_goes_when_its_note_is_marked(owner
     assert "Quillfeather" not in owner.posts["cold-dough.md"]
 
 
+def test_a_note_that_only_links_to_a_withheld_one_stays_a_source(owner):
+    owner.write("notes/Quillfeather.md", "Fees.")
+    owner.write("notes/Open.md", "Sourdough in the fridge rises by 40 percent. See [[Quillfeather]].")
+    owner.draft(f"{ARTICLE}\n\nSourdough in the fridge rises by 40 percent.")
+    owner.write("notes/Quillfeather.md", "Fees. #private")
+    owner.say("approve")
+    assert "40 percent" in owner.posts["cold-dough.md"]
+    assert "Quillfeather" not in str(owner.app.memory.pieces.excerpts(owner.piece()))
+
+
+def test_the_owner_is_told_once_that_a_post_draws_on_a_note_that_is_withheld_now(owner, models):
+    owner.draft()
+    owner.say("approve")
+    owner.configure(never_publish=["Bread"])
+    models.will("Hello.")
+    for text in ("/drafts", "/drafts", "@coordinator hello"):
+        owner.say(text)
+    told = [reply for reply in owner.app.memory.conversation.posted_after("terminal", 0) if "withheld" in reply.text]
+    assert len(told) == 1 and "#1" in told[0].text and "Bread.md" not in models.prompt()
+
+
 def test_a_submitted_article_names_no_withheld_note(owner):
     owner.write("notes/Lawyer.md", "#private")
     replies = owner.replies("/submit", attached="# Mine\n\nSee [[Lawyer]], ![[Lawyer]] and [[Bread]].")
