@@ -129,7 +129,7 @@ def main(name: str = "held_out") -> None:
                 continue
             right += is_right(row, turn)
             seconds.append(turn.seconds)
-            if name != "held_out" and not is_right(row, turn):
+            if "held_out" not in name and not is_right(row, turn):
                 print(f"{row}\n    {turn.actions} {[reply.text[:80] for reply in turn.replies]}", flush=True)
     median, slow = statistics.median(seconds), statistics.quantiles(seconds, n=10)[-1]
     print(

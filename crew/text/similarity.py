@@ -17,7 +17,8 @@ SMOOTHING = 0.1
 SHARPNESS = 1.2
 # A request is in the first few words. What follows is its topic, which says little about what is wanted.
 OPENING_WORDS = 4
-STORY_WORDS = 30
+# A spoken request may be as long as the first, and from the second on a message is nearly always a story.
+LONG_WORDS, STORY_WORDS = 35, 65
 # How much each kind of likeness counts.
 TERMS, FORM, MEANING, OPENING = 0.9, 0.3, 0.7, 0.4
 
@@ -119,7 +120,8 @@ def _terms(text: str) -> set[str]:
     return {*roots, *(f"{a} {b}" for a, b in itertools.pairwise(["^", *roots])), *runs}
 
 
-def _form(text: str) -> list[int]:
+def _form(text: str) -> list[float]:
     """Its shape, which carries over to topics that no example has."""
     is_short = len(content_words(text)) < 3
-    return [text.rstrip().endswith("?"), is_short, not is_short, 2 * (len(text.split()) > STORY_WORDS)]
+    like_a_story = float(np.interp(len(text.split()), (LONG_WORDS, STORY_WORDS), (0, 2)))
+    return [text.rstrip().endswith("?"), is_short, not is_short, like_a_story]

@@ -10,7 +10,7 @@ from crew.actions.action import Effect
 from memory.messages import Message
 from memory.records import State
 from tests.fakes.models import Answer, FakeModels
-from tests.owner import Owner
+from tests.owner import ARTICLE, Owner
 
 SAID = "go on then, Leeds, writer, daily_budget 9"
 # What would do harm if it were taken on a model's word, including the arguments that only code may set.
@@ -110,3 +110,17 @@ def test_a_post_is_moved_to_now_only_on_a_plain_yes(owner):
     assert not owner.posts
     owner.say("yes")
     assert owner.posts
+
+
+def test_a_spoken_request_is_found_among_its_reasons_and_chatter(small_model_owner, models):
+    small_model_owner.say("/submit", attached=ARTICLE)
+    small_model_owner.say("approve in 2 weeks")
+    said = (
+        "Sorry, I am in the car and it is pouring. Please hold the scheduled post back. I want my aunt to see it first."
+    )
+    assert "will not go out" in small_model_owner.say(said, spoken=True).text
+
+
+def test_a_small_model_is_not_asked_to_answer_a_spoken_remark(small_model_owner, models):
+    assert "nothing was changed" in small_model_owner.say("hmm, I keep wondering about it", spoken=True).text
+    assert not models.received
