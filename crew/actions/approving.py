@@ -53,7 +53,8 @@ class Approve(PieceAction):
         return bool(has_channels) or super().still_applies(memory)
 
     def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
-        piece, moment = self._target(desk, call).piece, self._moment(desk)
+        piece = self._target(desk, call).piece
+        moment = self._moment(desk, desk.approvals.time_asked_about(piece))
         wish = Wish(moment.isoformat() if moment else "", self._named(desk))
         if piece.state in WRITING:
             desk.memory.pieces.annotate(piece, wish=wish)
@@ -80,8 +81,9 @@ class Approve(PieceAction):
             replies += self._objections(covered, version, desk, call) or _release(covered, moment, desk, call)
         return replies
 
-    def _moment(self, desk: Desk) -> datetime | None:
-        moment = read_moment(self.when or "now", now := desk.now())
+    def _moment(self, desk: Desk, proposed: datetime | None = None) -> datetime | None:
+        """ "No, at six" keeps the day that was `proposed`."""
+        moment = read_moment(self.when or "now", now := desk.now(), proposed)
         return None if moment == now else moment
 
     def _named(self, desk: Desk) -> list[str]:

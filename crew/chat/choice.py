@@ -20,17 +20,22 @@ from crew.actions.revising import Revise
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
 from crew.chat.context import Context
+from crew.chat.scheduled import still_scheduled
 from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two, plainly_names
 from crew.chat.turn import NOT_DONE
 from crew.checking.checker import Checker
+from crew.checking.figures import figures
 from crew.checking.sentences import plain
+from crew.publishing.approval import asks_to_publish
 from crew.research.posts import Posts
+from crew.team.budget import OverBudget
 from crew.team.prompting import Prompt
 from crew.team.roster import Agent, RosterFile
 from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, coverage, quote_from, shorten, word_count, words
 from crew.text.times import small_models_forms
 from integrations.errors import MastheadError
+from integrations.models.interface import ModelError
 from memory.index import Entry
 from memory.messages import Order, Reply
 from memory.records import Piece, State, Version
@@ -39,11 +44,17 @@ OPENING_WORDS, CLOSING_WORDS = 45, 15
 ANSWER_TOKENS = 400
 LONGEST_REQUEST, LONGEST_FEEDBACK = 15, 70
 SAME_STORY = 0.5
+# A detail for the draft is like these, and only the model can tell it from them.
+LIKE_FEEDBACK = ("start_piece", "remember", "talk")
+CLOSE_BEHIND, FAR_BEHIND = 0.04, 0.25
 MOST_OLD_POSTS = 3
 # The same for every agent, so that they share what is cached.
 SYSTEM = "You are a blogger's editor."
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
+ONLY_TALK = "I heard no request in that, so nothing was changed. If there was one, say it again on its own."
 NOT_POSSIBLE = "I found nothing to do that to, so nothing was changed. /drafts and /sends show how things stand."
+
+Offered = dict[str, tuple[type[Action], Agent]]
 
 
 @dataclass(frozen=True)
@@ -61,7 +72,7 @@ class SmallTurns:
         call.seen.warnings += self.executor.registry.outside.list_new(
             tool for agent in (job.agent, *colleagues) for tool in agent.tools
         )
-        registry, offered, replies = self.executor.registry, self._offered([job.agent, *colleagues]), []
+        registry, offered = self.executor.registry, self._offered([job.agent, *colleagues])
         menu = {name: _line(action) for name, action in registry.actions.items()} | TALK
         menu = {name: line for name, line in menu.items() if line}
         possible = [name for name, (action, _) in offered.items() if name in menu and action.is_possible(situation)]
@@ -70,28 +81,36 @@ class SmallTurns:
             try:
                 name = self._name(request, menu, possible, situation, job)
                 name = "add_material" if _answers_an_interview(name, request.text, situation) else name
-                if name in TALK:
-                    replies += self._talk(name, situation, call, job)
-                    continue
-                may_be_old = State.PUBLISHED in registry.actions[name].states and OpenPost.name in offered
-                if may_be_old and (post := self._old_post(request.text, situation, job)):
-                    opener = replace(call, job=replace(job, agent=offered[OpenPost.name][1]))
-                    replies += self._act(OpenPost(post=post.full_place), opener, job)
-                    continue
-                if name not in possible:
-                    replies.append(Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE))
-                    continue
-                action, agent = offered[name]
-                own_call = replace(call, job=replace(job, agent=agent))
-                replies += self._act(self._with_arguments(action, request.text, situation, job), own_call, job)
+                replies = self._carry_out(name, request.text, offered, possible, situation, call, job)
             except Misread:
-                replies.append(Reply(NOT_DONE))
+                replies = [Reply(NOT_DONE)]
+            except (ModelError, OverBudget):
+                raise
             except MastheadError as error:
-                replies.append(Reply(str(error), "error"))
-        for reply in [*replies, *map(Reply, dict.fromkeys(call.seen.warnings))]:
-            self.executor.post(reply, call)
+                replies = [Reply(str(error), "error")]
+            # At once, since the next request may change what these say.
+            for reply in replies:
+                self.executor.post(reply, call)
+        for warning in dict.fromkeys(call.seen.warnings):
+            self.executor.post(Reply(warning), call)
 
-    def _offered(self, agents: Sequence[Agent]) -> dict[str, tuple[type[Action], Agent]]:
+    def _carry_out(
+        self, name: str, text: str, offered: Offered, possible: list[str], situation: Situation, call: Call, job: Job
+    ) -> list[Reply]:
+        if name in TALK:
+            return self._talk(name, situation, call, job)
+        registry = self.executor.registry
+        may_be_old = State.PUBLISHED in registry.actions[name].states and OpenPost.name in offered
+        if may_be_old and (post := self._old_post(text, situation, job)):
+            opener = replace(call, job=replace(job, agent=offered[OpenPost.name][1]))
+            return self._act(OpenPost(post=post.full_place), opener, job)
+        if name not in possible:
+            return [Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)]
+        action, agent = offered[name]
+        own_call = replace(call, job=replace(job, agent=agent))
+        return self._act(self._with_arguments(action, text, situation, job), own_call, job)
+
+    def _offered(self, agents: Sequence[Agent]) -> Offered:
         """Each action, with the first of the agents that may use it."""
         registry, roster = self.executor.registry, self.roster.current()
         return {action.name: (action, agent) for agent in agents[::-1] for action in registry.offered(agent, roster)}
@@ -115,18 +134,25 @@ class SmallTurns:
     def _name(self, request: Request, menu: dict[str, str], possible: list[str], situation: Situation, job: Job) -> str:
         """The whole menu is shown, since it then stays cached, and the answer is held to the shortlist."""
         names, last, said = list(request.names), situation.last, ""
+        # Given the choice, the model takes nearly anything for feedback.
+        if names[0] not in LIKE_FEEDBACK and request.lead_over("revise") > CLOSE_BEHIND:
+            names = [name for name in names if name != "revise"]
         if last and last.kind == "draft":
             said = "Here is your draft."
             # No example can show whether a long story is a new one, or is told of the draft on the table.
             # Nor whether a remark is about the draft's own words.
             body = self._version(situation.focus).body if situation.focus else ""
-            may_be_feedback = names == ["start_piece"] or len(content_roots(request.text) & content_roots(body)) > 1
+            has_its_words = len(content_roots(request.text) & content_roots(body)) > 1
+            is_not_far = request.lead_over("revise") < FAR_BEHIND
+            may_be_feedback = names == ["start_piece"] or (has_its_words and is_not_far and names[0] != "approve")
             names += ["revise"] if may_be_feedback and "revise" in possible and "revise" not in names else []
             # A long story on another subject does no harm as a new piece, and would be lost as feedback.
             is_another_story = word_count(request.text) > LONGEST_FEEDBACK and not situation.message.reply_to
             if is_another_story and "start_piece" in possible and coverage(request.text, body) < SAME_STORY:
                 return "start_piece"
         elif last and last.kind == "question":
+            # The answer to "Publish it on Friday?" may well be another time.
+            names += ["approve"] if asks_to_publish(last) and "approve" not in names and figures(request.text) else []
             said = shorten(self.context.wording_of(last).replace("*", ""), 80)
         if not names[1:] or not request.text:
             return names[0]
@@ -246,6 +272,10 @@ class SmallTurns:
         if question := _asked(situation, name):
             self.executor.execute(AnswerQuestion(question=question.id, answer=name), call)
             return []
+        stands = still_scheduled(situation, was_read=True)
+        # In answer to a mere remark, the model says that it has noted or done things.
+        if situation.message.spoken and "?" not in situation.message.text:
+            return [*stands, Reply(ONLY_TALK)]
         version, draft = self.context.version_in_focus(situation, call), ""
         if version and situation.focus and situation.focus.state != State.PUBLISHED:
             draft = shorten(f"{version.title}. {plain(version.body)}", self.staff.profile(job).source_characters)
@@ -253,7 +283,7 @@ class SmallTurns:
             "talk", message=call.message, known=[], draft=draft, now=f"{situation.now:%A %d %B %Y}"
         )
         answer = without_made_up_links(self.staff.ask(job, task, ANSWER_TOKENS), task.text)
-        return [Reply(f"{answer}\n\n{NOTHING_CHANGED}")]
+        return [*stands, Reply(f"{answer}\n\n{NOTHING_CHANGED}")]
 
 
 def _answers_an_interview(name: str, text: str, situation: Situation) -> bool:

@@ -17,15 +17,18 @@ from crew.chat.answers import NOT_FOUND
 from crew.chat.attachments import HELD_A_SECRET, Attachments
 from crew.chat.choice import SmallTurns
 from crew.chat.router import MENTION, Router, who_has_the_floor, without_mention
+from crew.chat.scheduled import still_scheduled
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import LargeTurns, as_material
 from crew.chat.understanding import Meaning, Understanding
 from crew.editorial.screening import LIVE, Screening
+from crew.team.budget import OverBudget
 from crew.team.failures import NoRoom, explain, is_out_of_room
 from crew.team.progress import Progress
 from crew.team.roster import Agent, RosterFile
 from crew.team.staff import Job, Staff
 from integrations.errors import InputError, MastheadError
+from integrations.models.interface import ModelError
 from memory import Memory
 from memory.leases import lease
 from memory.messages import Message, Origin, Reply
@@ -114,8 +117,13 @@ class Coordinator:
             else:
                 self._carry_out(meaning, call)
         else:
-            self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
-            self._finish(call)
+            try:
+                self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
+            except (ModelError, OverBudget) as error:
+                stands = still_scheduled(self.surveyor.survey(message), was_read=False)
+                self._finish(call, [*stands, Reply(explain(error), "error")])
+            else:
+                self._finish(call)
 
     def _carry_out(self, meaning: Meaning, call: Call) -> None:
         """Unless it is slow, the action, its replies and the mark "answered" are one transaction."""

@@ -77,6 +77,12 @@ class Approvals:
         questions = self.memory.conversation.open_questions(math.inf, MOST_JOINED) if message else []
         return [question for question in questions[::-1] if question.cause == message and asks_to_publish(question)]
 
+    def time_asked_about(self, piece: Piece) -> datetime | None:
+        """That of the last thing said about it, if that was a question about publishing it later."""
+        last = self.memory.conversation.last_about(piece.id)
+        when = last.buttons[0].order.arguments.get("when") if last and asks_to_publish(last) else None
+        return datetime.fromisoformat(when).astimezone(self.zone) if when else None
+
     def give(self, covered: Covered, when: datetime, message: int) -> None:
         """Only for the owner's exact yes, which `message` holds."""
         releases = [*covered.channels, *(self._offer_article(covered.piece, when) if covered.article else ())]

@@ -22,9 +22,10 @@ WEEKDAY = "|".join(f"{day[:3]}(?:{day[3:]})?" for day in DAYS)
 MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
 NTH = r"(?P<nth>\d\d?)(?:st|nd|rd|th)?"
 CLOCK = (
-    r"(?:(?:at |(?=\d\d?(?::| ?[ap]m)))(?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>[ap]m)?(?<! )"
+    r"(?:(?:at |(?=\d\d?(?::| ?[ap]\.?m)))(?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>[ap](?:m|\.m\.?))?(?<! )"
     rf"|(?:at )?(?P<part>{'|'.join(PARTS_OF_DAY)}))"
 )
+NAMES_AN_HOUR = r"o['’]clock|\d:\d\d|\d ?[ap]\.?m\b"
 DATE = rf"(?:(?P<iso>\d{{4}}-\d\d-\d\d)|(?:{NTH} (?P<month>{MONTH})|(?P<month>{MONTH}) {NTH})(?: (?P<year>\d{{4}}))?)"
 DAY = rf"(?:on )?(?:(?P<near>today|tomorrow)|(?P<weekday>{WEEKDAY})|(?:(?P<named>{WEEKDAY}),? )?{DATE})"
 DELAY = r"in (?P<count>\d{1,4}|an?) (?:(?P<unit>minute|hour)s?|(?P<unit>day|week|month)s?(?: " + CLOCK + ")?)"
@@ -93,6 +94,9 @@ def small_models_forms(said: str) -> dict[str, str]:
     """The part of the grammar that a small model's answer is held to. Servers take only the plainest of patterns."""
     day, month = (f"({'|'.join(map(str.capitalize, names))})" for names in (DAYS, MONTHS))
     nth, clock = "([12]?[0-9]|30|31)", "(at [0-2][0-9]:[0-5][0-9]|morning|afternoon|evening)"
+    if _compiled(NAMES_AN_HOUR).search(said):
+        # Or "the evening, at six o'clock" would become the usual hour of an evening.
+        clock = "at [0-2][0-9]:[0-5][0-9]"
     # Such a model cannot be trusted to copy a number.
     count = "|".join(word for word in said.split() if word.isascii() and word.isdigit()) or "[0-9][0-9]?[0-9]?"
     return {
@@ -163,7 +167,7 @@ def _clock(found: regex.Match[str]) -> time | None:
         return time(PARTS_OF_DAY[found["part"].lower()]) if found["part"] else None
     hour = int(found["hour"])
     if found["half"] and hour <= 12:
-        hour = hour % 12 + (12 if found["half"].lower() == "pm" else 0)
+        hour = hour % 12 + (12 if found["half"][0].lower() == "p" else 0)
     elif 0 < hour < 7 and len(found["hour"]) == 1:
         # "At 3" is in the afternoon, and three in the morning is "03:00".
         hour += 12

@@ -43,6 +43,8 @@ def serve(weights: str, address_file: Path, context_tokens: int) -> None:
             if any(slot["is_processing"] for slot in client.get(f"{url}/slots").json()):
                 address_file.touch()
     address_file.unlink()
+    # llama.cpp can hang while it cleans up, and whoever started it would wait for ever.
+    os._exit(0)
 
 
 def _threads() -> int:

@@ -1,5 +1,6 @@
 """Feedback that code carries out for a small model, which only points at the place. All else stays as it is."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import get_close_matches
@@ -18,7 +19,7 @@ from crew.editorial.dictation.tidying import COPY_EDITOR
 from crew.editorial.feedback import WHOLE_SENTENCE, Correction, Request
 from crew.learning.lines import as_line
 from crew.team.staff import Job, Staff
-from crew.text.language import coverage, quote_from, word_count
+from crew.text.language import content_roots, coverage, quote_from, word_count
 from integrations.errors import InputError
 from memory.records import Excerpt
 
@@ -52,6 +53,14 @@ def without_what_is_unwanted(body: str, request: Request, staff: Staff, job: Job
     schema = create_model("Unwanted", take_out=(one_of, ...))
     answer: Any = staff.ask_for(schema, job, task, 60 + 3 * max(map(word_count, texts)), system=COPY_EDITOR)
     return rewrite(body, {next(s for s in reversed(written) if s.text == answer.take_out): ""})
+
+
+def also_spoken_of(before: str, after: str, request: Request) -> str:
+    """A sentence that is left, and that alone has a word of the feedback."""
+    uses = Counter(root for sentence in sentences(before) for root in content_roots(sentence.text))
+    telling = {root for root in content_roots(request.text) if uses[root] == 1}
+    left = max(sentences(after), key=lambda sentence: len(telling & content_roots(sentence.text)))
+    return left.text if telling & content_roots(left.text) else ""
 
 
 def corrected(body: str, correction: Correction, excerpts: Sequence[Excerpt], staff: Staff, job: Job) -> str:

@@ -12,7 +12,7 @@ from crew.editorial.feedback import Request
 from crew.editorial.own_draft import lost, protected
 from crew.editorial.shortening import cut_to, prose_words
 from crew.editorial.tidying import tidy_section, without_empty_sections, without_repeats
-from crew.editorial.writers.by_code import corrected, with_sentence, without_what_is_unwanted
+from crew.editorial.writers.by_code import also_spoken_of, corrected, with_sentence, without_what_is_unwanted
 from crew.learning.lines import as_line
 from crew.team.staff import Job, Staff, tokens_for
 from crew.text.language import content_roots, coverage, word_count
@@ -34,6 +34,8 @@ def revise_by_section(draft: Draft, request: Request, excerpts: Sequence[Excerpt
     body = draft.body
     if request.cuts:
         body = without_empty_sections(without_what_is_unwanted(body, request, staff, job))
+        if other := also_spoken_of(draft.body, body, request):
+            draft = replace(draft, note=f"I take out one sentence at a time. This one is still in: “{other}”")
     for correction in request.corrections:
         body = corrected(body, correction, excerpts, staff, job)
 

@@ -8,7 +8,7 @@ from crew.checking.sentences import plain
 from crew.editorial.dictation.holding import held
 from crew.text.language import content_roots
 from tests.fakes.models import asks_for, reading, wishes
-from tests.owner import NOTE
+from tests.owner import ARTICLE, NOTE
 
 
 def copying(request):
@@ -224,3 +224,11 @@ def test_the_owner_is_told_of_each_sentence_of_theirs_that_is_left_out(small_mod
     version = small_model_owner.version()
     assert "“Bees, then.”, became the title" in version.note
     assert all((sentence in version.note) != (sentence in plain(version.body)) for sentence in story)
+
+
+def test_of_two_sentences_that_are_to_go_the_one_that_stays_is_named(small_model_owner, models):
+    small_model_owner.say("/submit", attached=ARTICLE.replace(" [e1]", ""))
+    cut = {"it_is": "a wish to remove something", "wrong": "", "right": ""}
+    models.will(asks_for("remove something"), cut)
+    shown = small_model_owner.say("/revise lose the two years of baking on Sundays, and March").text
+    assert "still in: “One night in March" in shown and "Sundays." not in small_model_owner.version().body

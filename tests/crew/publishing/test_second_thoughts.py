@@ -342,3 +342,26 @@ def test_rejecting_a_redraft_takes_its_tags_back_and_its_button_publishes_nothin
         owner.say(text)
     assert (owner.piece().tags, owner.piece().categories) == (["bread"], [])
     assert "no longer waiting" in owner.press(redraft.id, "Approve").text
+
+
+def test_when_the_model_is_down_the_owner_is_shown_what_still_goes_out(owner, models):
+    owner.draft()
+    owner.say("approve in 2 weeks")
+    models.will(Response({"error": {"message": "no"}}, 400))
+    stands, failure = owner.replies("no, stop, I do not want that one out")
+    assert "still goes out" in stands.text and failure.kind == "error"
+    owner.press(stands.id, "Hold it")
+    assert owner.piece().state == "waiting"
+
+
+def test_a_small_model_that_only_talks_does_not_seem_to_have_held_a_post(small_model_owner, models):
+    small_model_owner.say("/submit", attached=ARTICLE)
+    small_model_owner.say("approve in 2 weeks")
+    models.will("That is wise.")
+    assert "still goes out" in small_model_owner.replies("hmm, I keep wondering about it")[0].text
+
+
+def test_another_hour_keeps_the_day_that_was_asked_about(owner):
+    owner.draft()
+    asked = owner.ask("out in nine days, evening", "approve", when="in 9 days at 19:00").text
+    assert owner.ask("no, at six", "approve", when="at 6 p.m.").text == asked.replace("19:00", "18:00")
