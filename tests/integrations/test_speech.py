@@ -37,7 +37,7 @@ def test_text_is_no_recording_whatever_its_name(tmp_path, text):
 def test_silence_is_an_error_and_not_an_invented_sentence(tmp_path, needs_model):
     needs_model("openai/whisper-small")
     with pytest.raises(InputError, match="no speech"):
-        Transcriber("base", "", print).transcribe(silence(tmp_path / "a", "ogg", "libopus"))
+        Transcriber("small", "", print).transcribe(silence(tmp_path / "a", "ogg", "libopus"))
 
 
 def test_the_example_voice_note_is_echoed_and_written_up(owner, models, needs_model):

@@ -123,7 +123,7 @@ def test_a_small_model_says_which_of_two_drafts_is_meant(owner, models):
 
 
 def test_every_line_of_the_menu_has_examples_and_every_example_a_line(owner):
-    examples = yaml.safe_load(EXAMPLES.read_text(encoding="utf-8"))
+    examples = [name for file in EXAMPLES for name in yaml.safe_load(file.read_text(encoding="utf-8"))]
     actions = owner.app.team.registry.actions
     assert {name for name, action in actions.items() if action.menu} <= set(examples) <= {*actions, *TALK}
 
