@@ -263,7 +263,7 @@ class Team:
         planner = schedule_actions.Planner(
             memory, self.timetable, self.watch, roster, self.router, desk, lambda: self.schedule
         )
-        household = household_actions.Household(self.changes, settings, self.environment, self.logins)
+        household = household_actions.Household(self.changes, settings, self.environment, self.logins, self.library)
         learning, backups = NightlyLearning(self.knowledge, self.changes, self.staff), Backups(self.home.path)
         from_edits = EditLearning(self.knowledge, self.changes, self.staff)
         chores = upkeep.Upkeep(

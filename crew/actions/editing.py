@@ -30,6 +30,7 @@ from memory.work import Feedback
 
 DRAFTED = (State.WAITING, State.REVISING, State.PAUSED, State.PUBLISHED)
 MOST_KNOWN_NAMES = 30
+BARE_REQUEST = 7
 SAME_WORD = 0.8
 
 
@@ -130,8 +131,8 @@ class ReplaceText(HandEdit):
             feedback = Feedback(
                 "replace", self.new, old=self.old, corrects=self.corrects, by_assistant=call.message.chat == ASSISTANT
             )
-            doing = f"Replacing “{self.old}” with “{self.new}” in {target.piece.label}."
-            return queue_feedback(feedback, target, doing, desk, call)
+            doing = f"Replacing “{self.old}” with “{self.new}” in" if self.new else f"Taking “{self.old}” out of"
+            return queue_feedback(feedback, target, f"{doing} {target.piece.label}.", desk, call)
         piece, version = self.draft(desk, call)
         return _save(replace_text(Draft.of(version), self.old, self.new), piece, version, desk, call)
 
@@ -246,8 +247,13 @@ class GoBack(HandEdit):
     number: int = 0
 
     @classmethod
-    def is_possible(cls, situation: Situation) -> bool:
-        return any(piece.version > 1 and piece.state in DRAFTED for piece in situation.pieces)
+    def candidates(cls, situation: Situation) -> list[Piece]:
+        return [piece for piece in situation.pieces if piece.version > 1 and piece.state in DRAFTED]
+
+    def put_right(self, said: str) -> Action:
+        """In a longer message, a number that is not called a version counts something else."""
+        is_a_versions = self.number < 2 or "vers" in said.lower() or word_count(said) <= BARE_REQUEST
+        return self if is_a_versions else GoBack(piece=self.piece)
 
     def run(self, desk: Desk, call: Call) -> Result:
         piece, _ = self.draft(desk, call)

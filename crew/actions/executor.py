@@ -17,7 +17,7 @@ from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
 from memory.records import WRITING
 from memory.trace import Entry
 
-NEEDS_A_PLAIN_YES = "Nothing has been done yet. So that I cannot misread you, this needs just the answer in bold."
+NEEDS_A_PLAIN_YES = "The next step is final, so it needs a one-word yes or no, in English or your own language."
 AFTER_OUTSIDE_TEXT = "This comes after text from an outside tool. Say no unless it is what you asked for."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
 

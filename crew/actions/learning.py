@@ -34,17 +34,19 @@ from crew.text.language import (
 from integrations.errors import InputError
 from memory import Memory
 from memory.change_log import Change
-from memory.messages import Reply, button, yes_and_no
+from memory.messages import Order, Reply, button, yes_and_no
 from memory.records import State
 
 FEWEST_SAMPLE_WORDS = 60
 MOST_PIECES_NAMED = 10
+NOT_FOR_POSTS = "Not for posts:"
 # The share of an earlier line's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
 
 
 class Remember(Action):
-    """Keep a standing rule for all future work, or a lasting fact about the owner. Not for feedback on one draft."""
+    """Keep a standing rule for all future work, or a lasting fact about the owner. Not for feedback on one draft,
+    or for notes that must not be used."""
 
     name = tool = "remember"
     effect, duties, slow = Effect.UNDOABLE, ("coordinate", "write", "edit", "publish", "research"), True
@@ -59,6 +61,7 @@ class Remember(Action):
     kind: Literal["rule", "fact"]
     replaces: list[str] = Field([], description="Saved rules or facts that it contradicts, exactly as they stand.")
     still_true: list[str] = Field([], description="Any part of a replaced fact that still holds, quoted from it.")
+    is_private: bool = Field(False, description="For a fact that they say must stay out of posts.")
     agent: str = Field("", description="Only for a rule that concerns one agent's own work, such as research.")
 
     def run(self, desk: Desk, call: Call) -> Result:
@@ -69,6 +72,9 @@ class Remember(Action):
         named = {old.rstrip(".") for old in self.replaces}
         replaces = [known for known in corrections.known() if known.rstrip(".") in named]
         if self.kind == "fact":
+            if self.is_private:
+                line = f"{NOT_FOR_POSTS} {line}"
+                desk.memory.conversation.take_off_the_record(call.message, [words])
             parts = (quote_from(old, part) for old in replaces for part in self.still_true)
             kept = [as_line(part) for part in parts if part]
             change = corrections.add_fact(line, replaces, call.message.id, kept)
@@ -81,9 +87,12 @@ class Remember(Action):
         readings = corrections.knowledge.readings
         rules = [rule for rule in corrections.knowledge.rules() if not (agent or readings.is_of_a_known_kind(rule))]
         rivals = self._rivals(line, rules, desk, call)
+        desk.library.sync(["notes"])
+        if folders := desk.library.withheld.open_folders_named_in(line):
+            return [noted, *rivals, _offer_to_withhold(folders[0])]
         pieces = [piece.id for piece in to_redraft(desk)]
         count = len(pieces)
-        if not count or not noted.buttons or (agent and agent.duties == ["research"]):
+        if not count or not noted.buttons or readings.is_limited(line) or (agent and agent.duties == ["research"]):
             return [noted, *rivals]
         buttons = [
             button("Redraft", "redraft", "yes", "redraft", rule=line, pieces=pieces),
@@ -230,6 +239,11 @@ class LearnStyle(Action):
             *map(Reply, failures),
             desk.changes.propose("A style guide from those posts", {STYLE: guide}, message.id),
         ]
+
+
+def _offer_to_withhold(folder: str) -> Reply:
+    asked = f"A rule does not keep notes from the team. Withhold the folder `{folder}`? Answer **yes** or **no**."
+    return Reply(asked, "question", buttons=yes_and_no("Withhold it", Order("withhold", {"note": folder}), "Leave it"))
 
 
 def _noted(change: Change | None) -> Reply:

@@ -47,7 +47,8 @@ class Revise(PieceAction):
         piece = editable(target.piece)
         words = self.feedback.strip() or (call.message.text if call.agent else "")
         if piece.state == State.CHOOSING:
-            raise InputError(f"{piece.label} has no draft yet; choose an angle first, as in “/angle 1”.")
+            how = f"choose an angle first, as in “/angle 1”, or say “reject {piece.id}”"
+            raise InputError(f"{piece.label} has no draft yet; {how}.")
         if piece.state == State.ASKING and words:
             return AddMaterial(piece=piece.id, words="" if call.agent else words).run(desk, call)
         if not words:

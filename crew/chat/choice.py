@@ -12,11 +12,13 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field, create_model
 
 from crew.actions.action import NOTHING_CHANGED, Action, Call, Misread
+from crew.actions.approving import Approve
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.executor import Executor
 from crew.actions.posts import OpenPost
 from crew.actions.registry import description
 from crew.actions.revising import Revise
+from crew.actions.scheduling import MoveSend
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
 from crew.chat.context import Context
@@ -25,7 +27,8 @@ from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two, pl
 from crew.chat.turn import NOT_DONE
 from crew.checking.checker import Checker
 from crew.checking.figures import figures
-from crew.checking.sentences import plain
+from crew.checking.sentences import plain, sentences_by_line
+from crew.editorial.dictation.sorting import Sorter
 from crew.publishing.approval import asks_to_publish
 from crew.research.posts import Posts
 from crew.team.budget import OverBudget
@@ -34,11 +37,11 @@ from crew.team.roster import Agent, RosterFile
 from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, coverage, quote_from, shorten, word_count, words
 from crew.text.times import small_models_forms
-from integrations.errors import MastheadError
+from integrations.errors import InputError, MastheadError
 from integrations.models.interface import ModelError
 from memory.index import Entry
 from memory.messages import Order, Reply
-from memory.records import Piece, State, Version
+from memory.records import OPEN, Piece, State, Version
 
 OPENING_WORDS, CLOSING_WORDS = 45, 15
 ANSWER_TOKENS = 400
@@ -48,10 +51,17 @@ SAME_STORY = 0.5
 LIKE_FEEDBACK = ("start_piece", "remember", "talk")
 CLOSE_BEHIND, FAR_BEHIND = 0.04, 0.25
 MOST_OLD_POSTS = 3
+# A new piece sorts its own material.
+MAY_BE_A_CONFIDENCE = ("revise", "remember", "talk")
+SHORTEST_CONFIDENCE, TOLD_THERE = 12, 0.4
+# Three words in a row of so many letters are a quotation.
+SHORTEST_QUOTATION = 16
 # The same for every agent, so that they share what is cached.
 SYSTEM = "You are a blogger's editor."
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
 ONLY_TALK = "I heard no request in that, so nothing was changed. If there was one, say it again on its own."
+OFF_THE_RECORD = "That stays off the record, and nothing was changed. If a draft tells it, say which sentence is to go."
+NOT_AS_IT_STANDS = "So I have not offered to publish anything yet."
 NOT_POSSIBLE = "I found nothing to do that to, so nothing was changed. /drafts and /sends show how things stand."
 
 Offered = dict[str, tuple[type[Action], Agent]]
@@ -77,17 +87,20 @@ class SmallTurns:
         menu = {name: line for name, line in menu.items() if line}
         possible = [name for name, (action, _) in offered.items() if name in menu and action.is_possible(situation)]
         possible += [name for name in TALK if name not in ("yes", "no") or _asked(situation, name)]
+        has_failed = False
         for request in self._requests(situation, menu, possible, job):
             try:
                 name = self._name(request, menu, possible, situation, job)
                 name = "add_material" if _answers_an_interview(name, request.text, situation) else name
+                if has_failed and name == Approve.name:
+                    raise InputError(NOT_AS_IT_STANDS)
                 replies = self._carry_out(name, request.text, offered, possible, situation, call, job)
-            except Misread:
-                replies = [Reply(NOT_DONE)]
             except (ModelError, OverBudget):
                 raise
             except MastheadError as error:
-                replies = [Reply(str(error), "error")]
+                refusal = Reply(NOT_DONE) if isinstance(error, Misread) else Reply(str(error), "error")
+                replies = [*([] if has_failed else still_scheduled(situation, was_read=True)), refusal]
+                has_failed = True
             # At once, since the next request may change what these say.
             for reply in replies:
                 self.executor.post(reply, call)
@@ -97,6 +110,10 @@ class SmallTurns:
     def _carry_out(
         self, name: str, text: str, offered: Offered, possible: list[str], situation: Situation, call: Call, job: Job
     ) -> list[Reply]:
+        if name in MAY_BE_A_CONFIDENCE and self._is_a_confidence(text, job):
+            self.context.memory.conversation.take_off_the_record(call.message, [text])
+            if name != Revise.name or not self._is_in_a_draft(text, situation):
+                return [Reply(OFF_THE_RECORD)]
         if name in TALK:
             return self._talk(name, situation, call, job)
         registry = self.executor.registry
@@ -108,7 +125,22 @@ class SmallTurns:
             return [Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)]
         action, agent = offered[name]
         own_call = replace(call, job=replace(job, agent=agent))
-        return self._act(self._with_arguments(action, text, situation, job), own_call, job)
+        chosen = self._with_arguments(action, text, situation, job)
+        if isinstance(chosen, Approve) and chosen.when not in ("", "now") and MoveSend.name in possible:
+            # A time for a post that has one already.
+            is_scheduled = any(p.id == chosen.piece and p.state == State.RELEASING for p in situation.pieces)
+            chosen = MoveSend(piece=chosen.piece, when=chosen.when) if is_scheduled else chosen
+        return self._act(chosen, own_call, job)
+
+    def _is_a_confidence(self, text: str, job: Job) -> bool:
+        sorter = Sorter(self.staff, job, self.shortlister.embedder)
+        return word_count(text) > SHORTEST_CONFIDENCE and any(map(sorter.says_it_is_secret, sentences_by_line(text)))
+
+    def _is_in_a_draft(self, text: str, situation: Situation) -> bool:
+        """A confidence asks for a cut only if a draft tells it."""
+        bodies = [self._version(piece).body for piece in Revise.candidates(situation)]
+        shares = [coverage(sentence, text) for body in bodies for sentence in sentences_by_line(plain(body))]
+        return max([0, *shares, *(coverage(text, body) for body in bodies)]) >= TOLD_THERE
 
     def _offered(self, agents: Sequence[Agent]) -> Offered:
         """Each action, with the first of the agents that may use it."""
@@ -183,6 +215,12 @@ class SmallTurns:
         focus = situation.focus
         on_the_table = words(self._version(focus).body) if focus else []
         named = self.shortlister.named(text, fitting, on_the_table) if len(fitting) > 1 else fitting
+        quoted = [
+            piece for piece in situation.pieces if piece.state in OPEN and _quotes(text, self._version(piece).body)
+        ]
+        is_also_in_focus = focus and _quotes(text, self._version(focus).body)
+        if action is Revise and len(quoted) == 1 and not (situation.message.reply_to or is_also_in_focus):
+            return quoted[0].id
         # A reply is about its own draft unless it plainly names another, and so is feedback on one just scheduled.
         is_about_the_focus = situation.message.reply_to or (
             action is Revise and focus and focus.state == State.RELEASING
@@ -293,6 +331,12 @@ def _answers_an_interview(name: str, text: str, situation: Situation) -> bool:
     return bool(is_asked) and (
         name in ("start_piece", "revise", "remember", *TALK) or word_count(text) > LONGEST_REQUEST
     )
+
+
+def _quotes(text: str, body: str) -> bool:
+    said, written = words(text.lower()), " ".join(words(body.lower()))
+    runs = (" ".join(said[start : start + 3]) for start in range(len(said) - 2))
+    return any(len(run) >= SHORTEST_QUOTATION and run in written for run in runs)
 
 
 def _asked(situation: Situation, answer: str) -> Reply | None:

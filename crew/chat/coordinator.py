@@ -31,7 +31,7 @@ from integrations.errors import InputError, MastheadError
 from integrations.models.interface import ModelError
 from memory import Memory
 from memory.leases import lease
-from memory.messages import Message, Origin, Reply
+from memory.messages import ASSISTANT, Message, Origin, Reply
 from memory.records import SET_ASIDE
 
 MAX_MESSAGE_CHARACTERS = 200_000
@@ -117,6 +117,8 @@ class Coordinator:
             else:
                 self._carry_out(meaning, call)
         else:
+            with self.memory.store.transaction():
+                self._post(self.screening.explain_marks(message.text) if message.chat != ASSISTANT else [], call)
             try:
                 self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
             except (ModelError, OverBudget) as error:

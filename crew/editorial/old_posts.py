@@ -123,7 +123,9 @@ def _with_text(piece: Piece, old: OldPost, offers: Offers) -> Piece:
         remarks.append(f"Its hidden comments are not shown here or to any model, and {fate}.")
     number = pieces.add_version(piece, version).number
     if piece.version:
-        remarks.append(f"It has been edited on the blog: that text is version {number}, and mine was {piece.version}.")
+        remarks.append(
+            f"It has been changed on the blog. Version {number} is what is there now, and mine was {piece.version}."
+        )
     return pieces.move(
         piece,
         State.PUBLISHED,

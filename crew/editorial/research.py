@@ -202,7 +202,7 @@ class Researcher:
         found.remarks += map(_written_before, earlier[:1])
         chosen = _within(room, relevant(NOTES)) + _within(room, _each_post_first(earlier))
         if commented := dict.fromkeys(f"{hit.source}/{hit.place}" for hit in chosen if hit.has_comments):
-            found.remarks.append(f"The hidden comments in {', '.join(commented)} were left out.")
+            found.remarks.append(f"Comments or confidential parts in {', '.join(commented)} were left out.")
         # Passages of one note stay together.
         places = [hit.place for hit in chosen]
         found.excerpts += [hit.excerpt() for hit in sorted(chosen, key=lambda hit: places.index(hit.place))]
@@ -239,7 +239,7 @@ def _each_post_first(hits: list[Hit]) -> list[Hit]:
 
 def _written_before(hit: Hit) -> str:
     how = f"Say **link to #{hit.place}**" if hit.source == "published" else "Ask for a link"
-    return f"You wrote on this in “{hit.title}”. {how} to point readers to it."
+    return f"Your post “{hit.title}” may be related. {how} to point readers to it."
 
 
 def _with_their_origin(excerpts: list[Excerpt], piece: Piece) -> list[Excerpt]:

@@ -1,6 +1,7 @@
 """All the feedback that waits on a piece gets one pass: what the owner asked for is not then argued with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from crew.checking.citing import cite
@@ -21,6 +22,7 @@ from crew.editorial.writers import writer_for
 from crew.editorial.writers.by_code import restored
 from crew.team.staff import Job, Staff
 from crew.text.language import coverage, quote_from
+from integrations.errors import InputError
 from memory import Memory
 from memory.messages import UNKNOWN_NOTES, Reply
 from memory.records import CORRECTION, Excerpt, Piece, Version
@@ -58,10 +60,11 @@ class Reviser:
                 add(source, feedback)
             return draft
 
-        draft = Draft.of(base)
+        draft, failures = Draft.of(base), list[InputError]()
         replacements = [feedback for feedback in piece.feedback if feedback.kind in ("replace", "append")]
         for feedback in replacements:
-            draft = edit(draft, feedback)
+            with _collected_in(failures):
+                draft = edit(draft, feedback)
         for feedback in (feedback for feedback in piece.feedback if feedback.kind == "option"):
             draft = patched(draft, feedback.text)
         drops = [feedback for feedback in piece.feedback if feedback.kind in ("section", "paragraph")]
@@ -80,7 +83,8 @@ class Reviser:
             request = read_feedback(feedback.text, draft.body, self.staff, job("Revising", "research"))
             piece = self._in_confidence(piece, request.confidences)
             if request.restores:
-                draft = replace(draft, body=restored(draft.body, self._earlier_texts(piece, base), request))
+                with _collected_in(failures):
+                    draft = replace(draft, body=restored(draft.body, self._earlier_texts(piece, base), request))
                 continue
             facts = [fact for fact in request.facts if quote_from(feedback.said or feedback.text, fact)]
             request = replace(request, facts=tuple(fact for fact in facts if not _is_flagged(fact, base, excerpts)))
@@ -89,8 +93,10 @@ class Reviser:
             if not (feedback.by_assistant or request.cuts):
                 requests.append(without(request.confidences, feedback.said or feedback.text, ""))
             request = _at_its_passage(request, feedback.old, draft)
-            draft = writer.revise(draft, _counting_drops(request, base, drops), piece.brief, excerpts + added)
+            with _collected_in(failures):
+                draft = writer.revise(draft, _counting_drops(request, base, drops), piece.brief, excerpts + added)
             cuts |= request.cuts
+        self._tell_of(failures, piece)
         for feedback in (feedback for feedback in piece.feedback if feedback.kind in ("title", "own title")):
             draft = edit(draft, feedback) if feedback.kind == "own title" else replace(draft, title=feedback.text)
         for feedback in (feedback for feedback in piece.feedback if feedback.kind == "description"):
@@ -109,11 +115,23 @@ class Reviser:
         is_by_hand &= not any(feedback.corrects for feedback in piece.feedback)
         piece = replace(piece, brief=replace(piece.brief, requests=list(dict.fromkeys(requests))))
         self.memory.pieces.annotate(piece, brief=piece.brief)
-        draft, checker = (
-            draft if piece.channel else in_house_style(draft, self.vetting.style()),
-            None if is_by_hand else job("Checking", "edit"),
-        )
+        draft = draft if piece.channel else self._styled(draft, drops)
+        checker = None if is_by_hand else job("Checking", "edit")
         return self.vetting.checked(piece, draft, excerpts + added, "feedback", checker, base, cuts=cuts), added
+
+    def _styled(self, draft: Draft, drops: list[Feedback]) -> Draft:
+        style = self.vetting.style()
+        if drops and style.closing_text and style.closing_text not in plain(draft.body):
+            draft = replace(draft, note="A rule of yours ends every post with those words. Take it back to lose them.")
+        return in_house_style(draft, style)
+
+    def _tell_of(self, failures: list[InputError], piece: Piece) -> None:
+        """One change that cannot be made does not stop the others."""
+        if len(failures) == len(piece.feedback):
+            raise InputError(" ".join(dict.fromkeys(map(str, failures))))
+        for failure in failures:
+            reply = Reply(f"One change was not made. {failure}", "notice", piece.writer, piece.id, cause=piece.cause)
+            self.memory.conversation.post(piece.chat, reply)
 
     def _in_confidence(self, piece: Piece, remarks: Sequence[str]) -> Piece:
         take_off_the_record(remarks, piece.chat, self.memory.conversation)
@@ -135,6 +153,14 @@ class Reviser:
         pieces = self.memory.pieces
         earlier = reversed(pieces.versions(piece)[: base.number - 1])
         return [version.body for version in earlier if not pieces.withheld_excerpts(piece, version.number)]
+
+
+@contextmanager
+def _collected_in(failures: list[InputError]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        failures.append(error)
 
 
 def _at_its_passage(request: Request, passage: str, draft: Draft) -> Request:

@@ -14,7 +14,7 @@ from crew.editorial.versions import Versions
 from crew.research.library import Library
 from crew.research.withheld import UNNAMED
 from crew.team.notices import Notices
-from crew.text.language import content_roots, shorten
+from crew.text.language import content_roots, shorten, words
 from integrations.comments import without_comments
 from integrations.errors import ServiceError
 from memory import Memory
@@ -30,6 +30,7 @@ WITHHELD_NOW = (
     "or has a word that only it gave"
 )
 LAST_SEEN = "withheld notes last seen"
+EXPLAINED = "withheld notes explained"
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,21 @@ class Screening:
                         "It stays as it is until you change or unpublish it."
                     )
                     self.notices.post(Reply(told, "notice", piece.writer, notes=[UNKNOWN_NOTES]))
+
+    def explain_marks(self, said: str) -> list[Reply]:
+        """No model knows of a withheld note, so only code can say why one that the owner names is not used. Once."""
+        store, wording = self.memory.store, f" {' '.join(words(said.lower()))} "
+        marked, explained = self.library.withheld.standing().marked, store.kept(EXPLAINED, [])
+        titles = {place: " ".join(words(title.lower())) for place, title in marked.items() if place not in explained}
+        named = [place for place, title in titles.items() if f" {title} " in wording]
+        if not named:
+            return []
+        store.keep(EXPLAINED, [*explained, *named])
+        told = (
+            f"The team cannot use `{'`, `'.join(named)}`, because a mark in it, such as `#private`, withholds the "
+            "whole note. To keep back only a part, begin that with “Confidential:” instead."
+        )
+        return [Reply(told, "notice", notes=[UNKNOWN_NOTES])]
 
     def _cites(self, piece: Piece, place: str) -> bool:
         used = cited(self.memory.pieces.version(piece).body)

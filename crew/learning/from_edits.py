@@ -35,7 +35,9 @@ class EditLearning:
     staff: Staff
 
     def proposal(self, job: Job) -> Reply | None:
-        """It makes no call until another edited piece has been published."""
+        """It makes no call until another edited piece has been published. A small model invents habits."""
+        if not self.staff.profile(job).can_judge:
+            return None
         memory = self.changes.memory
         published = memory.releases.published()
         latest = sorted(published, key=published.__getitem__)[-4 * MOST_PIECES :]

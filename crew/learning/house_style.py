@@ -40,6 +40,7 @@ Kind = Literal[
     "timeless",
     "never mention yourself",
     "video width",
+    "only for some pieces",
     "other",
 ]
 
@@ -72,7 +73,7 @@ class RuleReadings:
     def style(self, rules: Iterable[str]) -> HouseStyle:
         """Later rules outrank earlier ones. One that has not been read yet still reaches the writer as it is."""
         style = HouseStyle()
-        for rule in rules:
+        for rule in (rule for rule in rules if not self.is_limited(rule)):
             for demand in self.demands(rule) or ():
                 _apply(demand, rule, style)
         return style
@@ -105,14 +106,18 @@ class RuleReadings:
             return True
         slots = [{"exact closing words", "kind of ending"}, {"video width"}]
         ours, theirs = ({demand.kind for demand in self.demands(rule) or ()} for rule in (new, old))
-        return len(theirs) == 1 and any(ours & slot and theirs & slot for slot in slots)
+        return len(theirs) == 1 and not self.is_limited(new) and any(ours & slot and theirs & slot for slot in slots)
 
     def is_of_a_known_kind(self, rule: str) -> bool:
-        return any(demand.kind != "other" for demand in self.demands(rule) or ())
+        return any(demand.kind not in ("other", "only for some pieces") for demand in self.demands(rule) or ())
+
+    def is_limited(self, rule: str) -> bool:
+        """To a channel, say. Only a writer can tell where it applies."""
+        return any(demand.kind == "only for some pieces" for demand in self.demands(rule) or ())
 
     def code_holds(self, rule: str) -> bool:
         """True if a draft can be brought under this rule without rewriting it."""
-        needs_a_writer = ("banned words", "never mention yourself", "other")
+        needs_a_writer = ("banned words", "never mention yourself", "only for some pieces", "other")
         return all(
             demand.kind not in needs_a_writer for demand in self.demands(rule) or [Demand(kind="other", words=[])]
         )

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from crew.config.home_files import FACTS, PERSONA, ROSTER, HomeFiles
 from crew.learning.house_style import HouseStyle, RuleReadings
 from crew.learning.lines import read_lines
+from crew.research.labels import has_a_label
 from crew.team.roster import Agent, Roster
 from crew.text.language import content_roots
 from integrations.comments import without_comments
@@ -39,10 +40,11 @@ class Knowledge:
     def facts(self) -> list[str]:
         return read_lines(self.files.read(FACTS))
 
-    def facts_about(self, text: str) -> list[str]:
+    def facts_about(self, text: str, *, for_a_post: bool = False) -> list[str]:
         """The most relevant that fit a fixed size, the newest first among equals."""
         wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS
-        least_first = sorted(self.facts(), key=lambda fact: len(content_roots(fact) & wanted))
+        facts = [fact for fact in self.facts() if not (for_a_post and has_a_label(fact))]
+        least_first = sorted(facts, key=lambda fact: len(content_roots(fact) & wanted))
         for fact in reversed(least_first):
             if len(fact) <= room:
                 chosen.append(fact)

@@ -72,7 +72,7 @@ class NightlyLearning:
             kinds = self._kinds([sentence for _, sentence in batch], SUBJECTS[file], job) if batch else {}
             with memory.store.transaction():
                 for message, sentence in batch:
-                    if kinds.get(sentence) == SUBJECTS[file].kept:
+                    if kinds.get(sentence) == SUBJECTS[file].kept and not self._was_refused(message):
                         learned += self._add(file, as_line(sentence), message.id)
                     elif kinds.get(sentence) == "off the record":
                         memory.conversation.take_off_the_record(message, [sentence])
@@ -80,6 +80,10 @@ class NightlyLearning:
             if len(batch) < SENTENCES_A_CALL:
                 break
         return f"{learned} learned" if learned else ""
+
+    def _was_refused(self, message: Message) -> bool:
+        """It was then a request, although nothing came of it."""
+        return any(reply.kind == "error" for reply in self.changes.memory.conversation.replies_to(message.id))
 
     def _kinds(self, said: list[str], subject: Subject, job: Job) -> dict[str, str]:
         task, examples = self.staff.prompts("learn", sentences=said), self.staff.prompts.examples(subject.prompt)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Protocol, runtime_checkable
 
+from crew.research.labels import without_labelled_parts
 from crew.research.marks import marks_itself
 from crew.research.own_sources import POSTS
 from crew.research.passages import passages
@@ -113,6 +114,7 @@ class Indexer:
         if source.name == "notes" and (name := PurePosixPath(entry.place).stem) != document.title:
             aliases.append(name)
         in_the_text = [tag[1] for tag in outside_code(HASHTAG, document.text)] if source.name in NOTES else []
+        text = without_labelled_parts(document.text) if source.name in NOTES else document.text
         entry = replace(
             entry,
             title=self.redact(document.title),
@@ -123,6 +125,6 @@ class Indexer:
             categories=listed(document.meta.get("categories")) if source.name in POSTS else [],
             address=str(document.meta.get("address") or "") if source.name in POSTS else "",
             changed=str(document.meta.get("changed") or day)[:10],
-            has_comments=bool(document.comments),
+            has_comments=bool(document.comments) or text != document.text,
         )
-        return entry, passages(self.redact(document.text), keep_wikilinks=True)
+        return entry, passages(self.redact(text), keep_wikilinks=True)

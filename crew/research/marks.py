@@ -8,25 +8,29 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
 
+from crew.research.labels import FENCED, labels_all_of_it
 from integrations.documents import Document
 
 YES = ("true", "yes", "y", "1", "on")
 NO = ("false", "no", "n", "0", "off")
 TAG_KEYS = ("tags", "tag", "keywords", "categories", "category")
-STATUS_KEYS = ("visibility", "status", "access", "privacy")
-MARK = r"(?:never[_ -]?publish|private)"
+STATUS_KEYS = ("visibility", "status", "access", "privacy", "classification", "sensitivity")
+MARK = (
+    r"(?:(?:never|no|do[_ -]?not)[_ -]?publish|not[_-]for[_-](?:publication|blog)|off[_-]the[_-]record"
+    r"|private|confidential|nda)"
+)
 TAG = re.compile(rf"(?i)(?<![\w/#&])(?<!\]\()#(?:[\w-]+/)*{MARK}(?![\w-])|\[\[{MARK}\]\]")
 # A key and its value, in front matter that is broken or misplaced, in a list, in a comment or as a Dataview field.
 FIELD = re.compile(
     r"(?m)(?:^|<!--|%%|[\[({])[ \t>*+\"'-]*(?P<key>[A-Za-z][\w -]{1,20}?)[\"'*]*[ \t]*"
     r"(?:(?:::?|=)[ \t]*(?=(?P<value>.{0,300}(?:\n[ \t]*- .*){0,50}))|(?=-->|%%|$))"
 )
-FENCED = re.compile(r"(?ms)^ {0,3}(```|~~~).*?^ {0,3}\1|`[^`\n]+`")
 
 
 def marks_itself(document: Document) -> bool:
     texts = [document.title, document.text, *(comment.text for comment in document.comments)]
-    return _in_front_matter(document.meta) or is_marked("\n".join(texts))
+    is_labelled = labels_all_of_it(document.title, document.text)
+    return is_labelled or _in_front_matter(document.meta) or is_marked("\n".join(texts))
 
 
 def is_marked(text: str) -> bool:
@@ -44,19 +48,19 @@ def is_marked_beyond_doubt(text: str) -> bool:
 
 def _is_a_mark(key: str, word: str, value: str) -> bool:
     if key in TAG_KEYS:
-        return bool(re.search(r"(?i)(?<![\w-])(?:never[_ -]?publish|private(?![\w-]))", value))
+        return bool(re.search(rf"(?i)(?<![\w-])(?:never[_ -]?publish|{MARK}(?![\w-]))", value))
     if key in STATUS_KEYS:
         return word in ("private", "confidential")
     if _is_never_publish(key):
         return word not in NO
-    return (key in ("private", "confidential") and word in YES) or (key == "publish" and word in NO)
+    return (key in ("private", "confidential", "nda") and word in YES) or (key == "publish" and word in NO)
 
 
 def _in_front_matter(meta: Mapping[str, Any]) -> bool:
     for key, value in meta.items():
         word = str(value).lower()
         # A listed tag such as "private equity" is not the tag "private".
-        tags = ", ".join(str(tag).replace("private ", "") for tag in value) if isinstance(value, list) else word
+        tags = ", ".join(str(tag).replace(" ", "-") for tag in value) if isinstance(value, list) else word
         if _is_a_mark(str(key).lower(), word, tags) or (key == "private" and word not in NO):
             return True
         # As under Hugo's "params:".

@@ -9,9 +9,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote, unquote
 
+from crew.research.labels import without_labelled_parts
 from crew.research.marks import is_marked, marks_itself
 from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
 from crew.research.patterns import EXPORT_ID, Patterns, plain_name
+from crew.text.language import words
 from integrations.documents import READABLE, Document
 from integrations.errors import InputError
 from integrations.files import readable_name
@@ -30,6 +32,8 @@ class Standing:
 
     withheld: set[str] = field(default_factory=set)
     open: set[str] = field(default_factory=set)
+    # The names of those that are withheld by a mark of their own, by place.
+    marked: dict[str, str] = field(default_factory=dict)
     # Everything by which a link could mean a withheld note.
     names: set[str] = field(default_factory=set)
     open_names: set[str] = field(default_factory=set)
@@ -58,6 +62,19 @@ class Withheld:
         """Whether it is withheld, or is a folder with something withheld in it."""
         return place in self or any(other.startswith(f"{place}/") for other in self.standing().withheld)
 
+    def patterns_for(self, name: str) -> tuple[list[str], int]:
+        """What never_publish needs in order to withhold the folder or note of that name, and how many notes that is."""
+        entries, pattern = self._index.entries(NOTES), Patterns([name], self._notes_folder)
+        if count := sum(pattern.match(entry.full_place) for entry in entries):
+            return [name], count
+        by_title = [entry.place for entry in entries if plain_name(entry.title) == plain_name(name)]
+        return by_title, len(by_title)
+
+    def open_folders_named_in(self, text: str) -> list[str]:
+        said = set(words(text.lower()))
+        folders = {folder for place in self.standing().open for folder in place.split("/")[1:-1]}
+        return sorted(folder for folder in folders if set() < set(words(folder.lower())) <= said)
+
     def hides(self, place: str, fields: str) -> bool:
         """For a page that was listed and not read."""
         return place in self or is_marked(fields)
@@ -66,7 +83,8 @@ class Withheld:
         """A note that was read straight from its source, as a model may see it."""
         if place in self or marks_itself(document):
             raise InputError(REFUSAL)
-        return replace(document, title=self.visible(document.title), text=self.visible(document.text))
+        text = self.visible(without_labelled_parts(document.text))
+        return replace(document, title=self.visible(document.title), text=text)
 
     def visible(self, text: str) -> str:
         """Without secrets, and without any link to a withheld note. Other wikilinks become their words."""
@@ -141,6 +159,7 @@ class Withheld:
                 standing.open_names.add(_name(place))
                 continue
             standing.withheld.add(place)
+            standing.marked |= {place: entry.title} if entry.private else {}
             standing.names |= set(map(_name, [place, entry.title, *entry.aliases])) - {""}
             standing.former_places.add(f"{entry.source}/{entry.moved_from}")
             if folder := entry.place.casefold().rpartition("/")[0]:

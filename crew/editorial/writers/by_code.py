@@ -25,6 +25,7 @@ from memory.records import Excerpt
 
 MOST_CANDIDATES = 30
 SAME_NAME, SAME_SUBJECT = 0.7, 0.5
+OF_ANY_REMOVAL = content_roots("take cut drop lose remove first last start end sentence line bit part")
 UNPLACED = "I could not tell which words that corrects. Name them, as in: replace “Tuesday” with “Monday”."
 
 
@@ -58,7 +59,7 @@ def without_what_is_unwanted(body: str, request: Request, staff: Staff, job: Job
 def also_spoken_of(before: str, after: str, request: Request) -> str:
     """A sentence that is left, and that alone has a word of the feedback."""
     uses = Counter(root for sentence in sentences(before) for root in content_roots(sentence.text))
-    telling = {root for root in content_roots(request.text) if uses[root] == 1}
+    telling = {root for root in content_roots(request.text) - OF_ANY_REMOVAL if uses[root] == 1}
     left = max(sentences(after), key=lambda sentence: len(telling & content_roots(sentence.text)))
     return left.text if telling & content_roots(left.text) else ""
 

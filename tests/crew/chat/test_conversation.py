@@ -79,7 +79,7 @@ def test_a_loose_yes_to_publishing_is_asked_again_and_one_to_a_proposal_is_enoug
     question = owner.ask("that'll do nicely", "approve")
     owner.models.will(calls("answer_question", question=question.id, answer="yes"))
     why, again = owner.replies("go on then")
-    assert "just the answer in bold" in why.text
+    assert "a one-word yes or no" in why.text
     assert again.text == question.text
     assert not owner.posts
     question = owner.say("rename writer to scribe")
@@ -215,3 +215,14 @@ def test_a_small_model_knows_a_draft_by_its_subject_after_it_has_been_retitled(o
     owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
     owner.say("reject the chess one")
     assert (owner.piece(1).state, owner.piece(2).state) == (State.REJECTED, State.WAITING)
+
+
+def test_a_yes_goes_to_the_question_although_a_draft_came_below_it(owner, models):
+    owner.draft(EXCEL, f"{NOTE} I planned it in Excel.")
+    owner.say("approve")
+    owner.draft()
+    models.will(calls_all(calls("set_title", piece=2, title="Cold dough"), calls("unpublish", piece=1)))
+    assert owner.say("call this one Cold dough, and take the first one down").kind == "draft"
+    assert "Hide #1" in owner.say("yes").text
+    owner.say("yes")
+    assert (owner.piece(1).state, owner.piece(2).state) == ("waiting", "waiting")

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from crew.checking.sentences import plain
 from crew.editorial.dictation.holding import held
 from crew.text.language import content_roots
+from memory.records import State
+from memory.work import Feedback
 from tests.fakes.models import asks_for, reading, wishes
 from tests.owner import ARTICLE, NOTE
 
@@ -232,3 +234,36 @@ def test_of_two_sentences_that_are_to_go_the_one_that_stays_is_named(small_model
     models.will(asks_for("remove something"), cut)
     shown = small_model_owner.say("/revise lose the two years of baking on Sundays, and March").text
     assert "still in: “One night in March" in shown and "Sundays." not in small_model_owner.version().body
+
+
+def test_a_replacement_needs_no_quotation_marks(revised, small_model_owner):
+    small_model_owner.say("/revise #1 replace new oven with old stove.")
+    assert plain(small_model_owner.version().body) == revised.first.replace("new oven", "old stove")
+
+
+def test_a_change_that_fails_does_not_take_the_others_with_it(revised, small_model_owner, models):
+    owner, wish = small_model_owner, "the zither is really from Graz"
+    feedback = [Feedback("own title", "Cold dough"), Feedback("words", wish)]
+    owner.app.memory.pieces.move(owner.piece(), State.REVISING, feedback=feedback)
+    models.will(asks_for("add my fact", facts=[wish]), {"it_is": "a correction", "wrong": "", "right": "Graz"})
+    owner.say("/drafts")
+    assert owner.version().title == "Cold dough"
+    replies = owner.app.memory.conversation.replies_to(owner.piece().cause)
+    assert any(reply.text.startswith("One change was not made") for reply in replies)
+
+
+def test_a_confidence_after_a_draft_cuts_nothing_and_is_off_the_record(revised, small_model_owner, models):
+    owner = small_model_owner
+    models.otherwise = lambda request: '{"label": "revise"}'
+    reply = owner.say(
+        "Keep this to yourself, it is off the record, but the sentence on Ida is wrong: she failed her exam."
+    )
+    assert "off the record" in reply.text and owner.piece().version == 1
+    assert owner.app.memory.conversation.message(reply.cause).off_the_record
+
+
+def test_another_time_for_a_scheduled_post_is_a_move(revised, small_model_owner, models):
+    small_model_owner.say("approve for tomorrow at 9")
+    models.will({"when": "in 5 days at 10:00"})
+    small_model_owner.say("publish it in 5 days")
+    assert "10:00" in small_model_owner.say("yes").text and not small_model_owner.posts

@@ -1,5 +1,6 @@
 import pytest
 
+from memory.messages import Message, Reply
 from tests.fakes.models import calls, corrections, demands, kinds, reading
 from tests.owner import ARTICLE, NOTE
 
@@ -366,3 +367,42 @@ def test_what_is_forgotten_leaves_what_was_said_for_a_draft(owner, models):
     owner.say("yes")
     [record] = (owner.home.data / "sent").iterdir()
     assert "zebra" not in f"{owner.piece()} {record.read_text()}" and "Sundays" in owner.piece().said
+
+
+def test_a_private_fact_reaches_no_writer(owner, models):
+    said = "I have a knee operation on the day that I bake"
+    owner.ask(f"Background only: {said}", "remember", quote=said, kind="fact", is_private=True)
+    assert "knee operation" in owner.say("/me").text
+    models.will(reading(), ARTICLE)
+    owner.say(f"/write {NOTE}")
+    assert "knee" not in models.prompt()
+
+
+def test_code_does_not_force_one_channels_rule_on_every_post(owner):
+    owner.draft()
+    answers = {
+        "demands": [
+            {"kind": "only for some pieces", "words": []},
+            {"kind": "exact closing words", "words": ["Keep counting"]},
+        ]
+    }
+    assert give_rule(owner, "Sign newsletters off with Keep counting", answers).kind != "question"
+    owner.say("reject")
+    owner.draft()
+    assert "Keep counting" not in owner.version(2).body
+
+
+def test_the_owner_is_told_that_a_rule_keeps_the_ending(owner):
+    owner.say('/rule always end with "Keep counting."')
+    owner.draft()
+    assert "A rule of yours ends every post" in owner.say("drop the last paragraph").text
+
+
+def test_the_night_makes_no_rule_of_a_request_that_failed(small_model_owner, models):
+    memory = small_model_owner.app.memory
+    number = memory.conversation.accept(Message("terminal", "I want to ask the owner first."))
+    memory.conversation.post("terminal", Reply("That is already approved.", "error", cause=number))
+    memory.conversation.mark_answered(memory.conversation.message(number))
+    models.will(kinds("writing preference"))
+    assert small_model_owner.app.team.schedule.run_now("nightly-persona").status == "ok"
+    assert not small_model_owner.read(PERSONA)

@@ -416,7 +416,7 @@ def test_a_key_saved_after_the_article_was_submitted_is_not_published(owner):
 def test_comments_in_notes_reach_no_writer(owner, models, comment):
     owner.write("notes/Bread.md", f"Sourdough proved in the fridge for 12 to 16 hours tastes better. {comment}")
     owner.write("voice/style.md", "Plain. <!-- zebra -->")
-    assert "hidden comments in notes/Bread.md" in owner.draft(note=f"{NOTE} %% zebra %%").text
+    assert "confidential parts in notes/Bread.md" in owner.draft(note=f"{NOTE} %% zebra %%").text
     assert "zebra" not in models.everything_shown()
 
 
@@ -499,3 +499,89 @@ def test_a_note_that_was_attached_as_material_and_is_withheld_later_does_not_go_
     owner.write("notes/story.md", f"{NOTE} #private")
     owner.say("approve anyway")
     assert not owner.posts and "Sundays" not in owner.version().body + owner.piece().said
+
+
+@pytest.mark.parametrize(
+    "labelled",
+    [
+        "CONFIDENTIAL: {}",
+        "A line above.\n**Off the record:** {}",
+        "> [!warning] Confidential\n> First.\n>\n> {}",
+        "> [!private]\n> {}",
+        "## Not for publication\nFirst.\n\n### Deeper\n\n{}\n\n## Open again",
+        "## Fees (under NDA)\n\n- {}\n\n# Open again",
+        "Not for the blog:\n\nFirst.\n\n{}\n\n## Open again",
+        "- Client (confidential)\n  - {}\n- Another item",
+        "{}\nThat is wrapped - NOT for blog",
+        "1. Vertraulich: {}",
+    ],
+)
+def test_a_labelled_part_is_left_out_and_the_rest_is_used(owner, models, labelled):
+    text = f"Sourdough likes rye.\n\n{labelled.format(SECRET)}\n\nSourdough likes spelt."
+    owner.write("notes/Open.md", text)
+    shown = asked(owner, models)
+    assert "likes rye" in shown and "likes spelt" in shown and "zebra" not in shown
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "---\ntags: [client, nda]\n---\n{}",
+        "{} #confidential",
+        "# Saltgrass (confidential)\n\n{}",
+        "**STRICTLY CONFIDENTIAL**\n\n{}",
+        "{}\n\nConfidential - do not share",
+    ],
+)
+def test_a_label_on_a_whole_note_withholds_it(owner, models, masthead, marked):
+    owner.write("notes/Lawyer.md", marked.format(SECRET))
+    assert "zebra" not in asked(owner, models)
+    assert "1 of 2 notes" in masthead("check")[1]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{} They signed an NDA, and the talks were confidential.",
+        "Private, public or not: {}",
+        "```cpp\nprivate:\n```\n\n{}",
+        "---\ntags: [confidential computing]\n---\n{}",
+    ],
+)
+def test_such_words_in_a_sentence_or_in_code_are_no_label(owner, models, text):
+    owner.write("notes/Open.md", text.format(SECRET))
+    assert "zebra" in asked(owner, models)
+
+
+@pytest.mark.parametrize("name", ["clients", "The Saltgrass job"])
+def test_any_agent_withholds_at_once_and_it_can_be_undone(owner, models, name):
+    owner.write("notes/Clients/a.md", f"# The Saltgrass job\n\n{SECRET}")
+    assert "its 1 note" in owner.ask(f"@writer never use {name} again", "withhold", note=name).text
+    assert "zebra" not in asked(owner, models)
+    owner.say("/undo")
+    assert "zebra" in asked(owner, models)
+
+
+def test_a_name_that_withholds_nothing_is_refused(owner):
+    assert "No note or folder is called “Cleints”" in owner.say("/withhold Cleints").text
+    assert "Cleints" not in owner.read("masthead.yaml")
+
+
+def test_a_rule_about_a_folder_leads_to_withholding_it(owner, models):
+    owner.write("notes/Clients/a.md", SECRET)
+    assert "zebra" in asked(owner, models)
+    assert "Withhold the folder `Clients`?" in owner.say("/rule never use my clients folder").text
+    owner.say("yes")
+    owner.say("/new")
+    assert "zebra" not in asked(owner, models)
+
+
+def test_the_owner_alone_hears_once_why_a_note_is_not_used(owner, models):
+    owner.write("notes/Methods/No-shows.md", f"{SECRET} #private")
+    asked(owner, models)
+    told = []
+    for _ in range(2):
+        models.will("I have no such note.")
+        told += [reply.text for reply in owner.replies("@coordinator why not my no-shows note?")]
+    assert sum("`notes/Methods/No-shows.md`" in text for text in told) == 1
+    assert "Methods" not in models.prompt()

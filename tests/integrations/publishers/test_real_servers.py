@@ -347,7 +347,9 @@ def test_ghost(owner, ghost, monkeypatch):
     assert post["feature_image"] and "Prose" in post["html"] and 'style="width:100%' in post["html"]
     admin.put(f"posts/{post['id']}/", json={"posts": [{"title": "Edited there", "updated_at": post["updated_at"]}]})
     owner.say("unpublish")
-    assert "will not overwrite" in owner.say("yes").text
+    owner.say("yes")
+    [post] = admin.get(f"posts/{post['id']}/").json()["posts"]
+    assert (post["title"], post["status"]) == ("Edited there", "draft")
 
 
 @pytest.mark.skipif("TEST_BLUESKY_URL" not in os.environ, reason="the real Bluesky is opt-in")

@@ -1,0 +1,66 @@
+"""Labels with which people set a part of a note aside, such as "CONFIDENTIAL:" or a heading "Not for publication".
+
+The words count only where they stand apart as a label, and not within a sentence.
+"""
+
+import re
+from collections.abc import Iterator
+
+FENCED = re.compile(r"(?ms)^ {0,3}(```|~~~).*?^ {0,3}\1|`[^`\n]+`")
+NEVER_A_TOPIC = (
+    r"(?:(?:strictly|highly|client|private (?:and|&)) )?confiden[tcz]i[ae]l+e?|vertraulich|vertrouwelijk"
+    r"|off[- ]the[- ]record|under nda|internal (?:use )?only|(?:do not|don['’]t|never) (?:publish|share|quote)"
+    r"|(?:not|never) for (?:publication|publishing|sharing|(?:the |my |any )?(?:blog|public|posts?))"
+)
+WORDS = rf"(?:{NEVER_A_TOPIC}|nda|(?:privat[eo]?|privé|privado|riservato)(?!,))"
+ENDS = r"[*_ ]*(?:[:,.!|)\]–—]|- |$)"
+# After any marks of a list, a quotation or a callout.
+OPENS_A_LINE = rf"^(?:[^\w\n]|[\d_]|\[![\w-]+\]|\[x\]){{0,40}}{WORDS}{ENDS}"
+LABEL = re.compile(
+    rf"(?im){OPENS_A_LINE}|(?:[(\[–—]| -|[.!:,] )[*_ ]*{WORDS}[*_.! ]*(?:[)\]]|$)|^#+ \W*(?:{NEVER_A_TOPIC})"
+)
+ALONE = re.compile(rf"(?im)^(?![-*+] )[^\w\n#>]{{0,10}}(?:{NEVER_A_TOPIC})(?:[^\w\n:]+(?:{NEVER_A_TOPIC}))?[^\w\n:]*$")
+INTRODUCES = re.compile(rf"(?i)\W*{WORDS}[*_]*:[*_\s]*")
+BLOCK_STARTS = re.compile(
+    rf"(?im)(?:\n[ \t]*\n|^#+ .*\n)(?=.)|^(?=[ \t]*(?:[-*+]|\d+\.|#{{1,6}}|\|) )|^(?=(?!>){OPENS_A_LINE})"
+)
+# How far a label reaches is a rank: a heading's level, and then a block's indentation.
+BELOW_HEADINGS = 7
+
+
+def has_a_label(text: str) -> bool:
+    return bool(LABEL.search(text))
+
+
+def labels_all_of_it(title: str, text: str) -> bool:
+    """A label in the title, or on a line of its own like a stamp."""
+    return has_a_label(title) or bool(ALONE.search(FENCED.sub("", text)))
+
+
+def without_labelled_parts(text: str) -> str:
+    """A heading takes its section along, and a list item the items under it."""
+    kept, reach = [], None
+    for block, prose in _blocks(text) if has_a_label(text) else [(text, "")]:
+        rank = _rank(prose)
+        if reach is not None and rank > reach:
+            continue
+        reach = None
+        if not has_a_label(prose):
+            kept.append(block)
+        else:
+            reach = BELOW_HEADINGS - 1 if INTRODUCES.fullmatch(prose) and rank == BELOW_HEADINGS else rank
+    return "".join(kept)
+
+
+def _blocks(text: str) -> Iterator[tuple[str, str]]:
+    """Each paragraph, heading or item, and a copy of it in which code is blanked."""
+    prose = FENCED.sub(lambda code: "x" * len(code[0]), text)
+    starts = sorted({0, *(found.end() for found in BLOCK_STARTS.finditer(prose))})
+    for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
+        yield text[start:end], prose[start:end]
+
+
+def _rank(block: str) -> int:
+    level = len(block) - len(block.lstrip("#"))
+    is_a_heading = 0 < level < BELOW_HEADINGS and block[level : level + 1] == " "
+    return level if is_a_heading else BELOW_HEADINGS + len(block) - len(block.lstrip(" \t"))
