@@ -79,7 +79,12 @@ class SmallWriter:
         return Draft(title, body, note=" ".join([*notes, *self._what_it_lacks(body, brief)]))
 
     def revise(self, draft: Draft, request: Request, brief: Brief, excerpts: Sequence[Excerpt]) -> Draft:
-        return revise_by_section(draft, request, excerpts, self.staff, self.job)
+        revised = revise_by_section(draft, request, excerpts, self.staff, self.job)
+        # Its titles are phrases of the text, and would go on telling what was taken out.
+        lost = content_roots(plain(draft.body)) - content_roots(plain(revised.body))
+        if request.cuts and revised.title == draft.title and content_roots(draft.title) & lost:
+            return replace(revised, title=self._best_phrase(plain(revised.body)))
+        return revised
 
     def corrections(self, draft: Draft, problems: Sequence[Finding], excerpts: Sequence[Excerpt]) -> dict[str, str]:
         closest = {excerpt for problem in problems for excerpt in evidence_in(excerpts).nearest(problem.sentence)[:1]}

@@ -267,3 +267,9 @@ def test_another_time_for_a_scheduled_post_is_a_move(revised, small_model_owner,
     models.will({"when": "in 5 days at 10:00"})
     small_model_owner.say("publish it in 5 days")
     assert "10:00" in small_model_owner.say("yes").text and not small_model_owner.posts
+
+
+def test_a_title_goes_with_the_sentence_that_it_came_from(revised, small_model_owner):
+    small_model_owner.say('change the title to "My sister is getting divorced"')
+    revised("my sister getting divorced must go", "a wish to remove something")
+    assert "divorced" not in small_model_owner.version().title
