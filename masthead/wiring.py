@@ -28,6 +28,7 @@ from crew.chat.shortlist import Shortlister
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import LargeTurns
 from crew.chat.understanding import Understanding
+from crew.chat.which_piece import WhichPiece
 from crew.checking.checker import Checker
 from crew.checking.meaning import Meaning
 from crew.config.changes import Changes
@@ -297,6 +298,8 @@ class Team:
         )
         context = Context(memory, self.library, self.screening, self.knowledge, staff.prompts)
         large_turns = LargeTurns(executor, roster, staff, self.checker, context)
+        shortlister = Shortlister(self.embedder)
+        which = WhichPiece(staff, context, shortlister, self.posts)
         self.coordinator = Coordinator(
             memory,
             roster,
@@ -308,7 +311,7 @@ class Team:
             self.router,
             executor,
             large_turns,
-            SmallTurns(executor, roster, staff, self.checker, context, Shortlister(self.embedder), self.posts),
+            SmallTurns(executor, roster, staff, self.checker, context, shortlister, which),
             self.watch.news,
             self.progress,
         )

@@ -6,10 +6,9 @@ Such a model reads about fifty tokens a second, so all that never changes comes 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from heapq import nlargest
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import Field
 
 from crew.actions.action import NOTHING_CHANGED, Action, Call, Misread
 from crew.actions.approving import Approve
@@ -21,43 +20,36 @@ from crew.actions.revising import Revise
 from crew.actions.scheduling import MoveSend
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
+from crew.chat.asking import ask_for_fields, clipped, one_of
 from crew.chat.context import Context
 from crew.chat.scheduled import still_scheduled
-from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two, plainly_names
+from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
 from crew.chat.turn import NOT_DONE
+from crew.chat.which_piece import WhichPiece
 from crew.checking.checker import Checker
 from crew.checking.figures import figures
 from crew.checking.sentences import plain, sentences_by_line
 from crew.editorial.dictation.sorting import Sorter
 from crew.publishing.approval import asks_to_publish
-from crew.research.posts import Posts
 from crew.team.budget import OverBudget
-from crew.team.prompting import Prompt
 from crew.team.roster import Agent, RosterFile
 from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, coverage, quote_from, shorten, word_count, words
+from crew.text.language import content_roots, coverage, quote_from, shorten, word_count
 from crew.text.times import small_models_forms
 from integrations.errors import InputError, MastheadError
 from integrations.models.interface import ModelError
-from memory.index import Entry
 from memory.messages import Order, Reply
-from memory.records import OPEN, Piece, State, Version
+from memory.records import State
 
-OPENING_WORDS, CLOSING_WORDS = 45, 15
 ANSWER_TOKENS = 400
 LONGEST_REQUEST, LONGEST_FEEDBACK = 15, 70
 SAME_STORY = 0.5
 # A detail for the draft is like these, and only the model can tell it from them.
 LIKE_FEEDBACK = ("start_piece", "remember", "talk")
 CLOSE_BEHIND, FAR_BEHIND = 0.04, 0.25
-MOST_OLD_POSTS = 3
 # A new piece sorts its own material.
 MAY_BE_A_CONFIDENCE = ("revise", "remember", "talk")
 SHORTEST_CONFIDENCE, TOLD_THERE = 12, 0.4
-# Three words in a row of so many letters are a quotation.
-SHORTEST_QUOTATION = 16
-# The same for every agent, so that they share what is cached.
-SYSTEM = "You are a blogger's editor."
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
 ONLY_TALK = "I heard no request in that, so nothing was changed. If there was one, say it again on its own."
 OFF_THE_RECORD = "That stays off the record, and nothing was changed. If a draft tells it, say which sentence is to go."
@@ -75,7 +67,7 @@ class SmallTurns:
     checker: Checker
     context: Context
     shortlister: Shortlister
-    posts: Posts
+    which: WhichPiece
 
     def take(self, situation: Situation, call: Call, job: Job, colleagues: Sequence[Agent]) -> None:
         """Whichever agent may use the chosen action does so, which makes handing over cost no call."""
@@ -118,7 +110,7 @@ class SmallTurns:
             return self._talk(name, situation, call, job)
         registry = self.executor.registry
         may_be_old = State.PUBLISHED in registry.actions[name].states and OpenPost.name in offered
-        if may_be_old and (post := self._old_post(text, situation, job)):
+        if may_be_old and (post := self.which.old_post(text, situation, job)):
             opener = replace(call, job=replace(job, agent=offered[OpenPost.name][1]))
             return self._act(OpenPost(post=post.full_place), opener, job)
         if name not in possible:
@@ -138,7 +130,7 @@ class SmallTurns:
 
     def _is_in_a_draft(self, text: str, situation: Situation) -> bool:
         """A confidence asks for a cut only if a draft tells it."""
-        bodies = [self._version(piece).body for piece in Revise.candidates(situation)]
+        bodies = [self.which.version_of(piece).body for piece in Revise.candidates(situation)]
         shares = [coverage(sentence, text) for body in bodies for sentence in sentences_by_line(plain(body))]
         return max([0, *shares, *(coverage(text, body) for body in bodies)]) >= TOLD_THERE
 
@@ -157,7 +149,7 @@ class SmallTurns:
             return [whole]
         task, examples = self.staff.prompts("arguments", text=text), self.staff.prompts.examples("splitting")
         one_or_two = (list[str], Field(json_schema_extra={"minItems": 1, "maxItems": 2}))
-        parts = self._ask(job, task, examples, {"requests": one_or_two})["requests"]
+        parts = ask_for_fields(self.staff, job, task, examples, {"requests": one_or_two})["requests"]
         # The message itself is cut, so that no word of it is lost or changed.
         start = text.rfind(quote_from(text, parts[-1]))
         pair = [request(text[:start].strip()), request(text[start:])] if parts[1:] and 0 < start < len(text) else []
@@ -173,7 +165,7 @@ class SmallTurns:
             said = "Here is your draft."
             # No example can show whether a long story is a new one, or is told of the draft on the table.
             # Nor whether a remark is about the draft's own words.
-            body = self._version(situation.focus).body if situation.focus else ""
+            body = self.which.version_of(situation.focus).body if situation.focus else ""
             has_its_words = len(content_roots(request.text) & content_roots(body)) > 1
             is_not_far = request.lead_over("revise") < FAR_BEHIND
             may_be_feedback = names == ["start_piece"] or (has_its_words and is_not_far and names[0] != "approve")
@@ -188,105 +180,22 @@ class SmallTurns:
             said = shorten(self.context.wording_of(last).replace("*", ""), 80)
         if not names[1:] or not request.text:
             return names[0]
-        task = self.staff.prompts("choose", last=said, message=situation.message, text=_clipped(request.text))
-        return self._one_of(names, "label", job, task, self.staff.prompts.examples("choose", menu=menu))
-
-    def _one_of(self, choices: list[str], key: str, job: Job, task: Prompt, examples: list[tuple[str, str]]) -> str:
-        choice: Any = Literal[tuple(choices)]
-        return str(self._ask(job, task, examples, {key: (choice, ...)})[key])
+        task = self.staff.prompts("choose", last=said, message=situation.message, text=clipped(request.text))
+        return one_of(self.staff, names, "label", job, task, self.staff.prompts.examples("choose", menu=menu))
 
     def _with_arguments(self, action: type[Action], text: str, situation: Situation, job: Job) -> Action:
         required = {name: name for name, field in action.model_fields.items() if field.is_required()}
         # A second request in the message is no part of this one's feedback.
         given: dict[str, Any] = {"feedback": text} if "feedback" in action.model_fields else {}
         if "piece" in action.model_fields and action.states:
-            given["piece"] = self._piece(action, text, situation, job)
+            given["piece"] = self.which.number(action, text, situation, job)
         if asks := action.asks if action.menu else required:
             prompts, agents = self.staff.prompts, list(self.roster.current().everyone)
             examples = prompts.examples("arguments", action=action.name, line=_line(action), asks=asks, agents=agents)
             fields = {name: _field(action, name, text) for name in asks}
-            given |= self._ask(job, prompts("arguments", text=_clipped(text)), examples, fields)
+            given |= ask_for_fields(self.staff, job, prompts("arguments", text=clipped(text)), examples, fields)
         arguments = {name: value for name, value in given.items() if value not in ("", [])}
         return self.executor.registry.build(Order(action.name, arguments)).put_right(text)
-
-    def _piece(self, action: type[Action], text: str, situation: Situation, job: Job) -> int | None:
-        """With nothing to go by, it is left to the action, which asks the owner."""
-        fitting = action.candidates(situation)
-        focus = situation.focus
-        on_the_table = words(self._version(focus).body) if focus else []
-        named = self.shortlister.named(text, fitting, on_the_table) if len(fitting) > 1 else fitting
-        quoted = [
-            piece for piece in situation.pieces if piece.state in OPEN and _quotes(text, self._version(piece).body)
-        ]
-        is_also_in_focus = focus and _quotes(text, self._version(focus).body)
-        if action is Revise and len(quoted) == 1 and not (situation.message.reply_to or is_also_in_focus):
-            return quoted[0].id
-        # A reply is about its own draft unless it plainly names another, and so is feedback on one just scheduled.
-        is_about_the_focus = situation.message.reply_to or (
-            action is Revise and focus and focus.state == State.RELEASING
-        )
-        others = (other for other in named if other != focus)
-        if focus and is_about_the_focus and not any(plainly_names(text, f"{o.id} {o.title}") for o in others):
-            return focus.id
-        # If a scheduled piece is plainly meant, the action says why it cannot, and no other draft is changed.
-        scheduled = [piece for piece in situation.pieces if piece.state == State.RELEASING and piece not in fitting]
-        named = [piece for piece in scheduled if len(content_roots(text) & content_roots(piece.title)) > 1] or named
-        in_focus = [piece for piece in fitting if piece == situation.focus]
-        by_subject = [] if named else self._by_subject(text, fitting, in_focus)
-        if in_focus and situation.last and situation.last.kind == "draft":
-            by_subject = [piece for piece in by_subject if plainly_names(text, self._subject(piece))]
-        if by_subject:
-            # Such a word may be there by chance, so the model has a say, unless a wrong guess would cost more.
-            named = [*by_subject, *(in_focus if getattr(action, "may_guess", True) else ())]
-            by_title = {f"{piece.title}: {shorten(self._subject(piece), 80)}": piece.id for piece in named}
-        elif in_focus and all(self._speaks_of(in_focus[0], text, other.title) for other in named):
-            return in_focus[0].id
-        else:
-            by_title = {shorten(piece.title, 60): piece.id for piece in named}
-        if len(by_title) < 2:
-            return named[0].id if len(named) == 1 else None
-        return by_title[self._title_meant(text, list(by_title), job)]
-
-    def _old_post(self, text: str, situation: Situation, job: Job) -> Entry | None:
-        """One that has no piece yet, if the text names it by words that no piece has."""
-        if situation.last and situation.last.kind == "draft":
-            return None
-        known = (content_roots(f"{piece.title} {self._version(piece).body}") for piece in situation.pieces)
-        said = content_roots(text).difference(*known)
-        self.posts.library.sync_posts()
-        posts = [post for post in self.posts.everything() if post.source == "archive"]
-        posts = nlargest(MOST_OLD_POSTS, posts, key=lambda post: len(said & content_roots(post.title)))
-        by_title = {post.title: post for post in posts if said & content_roots(post.title)}
-        titles = [*by_title, *([situation.focus.title] if situation.focus else [])]
-        return by_title.get(self._title_meant(text, titles, job)) if by_title else None
-
-    def _title_meant(self, text: str, titles: list[str], job: Job) -> str:
-        if not titles[1:]:
-            return titles[0]
-        task = self.staff.prompts("which_piece", text=_clipped(text), titles=titles)
-        return self._one_of(titles, "post_meant", job, task, self.staff.prompts.examples("which_piece"))
-
-    def _by_subject(self, text: str, pieces: list[Piece], in_focus: list[Piece]) -> list[Piece]:
-        """Those whose subject has a word of the text that the piece in focus does not have."""
-        said = content_roots(text).difference(*(content_roots(self._version(piece).body) for piece in in_focus))
-        return [piece for piece in pieces if piece not in in_focus and said & content_roots(self._subject(piece))]
-
-    def _subject(self, piece: Piece) -> str:
-        """A piece is still called by its first title after it has got another."""
-        first = self.context.memory.pieces.version(piece, 1) if piece.version else self._version(piece)
-        return f"{self.context.screening.cleaned(piece, first).title}. {self._version(piece).description}"
-
-    def _version(self, piece: Piece) -> Version:
-        return self.context.memory.pieces.version(piece) if piece.version else Version(piece.title, "")
-
-    def _speaks_of(self, piece: Piece, text: str, title: str) -> bool:
-        """Whether the piece itself has the words by which the text seemed to name another title."""
-        shared = content_roots(text) & content_roots(title)
-        return bool(shared) and shared <= content_roots(self._version(piece).body)
-
-    def _ask(self, job: Job, task: Prompt, examples: list[tuple[str, str]], fields: dict[str, Any]) -> dict[str, Any]:
-        schema: type[BaseModel] = create_model("Answer", **fields)
-        return self.staff.ask_for(schema, job, task, 300, examples, SYSTEM).model_dump(mode="json")
 
     def _act(self, action: Action, call: Call, job: Job) -> list[Reply]:
         outcome = self.executor.execute(action, call)
@@ -333,12 +242,6 @@ def _answers_an_interview(name: str, text: str, situation: Situation) -> bool:
     )
 
 
-def _quotes(text: str, body: str) -> bool:
-    said, written = words(text.lower()), " ".join(words(body.lower()))
-    runs = (" ".join(said[start : start + 3]) for start in range(len(said) - 2))
-    return any(len(run) >= SHORTEST_QUOTATION and run in written for run in runs)
-
-
 def _asked(situation: Situation, answer: str) -> Reply | None:
     """The question just put, if it takes this answer."""
     question = situation.last
@@ -351,12 +254,6 @@ def _line(action: type[Action]) -> str:
         return action.menu
     is_a_services = action.tool == action.name and not action.duties and action.in_chat
     return f"wants this done: {description(action)}" if is_a_services else ""
-
-
-def _clipped(text: str) -> str:
-    said = text.split()
-    is_long = len(said) > OPENING_WORDS + CLOSING_WORDS
-    return " ".join([*said[:OPENING_WORDS], "…", *said[-CLOSING_WORDS:]] if is_long else said)
 
 
 def _field(action: type[Action], name: str, text: str) -> tuple[Any, Any]:

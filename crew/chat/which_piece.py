@@ -1,0 +1,109 @@
+"""Which piece or old post a message is about, worked out for a small model."""
+
+from dataclasses import dataclass
+from heapq import nlargest
+
+from crew.actions.action import Action
+from crew.actions.revising import Revise
+from crew.actions.situation import Situation
+from crew.chat.asking import clipped, one_of
+from crew.chat.context import Context
+from crew.chat.shortlist import Shortlister, plainly_names
+from crew.research.posts import Posts
+from crew.team.staff import Job, Staff
+from crew.text.language import content_roots, shorten, words
+from memory.index import Entry
+from memory.records import OPEN, Piece, State, Version
+
+MOST_OLD_POSTS = 3
+# Three words in a row of so many letters are a quotation.
+SHORTEST_QUOTATION = 16
+
+
+@dataclass(frozen=True)
+class WhichPiece:
+    staff: Staff
+    context: Context
+    shortlister: Shortlister
+    posts: Posts
+
+    def number(self, action: type[Action], text: str, situation: Situation, job: Job) -> int | None:
+        """With nothing to go by, it is left to the action, which asks the owner."""
+        fitting = action.candidates(situation)
+        focus = situation.focus
+        on_the_table = words(self.version_of(focus).body) if focus else []
+        named = self.shortlister.named(text, fitting, on_the_table) if len(fitting) > 1 else fitting
+        quoted = [
+            piece for piece in situation.pieces if piece.state in OPEN and _quotes(text, self.version_of(piece).body)
+        ]
+        is_also_in_focus = focus and _quotes(text, self.version_of(focus).body)
+        if action is Revise and len(quoted) == 1 and not (situation.message.reply_to or is_also_in_focus):
+            return quoted[0].id
+        # A reply is about its own draft unless it plainly names another, and so is feedback on one just scheduled.
+        is_about_the_focus = situation.message.reply_to or (
+            action is Revise and focus and focus.state == State.RELEASING
+        )
+        others = (other for other in named if other != focus)
+        if focus and is_about_the_focus and not any(plainly_names(text, f"{o.id} {o.title}") for o in others):
+            return focus.id
+        # If a scheduled piece is plainly meant, the action says why it cannot, and no other draft is changed.
+        scheduled = [piece for piece in situation.pieces if piece.state == State.RELEASING and piece not in fitting]
+        named = [piece for piece in scheduled if len(content_roots(text) & content_roots(piece.title)) > 1] or named
+        in_focus = [piece for piece in fitting if piece == situation.focus]
+        by_subject = [] if named else self._by_subject(text, fitting, in_focus)
+        if in_focus and situation.last and situation.last.kind == "draft":
+            by_subject = [piece for piece in by_subject if plainly_names(text, self._subject(piece))]
+        if by_subject:
+            # Such a word may be there by chance, so the model has a say, unless a wrong guess would cost more.
+            named = [*by_subject, *(in_focus if getattr(action, "may_guess", True) else ())]
+            by_title = {f"{piece.title}: {shorten(self._subject(piece), 80)}": piece.id for piece in named}
+        elif in_focus and all(self._speaks_of(in_focus[0], text, other.title) for other in named):
+            return in_focus[0].id
+        else:
+            by_title = {shorten(piece.title, 60): piece.id for piece in named}
+        if len(by_title) < 2:
+            return named[0].id if len(named) == 1 else None
+        return by_title[self._title_meant(text, list(by_title), job)]
+
+    def old_post(self, text: str, situation: Situation, job: Job) -> Entry | None:
+        """One that has no piece yet, if the text names it by words that no piece has."""
+        if situation.last and situation.last.kind == "draft":
+            return None
+        known = (content_roots(f"{piece.title} {self.version_of(piece).body}") for piece in situation.pieces)
+        said = content_roots(text).difference(*known)
+        self.posts.library.sync_posts()
+        posts = [post for post in self.posts.everything() if post.source == "archive"]
+        posts = nlargest(MOST_OLD_POSTS, posts, key=lambda post: len(said & content_roots(post.title)))
+        by_title = {post.title: post for post in posts if said & content_roots(post.title)}
+        titles = [*by_title, *([situation.focus.title] if situation.focus else [])]
+        return by_title.get(self._title_meant(text, titles, job)) if by_title else None
+
+    def _title_meant(self, text: str, titles: list[str], job: Job) -> str:
+        if not titles[1:]:
+            return titles[0]
+        task = self.staff.prompts("which_piece", text=clipped(text), titles=titles)
+        return one_of(self.staff, titles, "post_meant", job, task, self.staff.prompts.examples("which_piece"))
+
+    def _by_subject(self, text: str, pieces: list[Piece], in_focus: list[Piece]) -> list[Piece]:
+        """Those whose subject has a word of the text that the piece in focus does not have."""
+        said = content_roots(text).difference(*(content_roots(self.version_of(piece).body) for piece in in_focus))
+        return [piece for piece in pieces if piece not in in_focus and said & content_roots(self._subject(piece))]
+
+    def _subject(self, piece: Piece) -> str:
+        """A piece is still called by its first title after it has got another."""
+        first = self.context.memory.pieces.version(piece, 1) if piece.version else self.version_of(piece)
+        return f"{self.context.screening.cleaned(piece, first).title}. {self.version_of(piece).description}"
+
+    def version_of(self, piece: Piece) -> Version:
+        return self.context.memory.pieces.version(piece) if piece.version else Version(piece.title, "")
+
+    def _speaks_of(self, piece: Piece, text: str, title: str) -> bool:
+        """Whether the piece itself has the words by which the text seemed to name another title."""
+        shared = content_roots(text) & content_roots(title)
+        return bool(shared) and shared <= content_roots(self.version_of(piece).body)
+
+
+def _quotes(text: str, body: str) -> bool:
+    said, written = words(text.lower()), " ".join(words(body.lower()))
+    runs = (" ".join(said[start : start + 3]) for start in range(len(said) - 2))
+    return any(len(run) >= SHORTEST_QUOTATION and run in written for run in runs)
