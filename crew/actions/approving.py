@@ -16,8 +16,8 @@ from crew.text.language import plural
 from crew.text.times import read_moment, spoken
 from integrations.errors import InputError
 from memory import Memory
-from memory.messages import Button, Reply
-from memory.records import OPEN, SET_ASIDE, WRITING, State
+from memory.messages import Button, Reply, button
+from memory.records import OPEN, SET_ASIDE, WRITING, Piece, State
 from memory.work import Wish
 
 # A draft that is being revised counts, or its "approve" would fall on another one.
@@ -126,9 +126,9 @@ class Approve(PieceAction):
         version = memory.pieces.version(piece)
         if approved_version not in (None, version.number):
             stale = f"You approved version {approved_version}, but {piece.label} is now at version {version.number}."
-            return [Reply(f"{stale} Nothing was published; here is the current one."), present(memory, piece)]
+            return [Reply(f"{stale} Nothing was published; here is the current one."), *self._again(piece, desk)]
         if not memory.conversation.was_shown(piece.id, version.number, call.message.sent_at):
-            return [Reply("You had not seen this version yet, so nothing was published."), present(memory, piece)]
+            return [Reply("You had not seen this version yet, so nothing was published."), *self._again(piece, desk)]
         if covered.article and version.problems and not self.anyway:
             text = f"{piece.label} has {plural(len(version.problems), 'open problem')}, so it was not published."
             order = self.order(piece=piece.id, version=version.number, anyway=True)
@@ -136,6 +136,12 @@ class Approve(PieceAction):
             advice = "Say what to change, or **approve anyway**."
             return [Reply(f"{text} {advice}", piece=piece.id, version=version.number, buttons=buttons)]
         return []
+
+    def _again(self, piece: Piece, desk: Desk) -> list[Reply]:
+        """With a time, the question is put again, or the next "approve" would publish at once."""
+        moment = self._moment(desk)
+        asked = [desk.approvals.question(piece, Wish(moment.isoformat(), self._named(desk)))] if moment else []
+        return [present(desk.memory, piece), *asked]
 
 
 class ApproveSeveral(Action):
@@ -185,7 +191,8 @@ class Reject(PieceAction):
             return [Reply(told, piece=piece.id, version=live.version)]
         memory.pieces.move(piece, State.REJECTED, feedback=[], wish=None)
         withdraw_approvals(memory, piece.id)
-        return [Reply(f"Rejected {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id)]
+        back = [button("Bring it back", "retry", piece=piece.id)]
+        return [Reply(f"Rejected {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id, buttons=back)]
 
 
 def _refusal(covered: Covered, memory: Memory) -> str:

@@ -259,6 +259,8 @@ class GoBack(HandEdit):
         piece, _ = self.draft(desk, call)
         # The one that it was made from, which is not the one before it if that was thrown out.
         current = desk.memory.pieces.version(piece)
+        if not self.number and current.number == 1:
+            raise InputError(f"{piece.label} has no earlier version, so nothing was changed.")
         earlier = numbered_version(desk.memory, piece, self.number or current.parent or piece.version - 1)
         piece = desk.assignments.set_going(
             piece, State.WAITING, call.message, version=earlier.number, title=earlier.title, feedback=[]

@@ -17,7 +17,9 @@ from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
 from memory.records import WRITING
 from memory.trace import Entry
 
-NEEDS_A_PLAIN_YES = "The next step is final, so it needs a one-word yes or no, in English or your own language."
+NEEDS_A_PLAIN_YES = (
+    "To be sure that I do not misread you, I need a one-word yes or no, in English or your own language."
+)
 AFTER_OUTSIDE_TEXT = "This comes after text from an outside tool. Say no unless it is what you asked for."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from crew.actions.action import Action, Call, Command, Listed, Result
 from crew.actions.desk import Desk
 from crew.actions.editing import HandEdit, offer_edit
+from crew.actions.revising import Revise
 from crew.editorial.draft import Draft
 from crew.editorial.presentation import present
 from crew.editorial.repair import put_back
@@ -54,6 +55,9 @@ class PutBack(HandEdit):
 
     def run(self, desk: Desk, call: Call) -> Result:
         piece, base = self.draft(desk, call)
+        if call.agent and not base.repairs:
+            # So it was not the checker that took it out.
+            return Revise(piece=piece.id).run(desk, call)
         numbered = dict(enumerate(base.repairs, 1))
         if not numbered or not set(self.corrections) <= set(numbered):
             raise InputError(f"The checker has made {plural(len(numbered), 'correction')} in {piece.label}.")

@@ -184,7 +184,7 @@ def _reminder(piece: Piece, until: str, desk: Desk) -> list[Reply]:
         return []
     moment = read_moment(until, desk.now())
     desk.memory.runs.add_reminder(
-        f"you parked #{piece.id} until now; `/retry #{piece.id}` picks it up", moment.timestamp()
+        f"you parked {piece.label} until now; `/retry #{piece.id}` picks it up", moment.timestamp()
     )
     return [Reply(f"I will remind you of it on {spoken(moment)}.", piece=piece.id)]
 

@@ -61,7 +61,9 @@ class SetPostDetails(PieceAction):
         desk.memory.pieces.annotate(piece, slug=slug, tags=tags, categories=categories)
         shown = slug_of(replace(piece, slug=slug), piece.title)
         address = f"the slug `{shown}` and " if self.slug else ""
-        done = f"#{piece.id} has {address}the tags: {', '.join(tags) or 'none'}."
+        is_only_filed = categories != piece.categories and not self.slug and tags == piece.tags
+        has = "a new category" if is_only_filed else f"{address}the tags: {', '.join(tags) or 'none'}"
+        done = f"#{piece.id} has {has}."
         if (known := desk.posts.tags()) and (new := [tag for tag in tags if tag not in (*known, *piece.tags)]):
             done += f" No post has these yet: {', '.join(new)}."
         if piece.tags and tags != piece.tags:

@@ -7,11 +7,12 @@ from typing import Any, Protocol
 
 from crew.chat.local_images import LocalImages
 from crew.editorial.hand_edits import KNOWN_NAMES
+from crew.research.labels import OPENING_LABEL, without_labelled_parts
 from crew.research.library import Library
 from crew.research.marks import is_marked_beyond_doubt
 from crew.research.posts import Posts
 from crew.team.progress import Progress
-from crew.text.language import plural
+from crew.text.language import plural, word_count
 from integrations import front_matter
 from integrations.comments import Comment, split_comments
 from integrations.documents import CONVERTED, read_document
@@ -21,6 +22,7 @@ from integrations.images import Images
 from memory import Memory
 from memory.messages import Message, Reply
 
+UNDER_A_LABEL = "under a label such as “Confidential”. If they are for readers, reword the label and send it again."
 HELD_A_SECRET = "That held one of your keys or passwords, which I have replaced with “[secret]”."
 
 
@@ -104,9 +106,14 @@ class Attachments:
             if texts[field] != unnamed:
                 told.append(HELD_A_SECRET)
         header, body = front_matter.split(texts["attached"])
-        linked, changes = self.posts.without_wikilinks(body)
-        if changes:
+        # An article may be about confidences, so only a label that opens a line counts.
+        open_body = without_labelled_parts(body, OPENING_LABEL)
+        linked, changes = self.posts.without_wikilinks(open_body)
+        if linked != body:
             texts["attached"] = f"{header}\n{linked}" if header else linked
+        if open_body != body:
+            told.append(f"I left out {plural(word_count(body) - word_count(open_body), 'word')} {UNDER_A_LABEL}")
+        if changes:
             told.append("\n".join(["Readers cannot follow a wikilink, so:", "", *(f"- {line}" for line in changes)]))
         return replace(message, **texts), [Reply(text, "notice") for text in dict.fromkeys(told)]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import Field
 
-from crew.actions.action import NOTHING_CHANGED, Action, Call, Misread
+from crew.actions.action import NOTHING_CHANGED, Action, Call, Effect, Misread
 from crew.actions.approving import Approve
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.executor import Executor
@@ -29,13 +29,13 @@ from crew.chat.which_piece import WhichPiece
 from crew.checking.checker import Checker
 from crew.checking.figures import figures
 from crew.checking.sentences import plain, sentences_by_line
-from crew.editorial.dictation.sorting import Sorter
+from crew.editorial.dictation.sorting import Sorter, tells_something
 from crew.publishing.approval import asks_to_publish
 from crew.team.budget import OverBudget
 from crew.team.roster import Agent, RosterFile
 from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, coverage, quote_from, shorten, word_count
-from crew.text.times import small_models_forms
+from crew.text.times import names_a_time, small_models_forms
 from integrations.errors import InputError, MastheadError
 from integrations.models.interface import ModelError
 from memory.messages import Order, Reply
@@ -49,10 +49,12 @@ LIKE_FEEDBACK = ("start_piece", "remember", "talk")
 CLOSE_BEHIND, FAR_BEHIND = 0.04, 0.25
 # A new piece sorts its own material.
 MAY_BE_A_CONFIDENCE = ("revise", "remember", "talk")
+# A sentence that opens with one of these is a question, and no polite request.
+ONLY_ASKING = ("did", "has", "was", "were")
 SHORTEST_CONFIDENCE, TOLD_THERE = 12, 0.4
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
 ONLY_TALK = "I heard no request in that, so nothing was changed. If there was one, say it again on its own."
-OFF_THE_RECORD = "That stays off the record, and nothing was changed. If a draft tells it, say which sentence is to go."
+OFF_THE_RECORD = "I will keep that message off the record. No draft was changed; if one tells it, say what is to go."
 NOT_AS_IT_STANDS = "So I have not offered to publish anything yet."
 NOT_POSSIBLE = "I found nothing to do that to, so nothing was changed. /drafts and /sends show how things stand."
 
@@ -118,10 +120,11 @@ class SmallTurns:
         action, agent = offered[name]
         own_call = replace(call, job=replace(job, agent=agent))
         chosen = self._with_arguments(action, text, situation, job)
-        if isinstance(chosen, Approve) and chosen.when not in ("", "now") and MoveSend.name in possible:
-            # A time for a post that has one already.
-            is_scheduled = any(p.id == chosen.piece and p.state == State.RELEASING for p in situation.pieces)
-            chosen = MoveSend(piece=chosen.piece, when=chosen.when) if is_scheduled else chosen
+        if isinstance(chosen, Approve | Revise) and MoveSend.name in possible and names_a_time(text):
+            # Neither can be done to a post that is scheduled, and a move is asked about first.
+            if any(piece.id == chosen.piece and piece.state == State.RELEASING for piece in situation.pieces):
+                move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": chosen.piece})
+                return self._act(move, replace(call, job=replace(job, agent=offered[MoveSend.name][1])), job)
         return self._act(chosen, own_call, job)
 
     def _is_a_confidence(self, text: str, job: Job) -> bool:
@@ -130,9 +133,9 @@ class SmallTurns:
 
     def _is_in_a_draft(self, text: str, situation: Situation) -> bool:
         """A confidence asks for a cut only if a draft tells it."""
-        bodies = [self.which.version_of(piece).body for piece in Revise.candidates(situation)]
-        shares = [coverage(sentence, text) for body in bodies for sentence in sentences_by_line(plain(body))]
-        return max([0, *shares, *(coverage(text, body) for body in bodies)]) >= TOLD_THERE
+        bodies = [plain(self.which.version_of(piece).body) for piece in Revise.candidates(situation)]
+        shares = (coverage(sentence, text) for body in bodies for sentence in sentences_by_line(body))
+        return max(shares, default=0) >= TOLD_THERE or any(not tells_something(text, body) for body in bodies)
 
     def _offered(self, agents: Sequence[Agent]) -> Offered:
         """Each action, with the first of the agents that may use it."""
@@ -178,10 +181,16 @@ class SmallTurns:
             # The answer to "Publish it on Friday?" may well be another time.
             names += ["approve"] if asks_to_publish(last) and "approve" not in names and figures(request.text) else []
             said = shorten(self.context.wording_of(last).replace("*", ""), 80)
+        # A transcript often has no question mark.
+        if request.text.partition(" ")[0].lower() in ONLY_ASKING:
+            names = [name for name in names if name in TALK or not self._changes_things(name)] or ["talk"]
         if not names[1:] or not request.text:
             return names[0]
         task = self.staff.prompts("choose", last=said, message=situation.message, text=clipped(request.text))
         return one_of(self.staff, names, "label", job, task, self.staff.prompts.examples("choose", menu=menu))
+
+    def _changes_things(self, name: str) -> bool:
+        return self.executor.registry.actions[name].effect == Effect.UNDOABLE
 
     def _with_arguments(self, action: type[Action], text: str, situation: Situation, job: Job) -> Action:
         required = {name: name for name, field in action.model_fields.items() if field.is_required()}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from crew.actions.action import Action, Effect, Misread
+from crew.actions.action import Action, Misread
 from crew.actions.registry import Registry
 from crew.actions.situation import Situation
 from crew.chat import phrases
@@ -94,8 +94,6 @@ class Understanding:
         if draft is None or draft.kind != "draft":
             return None
         if typed in phrases.YES:
-            if asked := self._asked_before(draft, situation):
-                return asked
             order = Order("approve")
         elif typed in phrases.NO:
             order = Order("revise")
@@ -106,17 +104,6 @@ class Understanding:
         if order.name == "approve" and (typed in phrases.ACKNOWLEDGEMENTS or self._may_be_to_something_else(situation)):
             return Order("approve", {"piece": draft.piece}, Origin.READ)
         return order
-
-    def _asked_before(self, draft: Reply, situation: Situation) -> Order | None:
-        """A draft has come between a question and its yes. The question is then put again."""
-        if situation.message.reply_to:
-            return None
-        for question in (asked for asked in situation.questions if asked.cause == draft.cause):
-            order = question.buttons[0].order
-            is_final = self.registry.build(order).effect_as_given in (Effect.FINAL, Effect.IRREVERSIBLE)
-            if is_final and "yes" in question.buttons[0].answers and question.piece != draft.piece:
-                return replace(order, origin=Origin.READ)
-        return None
 
     def _may_be_to_something_else(self, situation: Situation) -> bool:
         """A yes to a draft is confirmed if a notice came after the draft, or a question came with it.

@@ -13,7 +13,8 @@ from pydantic import BaseModel, Field, create_model
 from crew.checking.figures import figures
 from crew.checking.sentences import sentences_by_line
 from crew.checking.specifics import specifics
-from crew.editorial.dictation.sorting import SORTER, SentenceIs, Sorter
+from crew.editorial.dictation.sorting import SORTER, SentenceIs, Sorter, tells_something
+from crew.editorial.dictation.speech import RESUMING
 from crew.editorial.dictation.tidying import Dictation
 from crew.team.prompting import Prompt
 from crew.team.staff import Job, Staff
@@ -34,6 +35,7 @@ LENGTHS = {"short": 200, "long": 900}
 FEWEST_WORDS, MOST_WORDS = 30, 5000
 MOST_QUERIES = 3
 MOST_QUOTED = 4
+LONGEST_CONFIDENCE = 5
 # An aside has few words in common with the rest.
 MOST_SHARED_BY_AN_ASIDE = 0.34
 LARGEST_SHARE_OF_ASIDES = 1 / 3
@@ -207,13 +209,25 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     near = [sentence for number, sentence in enumerate(spoken) if any(abs(number - sign) == 1 for sign in pointing)]
     schema = create_model("Gist", __base__=Gist, off_the_record=(list[str], _copied_from(near)))
     gist: Any = sorter.staff.ask_for(schema, sorter.job, task, 500, sorter.staff.prompts.examples("gist"), SORTER)
-    private = [sentence for n, sentence in enumerate(spoken) if n in signs or sentence in gist.off_the_record]
+    chosen = {number for number, sentence in enumerate(spoken) if sentence in gist.off_the_record}
+    meant = {number for sign in pointing for number in _meant_by(sign, chosen, spoken)}
+    private = [sentence for number, sentence in enumerate(spoken) if number in {*signs, *chosen, *meant}]
     found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
     kinds: list[Kind] = [KINDS[kind] for _, kind in found]
     for sentence in private:
         kinds.append("aside" if sorter.opens_as_an_errand(sentence) else "off the record")
     reading = Reading(title=gist.title, queries=gist.queries, subject=gist.subject, web_queries=[], entities=[])
     return Sorting(reading, [*(text for text, _ in found), *private], kinds, {})
+
+
+def _meant_by(sign: int, chosen: set[int], spoken: list[str]) -> list[int]:
+    """A sentence that only says "this is private" must mean another. If the model names none, both neighbours go."""
+    if tells_something(spoken[sign]) or (sign - 1 in chosen and sign + 1 not in chosen):
+        return []
+    after = range(sign + 1, min(sign + 1 + LONGEST_CONFIDENCE, len(spoken)))
+    # It lasts until the speaker picks the story up again, if they say so.
+    end = next((number for number in after if RESUMING.match(spoken[number])), sign + 2)
+    return [*([] if sign + 1 in chosen or end > sign + 2 else [sign - 1]), *range(sign + 1, end)]
 
 
 def _copied_from(spoken: list[str]) -> Any:

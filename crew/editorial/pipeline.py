@@ -217,8 +217,11 @@ class Pipeline:
         try:
             version, added = self.reviser.revised(piece, base, partial(self._job, piece))
         except InputError as error:
-            state = State.PUBLISHED if self.memory.releases.is_live(piece) else State.WAITING
-            return self._finish(piece, state, Reply(str(error), "error"), feedback=[], wish=None)
+            with self.memory.store.transaction():
+                came_meanwhile = self.memory.pieces[piece.id].feedback[len(piece.feedback) :]
+                at_rest = State.PUBLISHED if self.memory.releases.is_live(piece) else State.WAITING
+                state = State.REVISING if came_meanwhile else at_rest
+                return self._finish(piece, state, Reply(str(error), "error"), feedback=came_meanwhile, wish=None)
         plans = self._plan_channels(piece, version)
         if any(feedback.is_for_the_writer or feedback.kind == "option" for feedback in piece.feedback):
             version = self._reviewed(piece, version, base, added)

@@ -217,7 +217,10 @@ class Researcher:
         scores = (vectors[len(topics) :] @ vectors[: len(topics)].T).mean(axis=1)
         floor = max(MIN_LIKENESS, scores.max() - LIKENESS_SPREAD)
         # "Raising my rates" is far from "I raised my day rate from £280 to £350" in meaning, and not in words.
-        names_it = [any(coverage(name, text) == 1 for name in names) for text in texts]
+        names_it = [
+            any(1 in (coverage(name, text), coverage(hit.title, name)) for name in names)
+            for hit, text in zip(hits, texts, strict=True)
+        ]
         return [hits[row] for row in (-scores).argsort() if scores[row] >= floor or names_it[row]]
 
 

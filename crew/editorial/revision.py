@@ -10,7 +10,7 @@ from crew.checking.specifics import specifics
 from crew.editorial import amendments
 from crew.editorial.draft import Draft
 from crew.editorial.edits import take_edit
-from crew.editorial.feedback import Request, read_feedback
+from crew.editorial.feedback import Request, as_replacement, read_feedback
 from crew.editorial.hand_edits import replace_text, still_the_owners
 from crew.editorial.off_the_record import take_off_the_record, with_remarks, without
 from crew.editorial.parts import parts_of, without_parts
@@ -19,7 +19,7 @@ from crew.editorial.shortening import prose_words
 from crew.editorial.styling import in_house_style
 from crew.editorial.vetting import Vetting
 from crew.editorial.writers import writer_for
-from crew.editorial.writers.by_code import restored
+from crew.editorial.writers.by_code import left_out, restored, with_aside
 from crew.team.staff import Job, Staff
 from crew.text.language import coverage, quote_from
 from integrations.errors import InputError
@@ -52,14 +52,18 @@ class Reviser:
             return self.memory.pieces.next_excerpt_number(piece) + len(added)
 
         def edit(draft: Draft, feedback: Feedback) -> Draft:
-            edited, number = _edited(draft, feedback), next_number()
+            return take(draft, _edited(draft, feedback), feedback)
+
+        def take(draft: Draft, edited: Draft, feedback: Feedback) -> Draft:
             draft, own_words = take_edit(
-                draft, edited, excerpts + added, base.findings, number, corrects=feedback.corrects
+                draft, edited, excerpts + added, base.findings, next_number(), corrects=feedback.corrects
             )
             for source in own_words:
                 add(source, feedback)
             return draft
 
+        if not self.staff.profile(job("", "research")).sorts_reliably:
+            piece = replace(piece, feedback=[as_replacement(feedback, base.body) for feedback in piece.feedback])
         draft, failures = Draft.of(base), list[InputError]()
         replacements = [feedback for feedback in piece.feedback if feedback.kind in ("replace", "append")]
         for feedback in replacements:
@@ -84,7 +88,10 @@ class Reviser:
             piece = self._in_confidence(piece, request.confidences)
             if request.restores:
                 with _collected_in(failures):
-                    draft = replace(draft, body=restored(draft.body, self._earlier_texts(piece, base), request))
+                    if aside := left_out(piece.brief.asides, draft.body, request):
+                        draft = take(draft, replace(draft, body=with_aside(draft.body, aside, piece.said)), feedback)
+                    else:
+                        draft = replace(draft, body=restored(draft.body, self._earlier_texts(piece, base), request))
                 continue
             facts = [fact for fact in request.facts if quote_from(feedback.said or feedback.text, fact)]
             request = replace(request, facts=tuple(fact for fact in facts if not _is_flagged(fact, base, excerpts)))
@@ -94,7 +101,10 @@ class Reviser:
                 requests.append(without(request.confidences, feedback.said or feedback.text, ""))
             request = _at_its_passage(request, feedback.old, draft)
             with _collected_in(failures):
-                draft = writer.revise(draft, _counting_drops(request, base, drops), piece.brief, excerpts + added)
+                revised = writer.revise(draft, _counting_drops(request, base, drops), piece.brief, excerpts + added)
+                # Code has put the owner's words in, which is an edit of theirs, and outranks what was misheard.
+                is_their_edit = request.corrections and request.changes == ("add my fact",)
+                draft = take(draft, revised, replace(feedback, corrects=True)) if is_their_edit else revised
             cuts |= request.cuts
         self._tell_of(failures, piece)
         for feedback in (feedback for feedback in piece.feedback if feedback.kind in ("title", "own title")):

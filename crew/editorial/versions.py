@@ -1,21 +1,26 @@
 """A checked version is stored and shown to the owner."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from crew.checking.sentences import plain
+from crew.checking.following import left_behind
+from crew.checking.sentences import plain, sentences
 from crew.editorial.draft import Draft
 from crew.editorial.presentation import present
 from crew.editorial.reviewing import with_standing_advice
 from crew.learning.knowledge import Knowledge
-from crew.publishing.approval import Approvals
+from crew.publishing.approval import Approvals, asks_to_publish
 from crew.publishing.channels import Channels, Plan
 from crew.publishing.pictures import Pictures, with_photos
 from crew.publishing.rendering import for_readers
 from crew.team.roster import RosterFile
 from memory import Memory
+from memory.messages import Reply, button
 from memory.records import Excerpt, Piece, State, Version, Work
 from memory.work import Wish
+
+MOST_QUESTIONS = 6
 
 
 @dataclass(frozen=True)
@@ -68,7 +73,9 @@ class Versions:
             if version.origin == "submitted":
                 piece = self._with_cautions(piece)
             self.channels.offer(piece, plans)
+            self._tell_of_stale_figures(piece, since, version)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
+            self._ask_again(piece)
             # Two posts that one message changed are asked about together.
             wish = piece.wish or (
                 Wish() if held and held.is_public and self.approvals.asked_after(piece.cause) else None
@@ -79,6 +86,29 @@ class Versions:
                 pieces.annotate(piece, wish=None)
             if number == 1:
                 self.on_first_version(piece)
+
+    def _ask_again(self, piece: Piece) -> None:
+        """A yes answers the last thing said, so a question of the same message goes below the draft."""
+        conversation = self.memory.conversation
+        for question in conversation.open_questions(math.inf, MOST_QUESTIONS)[::-1] if piece.cause else ():
+            if question.cause == piece.cause and question.piece != piece.id and not asks_to_publish(question):
+                conversation.settle(question)
+                conversation.post(piece.chat, question)
+
+    def _tell_of_stale_figures(self, piece: Piece, since: Version | None, version: Version) -> None:
+        """Another piece may rest on the post that is being corrected, and be about to go out."""
+        held, pieces = self.memory.releases.on_the_blog(piece.id), self.memory.pieces
+        if not (since and held):
+            return
+        for other in pieces.in_state(State.WAITING, State.RELEASING):
+            from_it = {e.number for e in pieces.excerpts(other) if e.kind == "post" and e.title == since.title}
+            cited = (
+                (s for s in sentences(pieces.version(other).body) if from_it.intersection(s.cites)) if from_it else ()
+            )
+            if stale := next((s.text for s in cited if left_behind(s.text, since.body, version.body)), ""):
+                hold = [button("Hold it", "unschedule", piece=other.id)] if other.state == State.RELEASING else []
+                told = f"{other.label} draws on this post as it was, and still says: “{stale}”"
+                self.memory.conversation.post(piece.chat, Reply(told, "notice", buttons=hold, cause=piece.cause))
 
     def _with_cautions(self, piece: Piece) -> Piece:
         """The owner is told, with their text, of whatever the blog would change in it."""

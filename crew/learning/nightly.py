@@ -72,7 +72,7 @@ class NightlyLearning:
             kinds = self._kinds([sentence for _, sentence in batch], SUBJECTS[file], job) if batch else {}
             with memory.store.transaction():
                 for message, sentence in batch:
-                    if kinds.get(sentence) == SUBJECTS[file].kept and not self._was_refused(message):
+                    if kinds.get(sentence) == SUBJECTS[file].kept and self._may_teach(message, job):
                         learned += self._add(file, as_line(sentence), message.id)
                     elif kinds.get(sentence) == "off the record":
                         memory.conversation.take_off_the_record(message, [sentence])
@@ -81,9 +81,11 @@ class NightlyLearning:
                 break
         return f"{learned} learned" if learned else ""
 
-    def _was_refused(self, message: Message) -> bool:
-        """It was then a request, although nothing came of it."""
-        return any(reply.kind == "error" for reply in self.changes.memory.conversation.replies_to(message.id))
+    def _may_teach(self, message: Message, job: Job) -> bool:
+        """Not a request that came to nothing. Nor a recording on a small model, which makes rules of mishearings."""
+        replies = self.changes.memory.conversation.replies_to(message.id)
+        was_a_request = any(reply.kind in ("error", "question") for reply in replies)
+        return not was_a_request and (not message.spoken or self.staff.profile(job).sorts_reliably)
 
     def _kinds(self, said: list[str], subject: Subject, job: Job) -> dict[str, str]:
         task, examples = self.staff.prompts("learn", sentences=said), self.staff.prompts.examples(subject.prompt)

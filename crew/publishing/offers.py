@@ -104,4 +104,4 @@ def ask_about(release: Release, question: str) -> Reply:
     """For an offer that is not an article's publication."""
     which = {"send": release.id}
     buttons = yes_and_no("Yes", Order("release", which), "No", Order("skip_send", which))
-    return Reply(f"{question}\n\nAnswer **yes** or **no**.", "question", buttons=buttons)
+    return Reply(f"{question}\n\nAnswer **yes** or **no**.", "question", piece=release.piece, buttons=buttons)

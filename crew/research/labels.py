@@ -16,8 +16,10 @@ WORDS = rf"(?:{NEVER_A_TOPIC}|nda|(?:privat[eo]?|privé|privado|riservato)(?!,))
 ENDS = r"[*_ ]*(?:[:,.!|)\]–—]|- |$)"
 # After any marks of a list, a quotation or a callout.
 OPENS_A_LINE = rf"^(?:[^\w\n]|[\d_]|\[![\w-]+\]|\[x\]){{0,40}}{WORDS}{ENDS}"
+OPENING_LABEL = re.compile(rf"(?im){OPENS_A_LINE}")
 LABEL = re.compile(
-    rf"(?im){OPENS_A_LINE}|(?:[(\[–—]| -|[.!:,] )[*_ ]*{WORDS}[*_.! ]*(?:[)\]]|$)|^#+ \W*(?:{NEVER_A_TOPIC})"
+    rf"(?im){OPENS_A_LINE}|(?:[(\[–—]| -|[.!:,] )[*_ ]*{WORDS}[*_.! ]*(?:[:)\]]|$)"
+    rf"|(?:^#+ \W*|[(\[])(?:{NEVER_A_TOPIC})|[🔒🔐🤫]"
 )
 ALONE = re.compile(rf"(?im)^(?![-*+] )[^\w\n#>]{{0,10}}(?:{NEVER_A_TOPIC})(?:[^\w\n:]+(?:{NEVER_A_TOPIC}))?[^\w\n:]*$")
 INTRODUCES = re.compile(rf"(?i)\W*{WORDS}[*_]*:[*_\s]*")
@@ -37,15 +39,15 @@ def labels_all_of_it(title: str, text: str) -> bool:
     return has_a_label(title) or bool(ALONE.search(FENCED.sub("", text)))
 
 
-def without_labelled_parts(text: str) -> str:
+def without_labelled_parts(text: str, label: re.Pattern[str] = LABEL) -> str:
     """A heading takes its section along, and a list item the items under it."""
     kept, reach = [], None
-    for block, prose in _blocks(text) if has_a_label(text) else [(text, "")]:
+    for block, prose in _blocks(text) if label.search(text) else [(text, "")]:
         rank = _rank(prose)
         if reach is not None and rank > reach:
             continue
         reach = None
-        if not has_a_label(prose):
+        if not label.search(prose):
             kept.append(block)
         else:
             reach = BELOW_HEADINGS - 1 if INTRODUCES.fullmatch(prose) and rank == BELOW_HEADINGS else rank

@@ -18,6 +18,7 @@ SLOTS = {
     "piece": rf"#?{WHOLE_NUMBER}",
     "linked": rf"#?{WHOLE_NUMBER}",
     "findings": NUMBERS,
+    "corrections": NUMBERS,
     "notes": NUMBERS,
     "drop_sources": NUMBERS,
     "when": MOMENT,

@@ -112,6 +112,10 @@ def small_models_forms(said: str) -> dict[str, str]:
     }
 
 
+def names_a_time(text: str) -> bool:
+    return bool(_compiled(rf"\b(?:{MOMENT})\b").search(text))
+
+
 def spoken(moment: datetime) -> str:
     return f"{moment:%A} {moment.day} {moment:%B %Y, %H:%M %Z}"
 

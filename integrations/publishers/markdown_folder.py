@@ -171,7 +171,11 @@ class MarkdownFolder:
             return git.push(path)
         if post.public:
             return "It is not online yet: build and upload your site."
-        return "Readers see it until you build and upload your site." if former else ""
+        return (
+            "Readers see it until you build your site into an empty folder, and upload that in place of the old."
+            if former
+            else ""
+        )
 
 
 def _marked(site: Site, marker: str) -> Page | None:

@@ -12,6 +12,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.responses import RedirectResponse
 
+from crew.actions.targets import numbered_piece
+from crew.editorial.presentation import note_as_seen
 from integrations.errors import InputError
 from integrations.files import safe_name
 from masthead.web import CHAT
@@ -21,6 +23,7 @@ from memory.store import typed
 
 routes = APIRouter()
 OWN_PAGE = re.compile(r"/(chat|team|jobs|pieces/\d+)?(\?[\w=&+%.-]*)?")
+A_VERSIONS_PAGE = re.compile(r"/pieces/(?P<piece>\d{1,9})\?version=(?P<version>\d{1,9})")
 # The start of the name of a field that is an argument.
 ARGUMENT = "with."
 Text = Annotated[str, Form()]
@@ -51,6 +54,8 @@ def act(
         raise InputError("Nothing was done. Choose a day and a time.")
     screened = {name: _screened(text, visit) for name, text in arguments.items()}
     pressed = replace(pressed, arguments=pressed.arguments | screened)
+    if read := A_VERSIONS_PAGE.fullmatch(back):
+        note_as_seen(visit.memory, numbered_piece(visit.memory, int(read["piece"])), int(read["version"]), CHAT)
     message = Message(CHAT, label, stored(files, visit), order=pressed, reply_to=reply or None)
     return back_to(back, visit.door.send(message, showing))
 

@@ -8,7 +8,7 @@ import pytest
 from crew.editorial.presentation import as_file
 from masthead.web import chat, forms, overview, piece, team
 from tests.browsing import log_in, press, visitor
-from tests.fakes.models import corrections, reading
+from tests.fakes.models import calls, calls_all, corrections, reading
 from tests.owner import ARTICLE, NOTE, eventually
 from tests.serving import serving
 
@@ -315,3 +315,20 @@ def test_rejecting_a_redraft_shows_the_published_version_again(owner, desk):
     act(desk, "reject", version=2)
     said = eventually(lambda: owner.piece().version == 1 and owner.app.memory.conversation.last_about(1).cause)
     assert 'data-version="1"' in desk.get("/pieces/1", params={"version": 2, "mine": said}).text
+
+
+def test_a_question_on_a_pieces_page_can_be_answered_there(owner, models, desk):
+    owner.draft()
+    when = f"{datetime.now() + timedelta(days=40):%Y-%m-%d}T08:05"
+    models.will(calls_all(calls("set_title", piece=1, title="Rye"), calls("approve", piece=1, when=when)))
+    desk.post("/chat", data={"text": "call it Rye, and put it up next month"}, follow_redirects=False)
+    press(desk, eventually(lambda: "to the blog on" in (page := desk.get("/pieces/1").text) and page), "Publish")
+    assert owner.piece().state == "releasing" and not owner.posts
+
+
+def test_a_time_outlasts_an_approval_of_an_older_version(owner):
+    owner.draft()
+    owner.say('change the title to "Rye"')
+    assert "(version 2) to the blog on" in owner.say("/approve #1.1 tomorrow at 9").text
+    owner.say("approve")
+    assert owner.piece().state == "releasing" and not owner.posts

@@ -1,6 +1,7 @@
 """Whether a sentence belongs in the post. A small model alone takes the heart of a story for an aside."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -12,7 +13,7 @@ from crew.checking.figures import figures
 from crew.editorial.dictation.speech import A_LENGTH, INTERRUPTION, REPORTED
 from crew.team.prompting import SHIPPED
 from crew.team.staff import Job, Staff
-from crew.text.language import coverage, quote_from, word_count
+from crew.text.language import content_roots, coverage, quote_from, word_count
 from crew.text.recent import recent
 
 if TYPE_CHECKING:
@@ -26,7 +27,8 @@ SURE, POSSIBLE = 0.45, 0.0
 FEWEST_WORDS, SURE_OF_A_FEW = 4, 0.7
 # A few words make a sentence secret, and the rest of a long one would drown them.
 STRETCH = 6
-MAY_BE_SECRET, MAY_ASK = 0.33, 0.35
+MAY_BE_SECRET, MAY_ASK = 0.3, 0.35
+FEWEST_OF_A_SECRET = 3
 LONGEST_ERRAND, SHARED_WITH_THE_STORY = 14, 0.5
 INTERRUPTS, AS_GOOD = 0.2, 0.1
 M = TypeVar("M", bound=BaseModel)
@@ -78,7 +80,8 @@ class Sorter:
         return self._ask(SecondLook, "instruction", sentence).sentence_is
 
     def says_it_is_secret(self, sentence: str) -> bool:
-        may_be = any(self._scores(words)["secret"] > MAY_BE_SECRET for words in (sentence, *_stretches(sentence)))
+        parts = (sentence, *sentence.split(", "), *_stretches(sentence))
+        may_be = any(self._scores(words)["secret"] > MAY_BE_SECRET for words in parts)
         return may_be and self._ask(Secrecy, "secrecy", sentence).keep_out_of_the_post
 
     def interruption_in(self, sentence: str) -> str:
@@ -110,6 +113,23 @@ class Sorter:
         return self.staff.ask_for(schema, self.job, task, 150, self.staff.prompts.examples(examples), SORTER)
 
 
+def tells_something(text: str, known: str = "") -> bool:
+    """Whether there is more to it than saying that something is secret, and than the words that are `known`."""
+    return len(content_roots(text) - content_roots(known) - _words_of_secrecy()) >= FEWEST_OF_A_SECRET
+
+
+@cache
+def _words_of_secrecy() -> set[str]:
+    """Those that several examples have. Any other belongs to one example's own secret."""
+    uses = Counter(root for example in _examples()["secret"] for root in content_roots(example))
+    return {root for root, count in uses.items() if count > 1}
+
+
+@cache
+def _examples() -> dict[str, list[str]]:
+    return dict(yaml.load(EXAMPLES.read_bytes(), yaml.CSafeLoader))
+
+
 def _has_a_figure(words: str) -> bool:
     return any(figure.value != 1 for figure in figures(words))
 
@@ -128,4 +148,4 @@ def _scores(text: str, embedder: "Embeds | None") -> dict[str, float]:
 def _fitted(embedder: "Embeds | None") -> "Similarity":
     from crew.text.similarity import Similarity
 
-    return Similarity(yaml.load(EXAMPLES.read_bytes(), yaml.CSafeLoader), embedder, keep=True)
+    return Similarity(_examples(), embedder, keep=True)

@@ -24,6 +24,7 @@ from integrations.errors import InputError
 from memory.records import Excerpt
 
 MOST_CANDIDATES = 30
+PLAINLY_NAMED = 3
 SAME_NAME, SAME_SUBJECT = 0.7, 0.5
 OF_ANY_REMOVAL = content_roots("take cut drop lose remove first last start end sentence line bit part")
 UNPLACED = "I could not tell which words that corrects. Name them, as in: replace “Tuesday” with “Monday”."
@@ -127,6 +128,20 @@ def restored(body: str, earlier: Sequence[str], request: Request) -> str:
     if before is None:
         return with_sentence(body, text, replace(request, where="the start"))
     return _put_after(before, text, body)
+
+
+def left_out(asides: Sequence[str], body: str, request: Request) -> str:
+    """The aside that the feedback wants in after all. It must be plainly named, since it may be a confidence."""
+    missing = (aside for aside in asides if aside not in plain(body))
+    shared = {aside: len(content_roots(aside) & content_roots(request.text)) for aside in missing}
+    return max((aside for aside in shared if shared[aside] >= PLAINLY_NAMED), key=shared.__getitem__, default="")
+
+
+def with_aside(body: str, aside: str, said: str) -> str:
+    """After the last sentence that was said before it."""
+    before = said.partition(aside)[0]
+    earlier = [sentence for sentence in prose_sentences(body) if quote_from(before, sentence.text)]
+    return _put_after(earlier[-1], aside, body) if earlier else f"{aside} {body}"
 
 
 def _put_after(sentence: Sentence, text: str, body: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from crew.checking.citing import cite
-from crew.checking.sentences import plain, sections, split_heading
+from crew.checking.sentences import plain, sections, sentences, split_heading
 from crew.editorial.draft import Draft
 from crew.editorial.feedback import Request
 from crew.editorial.own_draft import lost, protected
@@ -15,7 +15,8 @@ from crew.editorial.tidying import tidy_section, without_empty_sections, without
 from crew.editorial.writers.by_code import also_spoken_of, corrected, with_sentence, without_what_is_unwanted
 from crew.learning.lines import as_line
 from crew.team.staff import Job, Staff, tokens_for
-from crew.text.language import content_roots, coverage, word_count
+from crew.text.language import content_roots, coverage, quote_from, word_count
+from integrations.errors import InputError
 from memory.records import Excerpt
 
 FEWEST_WORDS_OF_A_SENTENCE = 3
@@ -53,6 +54,10 @@ def revise_by_section(draft: Draft, request: Request, excerpts: Sequence[Excerpt
         body = cut if cut != body else _shortened(body, sections(body), growth, excerpts)
     # In the owner's own words: a small model would write a whole scene around them.
     for fact in facts if "add my fact" in changes and changes <= by_code and not request.corrections else ():
+        if any(
+            quote_from(fact, told.text) and word_count(fact) <= word_count(told.text) + 2 for told in sentences(body)
+        ):
+            raise InputError("The draft says that already, so nothing was added. If it is to go, say so.")
         body = with_sentence(body, as_line(fact), request)
     return replace(draft, body=cite(body, excerpts))
 

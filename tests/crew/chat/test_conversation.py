@@ -217,12 +217,12 @@ def test_a_small_model_knows_a_draft_by_its_subject_after_it_has_been_retitled(o
     assert (owner.piece(1).state, owner.piece(2).state) == (State.REJECTED, State.WAITING)
 
 
-def test_a_yes_goes_to_the_question_although_a_draft_came_below_it(owner, models):
+def test_a_question_is_put_again_below_a_draft_and_gets_the_yes(owner, models):
     owner.draft(EXCEL, f"{NOTE} I planned it in Excel.")
     owner.say("approve")
     owner.draft()
     models.will(calls_all(calls("set_title", piece=2, title="Cold dough"), calls("unpublish", piece=1)))
-    assert owner.say("call this one Cold dough, and take the first one down").kind == "draft"
-    assert "Hide #1" in owner.say("yes").text
+    *_, draft, question = owner.replies("call this one Cold dough, and take the first one down")
+    assert draft.kind == "draft" and "Take #1" in question.text
     owner.say("yes")
     assert (owner.piece(1).state, owner.piece(2).state) == ("waiting", "waiting")

@@ -1,5 +1,7 @@
 """A small model's draft is the owner's words, whatever the model makes of them."""
 
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -264,7 +266,7 @@ def test_a_confidence_after_a_draft_cuts_nothing_and_is_off_the_record(revised, 
 
 def test_another_time_for_a_scheduled_post_is_a_move(revised, small_model_owner, models):
     small_model_owner.say("approve for tomorrow at 9")
-    models.will({"when": "in 5 days at 10:00"})
+    models.will({"when": "in 5 days"}, {"when": "in 5 days at 10:00"})
     small_model_owner.say("publish it in 5 days")
     assert "10:00" in small_model_owner.say("yes").text and not small_model_owner.posts
 
@@ -273,3 +275,48 @@ def test_a_title_goes_with_the_sentence_that_it_came_from(revised, small_model_o
     small_model_owner.say('change the title to "My sister is getting divorced"')
     revised("my sister getting divorced must go", "a wish to remove something")
     assert "divorced" not in small_model_owner.version().title
+
+
+def test_a_corrected_sentence_is_its_own_source(revised, small_model_owner):
+    revised("it is married, not divorced", "a correction", wrong="divorced", right="married")
+    sources = small_model_owner.app.memory.pieces.excerpts(small_model_owner.piece())
+    assert "My sister is getting married." in [excerpt.text for excerpt in sources if excerpt.is_owners]
+
+
+def test_a_bare_word_that_something_is_private_takes_the_sentences_that_it_means(small_model_owner, models):
+    models.will(reading(queries=["zither"]))
+    models.otherwise = copying
+    private = "This next bit is off the record. The zebra was the mayor's. It was very drunk."
+    small_model_owner.say(f"/write {NOTE} {private} Anyway, the bread was good that week.")
+    body = small_model_owner.version().body
+    assert "zebra" not in body and "drunk" not in body and "bread was good" in body and "Fern Hill" in body
+
+
+def test_what_was_left_out_can_be_put_back_at_its_place(revised, small_model_owner):
+    piece, aside = small_model_owner.piece(), "Martin carried the old oven upstairs."
+    said = piece.said.replace("My sister", f"{aside} My sister")
+    small_model_owner.app.memory.pieces.annotate(piece, said=said, brief=replace(piece.brief, asides=[aside]))
+    body = revised("put back how Martin carried the oven", "a wish to have something back")
+    assert body == revised.first.replace("My sister", f"{aside} My sister")
+    assert not small_model_owner.version().problems
+
+
+def test_a_sentence_is_not_added_twice(revised):
+    assert revised("takeout, my sister is getting divorced", "new information") == revised.first
+
+
+def test_feedback_that_came_meanwhile_outlasts_a_change_that_fails(revised, small_model_owner, models):
+    def look_and_be_overtaken(request):
+        piece, pieces = small_model_owner.piece(), small_model_owner.app.memory.pieces
+        pieces.annotate(piece, feedback=[*piece.feedback, Feedback("own title", "Cold dough")])
+        return '{"it_is": "a correction", "wrong": "", "right": "Graz"}'
+
+    models.will(asks_for("add my fact", facts=["the zither is from Graz"]), look_and_be_overtaken)
+    small_model_owner.say("/revise #1 the zither is from Graz")
+    assert small_model_owner.version().title == "Cold dough"
+
+
+def test_a_question_without_its_mark_changes_no_draft(revised, small_model_owner, models):
+    models.otherwise = lambda request: '{"label": "talk"}' if "label" in str(request.get("response_format")) else "No."
+    small_model_owner.say("did the sentence on the new oven get cut from the draft")
+    assert small_model_owner.piece().version == 1

@@ -84,7 +84,7 @@ def test_init_says_what_it_found_and_a_post_goes_into_the_sites_posts(owner, mas
 @needs_hugo
 def test_hugo_hides_a_post_even_if_it_builds_drafts(owner):
     publish(owner)
-    assert "until you build" in unpublish(owner)
+    assert "until you build your site into an empty folder" in unpublish(owner)
     assert not built(owner, "buildDrafts = true")
 
 

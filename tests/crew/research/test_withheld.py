@@ -514,6 +514,8 @@ def test_a_note_that_was_attached_as_material_and_is_withheld_later_does_not_go_
         "- Client (confidential)\n  - {}\n- Another item",
         "{}\nThat is wrapped - NOT for blog",
         "1. Vertraulich: {}",
+        "Tiles work. (off the record: {})",
+        "🔒 {}",
     ],
 )
 def test_a_labelled_part_is_left_out_and_the_rest_is_used(owner, models, labelled):
@@ -585,3 +587,11 @@ def test_the_owner_alone_hears_once_why_a_note_is_not_used(owner, models):
         told += [reply.text for reply in owner.replies("@coordinator why not my no-shows note?")]
     assert sum("`notes/Methods/No-shows.md`" in text for text in told) == 1
     assert "Methods" not in models.prompt()
+
+
+def test_a_labelled_part_of_an_attached_article_is_left_out_and_the_owner_is_told(owner):
+    article = (
+        f"# Doors\n\n## Confidential computing\n\nDoors leak.\n\n> [!warning] Confidential\n> {SECRET}\n\nSeal them."
+    )
+    assert "under a label" in owner.replies("/submit", attached=article)[0].text
+    assert owner.version().body == "## Confidential computing\n\nDoors leak.\n\nSeal them."
