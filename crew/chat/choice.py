@@ -115,16 +115,20 @@ class SmallTurns:
         if may_be_old and (post := self.which.old_post(text, situation, job)):
             opener = replace(call, job=replace(job, agent=offered[OpenPost.name][1]))
             return self._act(OpenPost(post=post.full_place), opener, job)
+        may_be_a_move = name in (Approve.name, Revise.name) and MoveSend.name in possible and names_a_time(text)
+        name = MoveSend.name if may_be_a_move and name not in possible else name
         if name not in possible:
-            return [Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)]
+            refusal = Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)
+            return [*still_scheduled(situation, was_read=True), refusal]
         action, agent = offered[name]
         own_call = replace(call, job=replace(job, agent=agent))
         chosen = self._with_arguments(action, text, situation, job)
-        if isinstance(chosen, Approve | Revise) and MoveSend.name in possible and names_a_time(text):
-            # Neither can be done to a post that is scheduled, and a move is asked about first.
-            if any(piece.id == chosen.piece and piece.state == State.RELEASING for piece in situation.pieces):
-                move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": chosen.piece})
-                return self._act(move, replace(call, job=replace(job, agent=offered[MoveSend.name][1])), job)
+        # Neither can be done to a post that is scheduled, and a move is asked about first.
+        number = chosen.piece if isinstance(chosen, Approve | Revise) else None
+        is_scheduled = any(piece.id == number and piece.state == State.RELEASING for piece in situation.pieces)
+        if is_scheduled and may_be_a_move:
+            move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": number})
+            return self._act(move, replace(call, job=replace(job, agent=offered[MoveSend.name][1])), job)
         return self._act(chosen, own_call, job)
 
     def _is_a_confidence(self, text: str, job: Job) -> bool:
@@ -146,6 +150,8 @@ class SmallTurns:
         text = situation.message.text
         if not text and "start_piece" in possible:
             return [Request("", ["start_piece"], 1)]
+        if Revise.name in possible and self.which.with_words_to_replace(text, Revise.candidates(situation)):
+            return [Request(text, [Revise.name], 1)]
         request = partial(self.shortlister.request, menu=menu, possible=possible)
         whole = request(text)
         if not any(may_be_two(request(first), request(second), whole) for first, second in cuts(text)):

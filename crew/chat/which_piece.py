@@ -9,11 +9,13 @@ from crew.actions.situation import Situation
 from crew.chat.asking import clipped, one_of
 from crew.chat.context import Context
 from crew.chat.shortlist import Shortlister, plainly_names
+from crew.editorial.feedback import as_replacement
 from crew.research.posts import Posts
 from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, shorten, words
 from memory.index import Entry
 from memory.records import OPEN, Piece, State, Version
+from memory.work import Feedback
 
 MOST_OLD_POSTS = 3
 # Three words in a row of so many letters are a quotation.
@@ -33,6 +35,9 @@ class WhichPiece:
         focus = situation.focus
         on_the_table = words(self.version_of(focus).body) if focus else []
         named = self.shortlister.named(text, fitting, on_the_table) if len(fitting) > 1 else fitting
+        holders = self.with_words_to_replace(text, fitting) if action is Revise else []
+        if len(holders) == 1 and not situation.message.reply_to:
+            return holders[0].id
         quoted = [
             piece for piece in situation.pieces if piece.state in OPEN and _quotes(text, self.version_of(piece).body)
         ]
@@ -64,6 +69,10 @@ class WhichPiece:
         if len(by_title) < 2:
             return named[0].id if len(named) == 1 else None
         return by_title[self._title_meant(text, list(by_title), job)]
+
+    def with_words_to_replace(self, text: str, pieces: list[Piece]) -> list[Piece]:
+        feedback = Feedback("words", text)
+        return [piece for piece in pieces if as_replacement(feedback, self.version_of(piece).body) != feedback]
 
     def old_post(self, text: str, situation: Situation, job: Job) -> Entry | None:
         """One that has no piece yet, if the text names it by words that no piece has."""

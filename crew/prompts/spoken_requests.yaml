@@ -470,6 +470,12 @@ list_sends:
   - "My friend at the day centre keeps asking when the next one's coming. When is the next one set to go out, dear?"
   - "Good evening, I have just reached home. Kindly tell me all the upcoming posts that have a date fixed."
 list_posts:
+  - "Did the piece about the allotment go out?"
+  - "Has that one on my dad been published yet, or not?"
+  - "Was the cycling story put up in the end?"
+  - "I can't remember, did we ever post the one about the boiler?"
+  - "Is the kiln story live on the blog now?"
+  - "Did yesterday's post go up all right?"
   - "Morning, I'm feeling nostalgic over my coffee. Can you list everything I published in twenty twenty?"
   - "I need all the posts tagged, uh, leadership. Just the titles is fine. It's for a slide."
   - "Not the drafts, I mean what's actually on the blog. What did I put up last year?"

@@ -323,7 +323,7 @@ def test_commands_are_answered_and_cancel_works_while_a_draft_is_written(owner, 
     release = threading.Event()
     models.will(reading(), lambda request: release.wait(30) and ARTICLE)
     bot.write(NOTE)
-    eventually(lambda: bot.said("Writing…"))
+    eventually(lambda: bot.said("Writing…") and not models.script)
     bot.write("/drafts")
     bot.write("/cancel")
     eventually(lambda: bot.said("Cancelled"))

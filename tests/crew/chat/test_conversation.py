@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from datetime import datetime
 
 import pytest
@@ -7,8 +8,9 @@ import yaml
 from crew.actions.action import NOTHING_CHANGED
 from crew.chat.choice import NOT_POSSIBLE
 from crew.chat.shortlist import EXAMPLES, TALK
+from crew.checking.sentences import with_marks
 from memory.messages import Reply
-from memory.records import State
+from memory.records import Excerpt, State
 from tests.fakes.models import Answer, asks_for, calls, calls_all
 from tests.owner import ARTICLE, NOTE
 
@@ -226,3 +228,16 @@ def test_a_question_is_put_again_below_a_draft_and_gets_the_yes(owner, models):
     assert draft.kind == "draft" and "Take #1" in question.text
     owner.say("yes")
     assert (owner.piece(1).state, owner.piece(2).state) == ("waiting", "waiting")
+
+
+def test_a_scheduled_piece_that_quotes_a_corrected_post_is_pointed_out(owner):
+    owner.say("/submit", attached="# Prices\n\nA loaf from the oven costs £4 at the gate.")
+    owner.say("approve")
+    owner.draft()
+    pieces, sentence = owner.app.memory.pieces, "A loaf from the oven costs £4 at the gate."
+    source = Excerpt("post", sentence, "Prices", "https://example.org/prices/", number=90)
+    pieces.save_excerpts(owner.piece(2), [source])
+    version = pieces.add_version(owner.piece(2), replace(owner.version(2), body=with_marks(sentence, [90])))
+    pieces.move(owner.piece(2), State.RELEASING, version=version.number)
+    told, _ = owner.replies('/replace #1 "£4" with "£5"')
+    assert "#2" in told.text and sentence in told.text and told.buttons[0].order.name == "unschedule"

@@ -266,9 +266,11 @@ def test_a_confidence_after_a_draft_cuts_nothing_and_is_off_the_record(revised, 
 
 def test_another_time_for_a_scheduled_post_is_a_move(revised, small_model_owner, models):
     small_model_owner.say("approve for tomorrow at 9")
-    models.will({"when": "in 5 days"}, {"when": "in 5 days at 10:00"})
-    small_model_owner.say("publish it in 5 days")
-    assert "10:00" in small_model_owner.say("yes").text and not small_model_owner.posts
+    due = small_model_owner.app.memory.releases.in_state("approved")[0].due_at
+    models.will({"when": "in 5 days"})
+    assert "Move #1" in small_model_owner.say("rewrite the draft, make it shorter, no, in 5 days").text
+    small_model_owner.say("yes")
+    assert small_model_owner.app.memory.releases.in_state("approved")[0].due_at > due + 3 * 86_400
 
 
 def test_a_title_goes_with_the_sentence_that_it_came_from(revised, small_model_owner):
@@ -305,18 +307,27 @@ def test_a_sentence_is_not_added_twice(revised):
     assert revised("takeout, my sister is getting divorced", "new information") == revised.first
 
 
-def test_feedback_that_came_meanwhile_outlasts_a_change_that_fails(revised, small_model_owner, models):
-    def look_and_be_overtaken(request):
-        piece, pieces = small_model_owner.piece(), small_model_owner.app.memory.pieces
-        pieces.annotate(piece, feedback=[*piece.feedback, Feedback("own title", "Cold dough")])
-        return '{"it_is": "a correction", "wrong": "", "right": "Graz"}'
+def test_feedback_that_came_meanwhile_outlasts_a_change_that_fails(owner, models):
+    def answer_and_be_overtaken(request):
+        piece = owner.piece()
+        owner.app.memory.pieces.annotate(piece, feedback=[*piece.feedback, Feedback("own title", "Rye")])
+        return {"wrong_words": "zither"}
 
-    models.will(asks_for("add my fact", facts=["the zither is from Graz"]), look_and_be_overtaken)
-    small_model_owner.say("/revise #1 the zither is from Graz")
-    assert small_model_owner.version().title == "Cold dough"
+    owner.draft()
+    owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
+    look = {"it_is": "a correction", "wrong": "", "right": "Graz"}
+    models.will(asks_for("add my fact", facts=["the fridge is from Graz"]), look, answer_and_be_overtaken)
+    owner.say("/revise #1 the fridge is from Graz")
+    assert owner.version().title == "Rye"
 
 
 def test_a_question_without_its_mark_changes_no_draft(revised, small_model_owner, models):
     models.otherwise = lambda request: '{"label": "talk"}' if "label" in str(request.get("response_format")) else "No."
     small_model_owner.say("did the sentence on the new oven get cut from the draft")
     assert small_model_owner.piece().version == 1
+
+
+def test_words_to_replace_lead_to_the_draft_that_has_them(revised, small_model_owner):
+    small_model_owner.say("/submit", attached="# Other\n\nAbout the weather.")
+    small_model_owner.say("change dollars to euros")
+    assert plain(small_model_owner.version().body) == revised.first.replace("dollars", "euros")
