@@ -9,7 +9,7 @@ from crew.actions.desk import Desk
 from crew.actions.targets import PieceNumber, numbered_piece
 from crew.editorial.old_posts import as_on_the_blog, piece_for
 from crew.editorial.presentation import for_a_model, present
-from crew.text.language import plural, quote_from, shorten
+from crew.text.language import coverage, plural, quote_from, shorten
 from integrations.errors import InputError
 from memory.index import Entry
 from memory.messages import Button, Reply
@@ -64,10 +64,11 @@ class ListPosts(Action):
         if self.tag:
             categories = desk.posts.categories()
             [tag] = desk.posts.as_the_site_has_them([self.tag], categories)
-            if tag not in (known := [*categories, *desk.posts.tags()]):
+            if tag in (known := [*categories, *desk.posts.tags()]):
+                posts = [post for post in posts if tag.casefold() in map(str.casefold, (*post.tags, *post.categories))]
+            elif not (posts := [post for post in posts if coverage(tag, post.title) == 1]):
                 in_use = ", ".join(known[:MOST_LISTED]) or "none"
-                return f"No post has “{self.tag}” as a tag or category. In use: {in_use}."
-            posts = [post for post in posts if tag.casefold() in map(str.casefold, (*post.tags, *post.categories))]
+                return f"No published post has “{tag}” in its title, or as a tag or category. In use: {in_use}."
         lines = [f"- {_line(post, desk)}" for post in posts[:MOST_LISTED]]
         call.seen.listed += [_as_source(post, "") for post in posts[:MOST_LISTED]]
         if posts[MOST_LISTED:]:

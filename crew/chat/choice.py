@@ -151,7 +151,7 @@ class SmallTurns:
         if not text and "start_piece" in possible:
             return [Request("", ["start_piece"], 1)]
         if Revise.name in possible and self.which.with_words_to_replace(text, Revise.candidates(situation)):
-            return [Request(text, [Revise.name], 1)]
+            return [Request(text, [Revise.name], 1, {Revise.name: 1})]
         request = partial(self.shortlister.request, menu=menu, possible=possible)
         whole = request(text)
         if not any(may_be_two(request(first), request(second), whole) for first, second in cuts(text)):

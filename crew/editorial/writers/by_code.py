@@ -26,7 +26,7 @@ from memory.records import Excerpt
 MOST_CANDIDATES = 30
 PLAINLY_NAMED = 3
 SAME_NAME, SAME_SUBJECT = 0.7, 0.5
-OF_ANY_REMOVAL = content_roots("take cut drop lose remove first last start end sentence line bit part")
+OF_ANY_REMOVAL = roots_of("take cut drop lose remove first last start end sentence line bit part one")
 UNPLACED = "I could not tell which words that corrects. Name them, as in: replace “Tuesday” with “Monday”."
 
 
@@ -41,13 +41,16 @@ def without_what_is_unwanted(body: str, request: Request, staff: Staff, job: Job
     selected = [s for s in written if quote_from(request.passage, s.text) or quote_from(s.text, request.passage)]
     if selected and len(selected) < len(written):
         return rewrite(body, dict.fromkeys(selected, ""))
-    nearest = _nearest(written, request.text)
-    shared = [len(roots_of(sentence.text) & roots_of(request.text)) for sentence in nearest]
+    said = roots_of(request.text) - OF_ANY_REMOVAL
+    nearest = sorted(written, key=lambda sentence: -len(roots_of(sentence.text) & said))
+    shared = [len(roots_of(sentence.text) & said) for sentence in nearest]
     if shared[0] > shared[1] + 1:
         return rewrite(body, {nearest[0]: ""})
     # Words lost are worse than a question, so the sentence must be one that the feedback points to.
     related = [sentence for sentence, count in zip(nearest, shared, strict=True) if count][:MOST_CANDIDATES]
-    if not (candidates := {"the start": written[:2], "the end": written[-2:]}.get(request.where, related)):
+    # The model also gives a place where the owner gave none.
+    placed = {"the start": written[:2], "the end": written[-2:]}.get(request.where, [])
+    if not (candidates := [*placed, *related]):
         raise InputError("I could not tell which sentence is to go, so nothing was changed. Say a few of its words.")
     texts = [sentence.text for sentence in written if sentence in candidates]
     one_of: Any = Literal[tuple(texts)]
