@@ -55,6 +55,8 @@ def with_comments_of(former: str, new: str) -> str:
     visible, comments = split_comments(former)
     if not comments or without_comments(new) != new:
         return new
+    # A comment on the last line needs the line breaks before it.
+    new = new.rstrip("\n") + visible[len(visible.rstrip("\n")) :]
     result, hidden_before = new, len(former) - len(visible)
     for comment in reversed(comments):
         hidden_before -= len(comment.with_space)

@@ -73,7 +73,7 @@ class Versions:
             if version.origin == "submitted":
                 piece = self._with_cautions(piece)
             self.channels.offer(piece, plans)
-            self._tell_of_stale_figures(piece, since, version)
+            self._tell_of_stale_figures(piece, since, version, added)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
             self._ask_again(piece)
             # Two posts that one message changed are asked about together.
@@ -95,7 +95,9 @@ class Versions:
                 conversation.settle(question)
                 conversation.post(piece.chat, question)
 
-    def _tell_of_stale_figures(self, piece: Piece, since: Version | None, version: Version) -> None:
+    def _tell_of_stale_figures(
+        self, piece: Piece, since: Version | None, version: Version, added: Sequence[Excerpt]
+    ) -> None:
         """Another piece may rest on the post that is being corrected, and be about to go out."""
         held, pieces = self.memory.releases.on_the_blog(piece.id), self.memory.pieces
         if not (since and held):
@@ -106,6 +108,8 @@ class Versions:
                 (s for s in sentences(pieces.version(other).body) if from_it.intersection(s.cites)) if from_it else ()
             )
             if stale := next((s.text for s in cited if left_behind(s.text, since.body, version.body)), ""):
+                # So that the same correction has a source there.
+                pieces.add_new_excerpts(other, [excerpt for excerpt in added if excerpt.is_owners])
                 hold = [button("Hold it", "unschedule", piece=other.id)] if other.state == State.RELEASING else []
                 told = f"{other.label} draws on this post as it was, and still says: “{stale}”"
                 self.memory.conversation.post(piece.chat, Reply(told, "notice", buttons=hold, cause=piece.cause))

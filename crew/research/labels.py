@@ -12,20 +12,18 @@ NEVER_A_TOPIC = (
     r"|off[- ]the[- ]record|under nda|internal (?:use )?only|(?:do not|don['’]t|never) (?:publish|share|quote)"
     r"|(?:not|never) for (?:publication|publishing|sharing|(?:the |my |any )?(?:blog|public|posts?))"
 )
-WORDS = rf"(?:{NEVER_A_TOPIC}|nda|(?:privat[eo]?|privé|privado|riservato)(?!,))"
-ENDS = r"[*_ ]*(?:[:,.!|)\]–—]|- |$)"
+WORDS = rf"(?:{NEVER_A_TOPIC}|nda|(?:privat[eo]?|privé|privado|riservato|internal)(?!,))(?: notes?| stuff| info)?"
+ENDS = r"[*_ \r]*(?:[:,.!|)\]–—]|- |$)"
 # After any marks of a list, a quotation or a callout.
 OPENS_A_LINE = rf"^(?:[^\w\n]|[\d_]|\[![\w-]+\]|\[x\]){{0,40}}{WORDS}{ENDS}"
 OPENING_LABEL = re.compile(rf"(?im){OPENS_A_LINE}")
 LABEL = re.compile(
-    rf"(?im){OPENS_A_LINE}|(?:[(\[–—]| -|[.!:,] )[*_ ]*{WORDS}[*_.! ]*(?:[:)\]]|$)"
+    rf"(?im){OPENS_A_LINE}|(?:[(\[–—]| -|[.!:,] )[*_ ]*{WORDS}[*_.! \r]*(?:[:)\]]|$)"
     rf"|(?:^#+ \W*|[(\[])(?:{NEVER_A_TOPIC})|[🔒🔐🤫]"
 )
 ALONE = re.compile(rf"(?im)^(?![-*+] )[^\w\n#>]{{0,10}}(?:{NEVER_A_TOPIC})(?:[^\w\n:]+(?:{NEVER_A_TOPIC}))?[^\w\n:]*$")
-INTRODUCES = re.compile(rf"(?i)\W*{WORDS}[*_]*:[*_\s]*")
-BLOCK_STARTS = re.compile(
-    rf"(?im)(?:\n[ \t]*\n|^#+ .*\n)(?=.)|^(?=[ \t]*(?:[-*+]|\d+\.|#{{1,6}}|\|) )|^(?=(?!>){OPENS_A_LINE})"
-)
+INTRODUCES = re.compile(rf"(?i)(?![-*+] |>)\W*{WORDS}[*_:\s]*")
+STARTS_A_BLOCK = re.compile(rf"(?im)[ \t]*(?:[-*+]|\d+\.|#{{1,6}}|\|) |(?!>){OPENS_A_LINE}")
 # How far a label reaches is a rank: a heading's level, and then a block's indentation.
 BELOW_HEADINGS = 7
 
@@ -57,7 +55,13 @@ def without_labelled_parts(text: str, label: re.Pattern[str] = LABEL) -> str:
 def _blocks(text: str) -> Iterator[tuple[str, str]]:
     """Each paragraph, heading or item, and a copy of it in which code is blanked."""
     prose = FENCED.sub(lambda code: "x" * len(code[0]), text)
-    starts = sorted({0, *(found.end() for found in BLOCK_STARTS.finditer(prose))})
+    starts, position, before = [0], 0, ""
+    for line in prose.splitlines(keepends=True):
+        is_after_an_end = not before.strip() or _rank(before) < BELOW_HEADINGS
+        opens_a_quotation = line.startswith(">") and not before.startswith(">")
+        if position and line.strip() and (is_after_an_end or opens_a_quotation or STARTS_A_BLOCK.match(line)):
+            starts.append(position)
+        position, before = position + len(line), line
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         yield text[start:end], prose[start:end]
 

@@ -19,3 +19,7 @@ def test_no_change_to_a_text_shows_its_comments_or_loses_one(former, new):
     visible, comments = split_comments(with_comments_of(former, new))
     assert visible.strip() == new.strip()
     assert [comment.text for comment in comments] == [comment.text for comment in split_comments(former)[1]]
+
+
+def test_a_comment_on_the_last_line_stays_on_a_line_of_its_own():
+    assert with_comments_of("One.\n\nTwo.\n\n<!-- todo -->", "Uno.\n\nTwo.") == "Uno.\n\nTwo.\n\n<!-- todo -->"

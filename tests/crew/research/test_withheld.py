@@ -1,9 +1,11 @@
 """A withheld note, its name included, reaches no model, recipe or assistant, however it is marked."""
 
+import itertools
 import os
 
 import pytest
 
+from crew.research.labels import without_labelled_parts
 from tests.fakes.models import calls, reading
 from tests.fakes.notion import error, rich
 from tests.masthead.test_mcp import call
@@ -516,6 +518,8 @@ def test_a_note_that_was_attached_as_material_and_is_withheld_later_does_not_go_
         "1. Vertraulich: {}",
         "Tiles work. (off the record: {})",
         "🔒 {}",
+        "## Private notes\r\n{}\r\n## Open again",
+        "**Internal**\n\n{}\n\n## Open again",
     ],
 )
 def test_a_labelled_part_is_left_out_and_the_rest_is_used(owner, models, labelled):
@@ -595,3 +599,12 @@ def test_a_labelled_part_of_an_attached_article_is_left_out_and_the_owner_is_tol
     )
     assert "under a label" in owner.replies("/submit", attached=article)[0].text
     assert owner.version().body == "## Confidential computing\n\nDoors leak.\n\nSeal them."
+
+
+@pytest.mark.parametrize(
+    "part", ["## Private{0}zebra{0}## Open", "> [!private]\n> zebra\n", "- Private: zebra{0}- Open"]
+)
+def test_blank_lines_do_not_change_what_a_label_covers(part):
+    for before, within, after in itertools.product(["\n", "\n\n", "\n \n"], repeat=3):
+        left = without_labelled_parts(f"# Title{within}Rye.{before}{part.format(within)}{after}Spelt.")
+        assert "zebra" not in left and "Rye." in left and "Spelt." in left
