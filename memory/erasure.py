@@ -43,7 +43,7 @@ def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> 
             return [scrubbed(item) for item in value]
         return scrub(value) if isinstance(value, str) else value
 
-    erased = Erased(set(), set())
+    erased, store.has_erased = Erased(set(), set()), True
     for table, columns in REMEMBERS.items():
         for number in _rows_with(store, table, clues):
             where = {"rowid": number}

@@ -29,6 +29,7 @@ class Store:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
         self._lock = threading.RLock()
+        self.has_erased = False
         self._db = sqlite3.connect(
             path,
             timeout=BUSY_SECONDS,
@@ -57,6 +58,9 @@ class Store:
             self._db.execute("BEGIN IMMEDIATE")
             with self._db:
                 yield
+            if self.has_erased:
+                # The log still holds the pages as they were.
+                self.has_erased = bool(self.value("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     def rows(self, sql: str, *values: Any) -> list[dict[str, Any]]:
         with self._lock:

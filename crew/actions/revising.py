@@ -141,6 +141,11 @@ class DropPart(PieceAction):
     unit: Literal["paragraph", "section"]
     number: int
 
+    def put_right(self, said: str) -> Action:
+        """In "the last sentence of the first paragraph", the paragraph is only the place."""
+        is_less = any(quote_from(said, smaller) for smaller in ("sentence", "sentences", "line", "word", "words"))
+        return Revise(piece=self.piece, feedback=said) if is_less else self
+
     def run(self, desk: Desk, call: Call) -> Result:
         target, feedback = self.target(desk.memory, call), Feedback(self.unit, number=self.number)
         if editable(target.piece).version:

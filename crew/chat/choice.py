@@ -5,7 +5,6 @@ Such a model reads about fifty tokens a second, so all that never changes comes 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from pydantic import Field
@@ -51,6 +50,7 @@ CLOSE_BEHIND, FAR_BEHIND = 0.04, 0.25
 MAY_BE_A_CONFIDENCE = ("revise", "remember", "talk")
 # A sentence that opens with one of these is a question, and no polite request.
 ONLY_ASKING = ("did", "has", "was", "were")
+TAKING_BACK = ("go_back", "put_back", "undo")
 SHORTEST_CONFIDENCE, TOLD_THERE = 12, 0.4
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
 ONLY_TALK = "I heard no request in that, so nothing was changed. If there was one, say it again on its own."
@@ -150,11 +150,19 @@ class SmallTurns:
         text = situation.message.text
         if not text and "start_piece" in possible:
             return [Request("", ["start_piece"], 1)]
-        if Revise.name in possible and self.which.with_words_to_replace(text, Revise.candidates(situation)):
-            return [Request(text, [Revise.name], 1, {Revise.name: 1})]
-        request = partial(self.shortlister.request, menu=menu, possible=possible)
+
+        def request(words: str) -> Request:
+            found = self.shortlister.request(words, menu, possible)
+            is_an_edit = Revise.name in possible and self.which.with_words_to_replace(
+                words, Revise.candidates(situation)
+            )
+            return (
+                replace(found, names=[Revise.name]) if is_an_edit and word_count(words) <= LONGEST_FEEDBACK else found
+            )
+
         whole = request(text)
-        if not any(may_be_two(request(first), request(second), whole) for first, second in cuts(text)):
+        halves = ([self.shortlister.request(half, menu, possible) for half in cut] for cut in cuts(text))
+        if not any(may_be_two(first, second, whole) for first, second in halves):
             return [whole]
         task, examples = self.staff.prompts("arguments", text=text), self.staff.prompts.examples("splitting")
         one_or_two = (list[str], Field(json_schema_extra={"minItems": 1, "maxItems": 2}))
@@ -162,13 +170,16 @@ class SmallTurns:
         # The message itself is cut, so that no word of it is lost or changed.
         start = text.rfind(quote_from(text, parts[-1]))
         pair = [request(text[:start].strip()), request(text[start:])] if parts[1:] and 0 < start < len(text) else []
+        # "You cut too much. Put it back" is a reason and a request.
+        if pair and pair[0].names[0] == Revise.name and pair[1].names[0] in TAKING_BACK:
+            return [replace(pair[1], text=text)]
         return pair if pair and may_be_two(pair[0], pair[1], whole) else [whole]
 
     def _name(self, request: Request, menu: dict[str, str], possible: list[str], situation: Situation, job: Job) -> str:
         """The whole menu is shown, since it then stays cached, and the answer is held to the shortlist."""
         names, last, said = list(request.names), situation.last, ""
         # Given the choice, the model takes nearly anything for feedback.
-        if names[0] not in LIKE_FEEDBACK and request.lead_over("revise") > CLOSE_BEHIND:
+        if names[0] not in (*LIKE_FEEDBACK, "revise") and request.lead_over("revise") > CLOSE_BEHIND:
             names = [name for name in names if name != "revise"]
         if last and last.kind == "draft":
             said = "Here is your draft."

@@ -9,7 +9,7 @@ from crew.actions.situation import Situation
 from crew.chat.asking import clipped, one_of
 from crew.chat.context import Context
 from crew.chat.shortlist import Shortlister, plainly_names
-from crew.editorial.feedback import as_replacement
+from crew.editorial.spoken_edits import spoken_edits
 from crew.research.posts import Posts
 from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, shorten, words
@@ -71,8 +71,8 @@ class WhichPiece:
         return by_title[self._title_meant(text, list(by_title), job)]
 
     def with_words_to_replace(self, text: str, pieces: list[Piece]) -> list[Piece]:
-        feedback = Feedback("words", text)
-        return [piece for piece in pieces if as_replacement(feedback, self.version_of(piece).body) != feedback]
+        edits = {piece.id: spoken_edits(Feedback("words", text), self.version_of(piece).body)[0] for piece in pieces}
+        return [piece for piece in pieces if any(edit.kind == "replace" for edit in edits[piece.id])]
 
     def old_post(self, text: str, situation: Situation, job: Job) -> Entry | None:
         """One that has no piece yet, if the text names it by words that no piece has."""

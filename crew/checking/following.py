@@ -59,6 +59,8 @@ def substituted(text: str, wrong: str, right: str) -> str:
     def corrected(found: re.Match[str]) -> str:
         if found["word"] and in_digits(found[0].lower()) != in_digits(wrong.lower()):
             return found[0]
-        return right[:1].upper() + right[1:] if found[0][0].isupper() else right
+        # A name's capital is its own, and not that of its place.
+        opens = found[0][0].isupper() and text[: found.start()].rstrip()[-1:] in ("", ".", "!", "?", ":", "“", '"', "#")
+        return right[:1].upper() + right[1:] if opens or (found[0][0].isupper() and wrong[:1].islower()) else right
 
     return pattern.sub(corrected, text)

@@ -221,13 +221,19 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
 
 
 def _meant_by(sign: int, chosen: set[int], spoken: list[str]) -> list[int]:
-    """A sentence that only says "this is private" must mean another. If the model names none, both neighbours go."""
-    if tells_something(spoken[sign]) or (sign - 1 in chosen and sign + 1 not in chosen):
+    """A sentence that only says "this is private" means another, and the model often points the wrong way."""
+    if tells_something(spoken[sign]):
         return []
+    ahead, behind = (
+        any(quote_from(spoken[sign], word) for word in way) for way in (("this", "next"), ("that", "last"))
+    )
+    if behind and not ahead and sign + 1 not in chosen:
+        return [sign - 1]
     after = range(sign + 1, min(sign + 1 + LONGEST_CONFIDENCE, len(spoken)))
     # It lasts until the speaker picks the story up again, if they say so.
     end = next((number for number in after if RESUMING.match(spoken[number])), sign + 2)
-    return [*([] if sign + 1 in chosen or end > sign + 2 else [sign - 1]), *range(sign + 1, end)]
+    is_ahead = after and end > sign + 1 and (ahead or sign + 1 in chosen)
+    return [*([] if is_ahead else [sign - 1]), *range(sign + 1, end)]
 
 
 def _copied_from(spoken: list[str]) -> Any:

@@ -12,15 +12,12 @@ from crew.editorial.brief import within_limits
 from crew.editorial.off_the_record import as_said, without
 from crew.editorial.parts import parts_of
 from crew.team.staff import Job, Staff
-from crew.text.forms import fill
 from crew.text.language import quote_from, shorten, word_count
-from memory.work import Feedback
 
 Change = Literal["shorten", "halve", "lengthen", "add my fact", "remove something", "new title", "reword"]
 Place = Literal["not said", "the start", "the end"]
 # So many words of a correction are a whole sentence that the owner has dictated.
 WHOLE_SENTENCE = 6
-SPOKEN_REPLACEMENT = "[{lead},] (replace {old} with|change {old} to) {new}"
 SHARES: dict[Change, float] = {"halve": 0.5, "shorten": 0.7, "lengthen": 1.4}
 
 
@@ -89,16 +86,6 @@ class Request:
     @property
     def cuts(self) -> bool:
         return "remove something" in self.changes
-
-
-def as_replacement(feedback: Feedback, body: str) -> Feedback:
-    """The set phrase has quotation marks, which cannot be spoken. Without them, the words must be in the draft."""
-    named = fill(SPOKEN_REPLACEMENT, feedback.text.rstrip(".")) if feedback.kind == "words" else None
-    if not (named and (old := quote_from(plain(body), named["old"].strip(",")))):
-        return feedback
-    # A word that is spelt out is written down in capitals.
-    new = named["new"].lower() if named["old"].isupper() and old.islower() else named["new"]
-    return replace(feedback, kind="replace", text=new, old=old, corrects=True)
 
 
 def read_feedback(text: str, body: str, staff: Staff, job: Job) -> Request:

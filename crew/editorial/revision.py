@@ -10,18 +10,19 @@ from crew.checking.specifics import specifics
 from crew.editorial import amendments
 from crew.editorial.draft import Draft
 from crew.editorial.edits import take_edit
-from crew.editorial.feedback import Request, as_replacement, read_feedback
+from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.hand_edits import replace_text, still_the_owners
 from crew.editorial.off_the_record import take_off_the_record, with_remarks, without
 from crew.editorial.parts import parts_of, without_parts
 from crew.editorial.patches import patched
 from crew.editorial.shortening import prose_words
+from crew.editorial.spoken_edits import spoken_edits
 from crew.editorial.styling import in_house_style
 from crew.editorial.vetting import Vetting
 from crew.editorial.writers import writer_for
-from crew.editorial.writers.by_code import left_out, restored, with_aside
+from crew.editorial.writers.by_code import OF_ANY_REMOVAL, left_out, restored, with_aside
 from crew.team.staff import Job, Staff
-from crew.text.language import coverage, quote_from
+from crew.text.language import content_roots, coverage, quote_from
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import UNKNOWN_NOTES, Reply
@@ -63,7 +64,7 @@ class Reviser:
             return draft
 
         if not self.staff.profile(job("", "research")).sorts_reliably:
-            piece = replace(piece, feedback=[as_replacement(feedback, base.body) for feedback in piece.feedback])
+            piece = replace(piece, feedback=[one for each in piece.feedback for one in self._apart(each, piece, base)])
         draft, failures = Draft.of(base), list[InputError]()
         replacements = [feedback for feedback in piece.feedback if feedback.kind in ("replace", "append")]
         for feedback in replacements:
@@ -129,6 +130,21 @@ class Reviser:
         checker = None if is_by_hand else job("Checking", "edit")
         return self.vetting.checked(piece, draft, excerpts + added, "feedback", checker, base, cuts=cuts), added
 
+    def _apart(self, feedback: Feedback, piece: Piece, base: Version) -> list[Feedback]:
+        """Beside an exact edit, the rest is mostly its reason, which a small model would work into the draft."""
+        edits, rest = spoken_edits(feedback, base.body)
+        if not edits:
+            return [feedback]
+        if content_roots(rest.partition(" ")[0]) & OF_ANY_REMOVAL:
+            return [*edits, replace(feedback, text=rest)]
+        if content_roots(rest):
+            self._tell(piece, f"I took “{rest}” for no change. If it asks for one, say it again on its own.")
+        return edits
+
+    def _tell(self, piece: Piece, text: str, notes: Sequence[str] = ()) -> None:
+        reply = Reply(text, "notice", piece.writer, piece.id, cause=piece.cause, notes=list(notes))
+        self.memory.conversation.post(piece.chat, reply)
+
     def _styled(self, draft: Draft, drops: list[Feedback]) -> Draft:
         style = self.vetting.style()
         if drops and style.closing_text and style.closing_text not in plain(draft.body):
@@ -140,23 +156,19 @@ class Reviser:
         if len(failures) == len(piece.feedback):
             raise InputError(" ".join(dict.fromkeys(map(str, failures))))
         for failure in failures:
-            reply = Reply(f"One change was not made. {failure}", "notice", piece.writer, piece.id, cause=piece.cause)
-            self.memory.conversation.post(piece.chat, reply)
+            self._tell(piece, f"One change was not made. {failure}")
 
     def _in_confidence(self, piece: Piece, remarks: Sequence[str]) -> Piece:
         take_off_the_record(remarks, piece.chat, self.memory.conversation)
         for remark in remarks:
-            told = f"Left out as off the record: “{remark}”"
-            reply = Reply(told, "notice", piece.writer, piece.id, cause=piece.cause, notes=[UNKNOWN_NOTES])
-            self.memory.conversation.post(piece.chat, reply)
+            self._tell(piece, f"Left out as off the record: “{remark}”", [UNKNOWN_NOTES])
         return replace(piece, brief=with_remarks(piece.brief, remarks))
 
     def _amend_notes(self, piece: Piece, found: list[amendments.Amendment]) -> None:
         amendments.keep(found, self.memory.store)
         for place, wrong in {amendment.place: amendment.wrong for amendment in found}.items():
             told = f"Your note `{place}` says {wrong}. I leave the note as it is, and will remember your correction."
-            reply = Reply(told, "notice", piece.writer, piece.id, cause=piece.cause, notes=[place])
-            self.memory.conversation.post(piece.chat, reply)
+            self._tell(piece, told, [place])
 
     def _earlier_texts(self, piece: Piece, base: Version) -> list[str]:
         """Newest first, and none that drew on a note which is withheld now."""

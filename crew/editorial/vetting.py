@@ -15,7 +15,7 @@ from crew.learning.house_style import HouseStyle
 from crew.learning.knowledge import Knowledge
 from crew.team.roster import RosterFile
 from crew.team.staff import Job, Staff
-from crew.text.language import coverage, shorten, word_count
+from crew.text.language import content_roots, coverage, shorten, word_count
 from memory import Memory
 from memory.records import Excerpt, Finding, Piece, Version, sentence_key
 
@@ -63,6 +63,7 @@ class Vetting:
         findings = [
             *review.findings,
             *_outdated(draft, base),
+            *_like_private_facts(draft, self.knowledge.private_facts()),
             *(_sums_to_redo(draft, base) if base and not is_judged else ()),
         ]
         # A first sentence that breaks the same rule would be no better as a description.
@@ -137,6 +138,15 @@ def _outdated(draft: Draft, base: Version | None) -> list[Finding]:
         Finding("problem", text, f"the article no longer has “{stale[0].text}”", kind=stale[0].kind)
         for text in (draft.title, draft.summary, *draft.other_titles)
         if base and (stale := left_behind(text, base.body, draft.body))
+    ]
+
+
+def _like_private_facts(draft: Draft, facts: list[str]) -> list[Finding]:
+    """No writer is told them, but the owner may let one slip."""
+    return [
+        Finding("doubt", sentence.text, "it is like something that you asked to keep out of posts", kind="other")
+        for sentence in (sentences(draft.body) if facts else ())
+        if any(len(content_roots(sentence.text) & content_roots(fact.partition(":")[2] or fact)) > 1 for fact in facts)
     ]
 
 

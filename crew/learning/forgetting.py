@@ -8,7 +8,7 @@ from crew.checking.sentences import sentences_by_line
 from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.learning.corrections import Corrections
 from crew.learning.lines import without_lines
-from crew.text.language import WORD, content_roots, content_words, quote_from, root
+from crew.text.language import WORD, content_roots, content_words, quote_from, root, word_count
 from integrations.errors import InputError
 from memory.erasure import erase
 from memory.index import Index
@@ -61,7 +61,7 @@ class Forgetting:
         self.index.erase("conversation", erased.days)
         memory.ledger.record_again(erased.pieces)
         self.corrections.knowledge.readings.forget(lines)
-        for line in lines or [words]:
+        for line in (*(lines or [words]), *(telltale for telltale in telltales if word_count(telltale) > 1)):
             self.corrections.knowledge.mark_forgotten(line)
         return lines
 

@@ -77,7 +77,8 @@ class EditLearning:
             for version in (first, memory.pieces.version(piece, held.version))
         )
         steps = (step for step in difflib.SequenceMatcher(None, a, b, False).get_opcodes() if step[0] != "equal")
-        return [f"“{' '.join(a[i:j])}” became “{' '.join(b[k:m])}”" for _, i, j, k, m in steps][:MOST_CHANGES]
+        edits = (f"“{' '.join(a[i:j])}” became “{' '.join(b[k:m])}”" for _, i, j, k, m in steps)
+        return [edit for edit in edits if not self.knowledge.was_forgotten(edit)][:MOST_CHANGES]
 
     def _is_known(self, rule: str) -> bool:
         """Also one that was proposed before, whatever the answer was."""

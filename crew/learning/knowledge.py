@@ -40,6 +40,9 @@ class Knowledge:
     def facts(self) -> list[str]:
         return read_lines(self.files.read(FACTS))
 
+    def private_facts(self) -> list[str]:
+        return list(filter(has_a_label, self.facts()))
+
     def facts_about(self, text: str, *, for_a_post: bool = False) -> list[str]:
         """The most relevant that fit a fixed size, the newest first among equals."""
         wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS

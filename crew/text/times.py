@@ -99,11 +99,13 @@ def small_models_forms(said: str) -> dict[str, str]:
         clock = "at [0-2][0-9]:[0-5][0-9]"
     # Such a model cannot be trusted to copy a number.
     count = "|".join(word for word in said.split() if word.isascii() and word.isdigit()) or "[0-9][0-9]?[0-9]?"
+    days, dayless = f"today|tomorrow|{day}", f"|{clock}|in ({count}) (minutes|hours)"
+    named = [name for name in ("tomorrow", *map(str.capitalize, DAYS)) if name.lower() in said.lower()]
+    # Nor to keep the day that was named. After "not Monday", any may be meant.
+    if named and not _compiled(r"\b(?:not|instead|after|before|from|than)\b|n['’]t\b").search(said):
+        days, dayless = "|".join(named), ""
     return {
-        "when": (
-            f"(today|tomorrow|{day}|{nth} {month}|in ({count}) (days|weeks|months))( {clock})?"
-            f"|{clock}|in ({count}) (minutes|hours)"
-        ),
+        "when": f"({days}|{nth} {month}|in ({count}) (days|weeks|months))( {clock})?{dayless}",
         "schedule": (
             f"every (day|weekday|{day}( and {day})?|[2-9] weeks on {day}"
             f"|month on the ({nth}|last day|(first|last) {day})"

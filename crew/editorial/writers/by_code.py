@@ -49,7 +49,9 @@ def without_what_is_unwanted(body: str, request: Request, staff: Staff, job: Job
     # Words lost are worse than a question, so the sentence must be one that the feedback points to.
     related = [sentence for sentence, count in zip(nearest, shared, strict=True) if count][:MOST_CANDIDATES]
     # The model also gives a place where the owner gave none.
+    in_the_part = [sentence for sentence in written if sentence.text in plain(request.part)]
     placed = {"the start": written[:2], "the end": written[-2:]}.get(request.where, [])
+    placed = in_the_part if in_the_part and quote_from(request.text, "paragraph") else placed
     if not (candidates := [*placed, *related]):
         raise InputError("I could not tell which sentence is to go, so nothing was changed. Say a few of its words.")
     texts = [sentence.text for sentence in written if sentence in candidates]
@@ -77,6 +79,8 @@ def corrected(body: str, correction: Correction, excerpts: Sequence[Excerpt], st
         if coverage(closest.text, correction.right) >= SAME_SUBJECT:
             return rewrite(body, {closest: with_marks(as_line(correction.right), source)})
     wrong, right = _bare(correction.wrong, correction.right)
+    if wrong == right and quote_from(body, right):
+        raise InputError(f"I heard “{right}” both times, so nothing was changed. Type the word, or use another one.")
     names = [found.text for sentence in nearest for found in specifics(sentence.text) if found.kind == "name"]
     if wrong in ("", right) or wrong not in body:
         wrong = next(iter(get_close_matches(right, names, 1, SAME_NAME)), wrong)

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crew.actions.revising import DropPart, Revise
 from crew.checking.sentences import plain
 from crew.editorial.dictation.holding import held
 from crew.text.language import content_roots
@@ -331,3 +332,18 @@ def test_words_to_replace_lead_to_the_draft_that_has_them(revised, small_model_o
     small_model_owner.say("/submit", attached="# Other\n\nAbout the weather.")
     small_model_owner.say("change dollars to euros")
     assert plain(small_model_owner.version().body) == revised.first.replace("dollars", "euros")
+
+
+def test_each_spoken_edit_is_made_and_the_rest_is_not_pasted_in(revised, small_model_owner):
+    said = (
+        "That is wrong. Change new oven to stove. And where it says sister, it should say aunt, and call it cold dough."
+    )
+    *told, _ = small_model_owner.replies(f"/revise #1 {said}")
+    version = small_model_owner.version()
+    assert plain(version.body) == revised.first.replace("new oven", "stove").replace("sister", "aunt")
+    assert version.title == "Cold dough" and "I took “That is wrong.” for no change" in told[-1].text
+
+
+def test_a_sentence_of_a_paragraph_is_not_the_paragraph():
+    said = "remove the last sentence of the first paragraph"
+    assert DropPart(unit="paragraph", number=1).put_right(said) == Revise(feedback=said)

@@ -1,5 +1,6 @@
 import pytest
 
+from crew.checking.following import substituted
 from memory.messages import Message, Reply
 from tests.fakes.models import calls, corrections, demands, kinds, reading
 from tests.owner import ARTICLE, NOTE
@@ -164,7 +165,6 @@ def test_forget_erases_it_everywhere_and_it_is_not_learned_again(owner, models):
     owner.ask("forget that I live in Zanzibar", "forget", about="I live in Zanzibar")
     assert "Backups keep it" in owner.say("yes").text
     owner.say("/undo")
-    owner.restart()
     assert not any(b"anzibar" in file.read_bytes() for file in owner.home.data.glob("*.*"))
     models.will("Nice.")
     owner.say("@coordinator I live in Zanzibar these days.")
@@ -376,6 +376,8 @@ def test_a_private_fact_reaches_no_writer(owner, models):
     models.will(reading(), ARTICLE)
     owner.say(f"/write {NOTE}")
     assert "knee" not in models.prompt()
+    assert not owner.version().findings
+    assert "keep out of posts" in owner.say('replace "Fern Hill" with "home since my knee operation"').text
 
 
 def test_code_does_not_force_one_channels_rule_on_every_post(owner):
@@ -406,3 +408,19 @@ def test_the_night_makes_no_rule_of_a_request_that_failed(small_model_owner, mod
     models.will(kinds("writing preference"))
     assert small_model_owner.app.team.schedule.run_now("nightly-persona").status == "ok"
     assert not small_model_owner.read(PERSONA)
+
+
+def test_what_was_forgotten_is_not_sent_with_an_old_edit(owner, models):
+    for number in (1, 2):
+        owner.draft(ARTICLE.replace("Cold dough", f"Dough {'!' * number}"), f"{NOTE} {'So. ' * number}")
+        owner.say('replace "Fern Hill" with "home"')
+        owner.say("approve")
+    owner.say("/forget Fern Hill")
+    owner.say("yes")
+    asked = len(models.received)
+    owner.app.team.schedule.run_now("nightly-persona")
+    assert not any(b"Fern" in request.body for request in models.received[asked:])
+
+
+def test_words_that_stand_in_for_a_name_get_no_capital():
+    assert substituted("Heike came. I thanked Heike.", "Heike", "a friend") == "A friend came. I thanked a friend."

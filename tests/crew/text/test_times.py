@@ -1,9 +1,10 @@
+import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 import pytest
 
-from crew.text.times import Recurrence, read_moment, read_recurrence, spoken
+from crew.text.times import Recurrence, read_moment, read_recurrence, small_models_forms, spoken
 from integrations.errors import InputError
 
 BERLIN = ZoneInfo("Europe/Berlin")
@@ -89,3 +90,9 @@ def test_recurrences(text, recurrence):
 def test_a_recurrence_is_read_whole_or_refused(text):
     with pytest.raises(InputError):
         read_recurrence(text)
+
+
+def test_a_small_model_must_keep_the_day_that_was_named():
+    allowed = re.compile(small_models_forms("publish the apprentice one Tomorrow at 8")["when"]).fullmatch
+    assert allowed("tomorrow at 08:00") and not allowed("Thursday at 08:00") and not allowed("at 08:00")
+    assert re.fullmatch(small_models_forms("not Monday, the day after")["when"], "Tuesday")
