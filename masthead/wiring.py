@@ -188,7 +188,9 @@ class Team:
         self.index = Index(memory.store)
         withheld = Withheld(settings.never_publish, self.home.resolve(settings.notes_folder), self.index, self.redact)
         indexing = partial(self.progress, "terminal", piece=0)
-        self.library = Library(self.index, self._sources(), self.embedder, withheld, self.redact, indexing)
+        self.library = Library(
+            self.index, self._sources(), self.embedder, withheld, self.redact, indexing, settings.zone
+        )
         self.posts = Posts(self.library)
         self.roster = RosterFile(partial(self.files.path, ROSTER), self.registry.tools, memory.store, has_channels)
         # A home whose first roster is broken cannot start.

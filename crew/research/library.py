@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, datetime, tzinfo
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -64,7 +64,9 @@ class Library:
         withheld: Withheld,
         redact: Callable[[str], str],
         progress: Callable[[str], None],
+        zone: tzinfo,
     ) -> None:
+        self._zone = zone
         self._index, self._embedder, self._progress, self._redact = index, embedder, progress, redact
         self.sources = {source.name: source for source in sources}
         self._indexer, self.withheld = Indexer(index, progress, redact), withheld
@@ -117,7 +119,7 @@ class Library:
         self._catch_up(sources)
         withheld = self.withheld.standing().withheld
         found = (entry for entry in self._index.entries(sources) if entry.title and entry.full_place not in withheld)
-        return sorted(filter(_is_out, found), key=lambda entry: entry.date, reverse=True)
+        return sorted(filter(self._is_out, found), key=lambda entry: entry.date, reverse=True)
 
     def text_of(self, entry: Entry) -> str:
         return self.withheld.visible("\n\n".join(self._index.texts(entry.source, entry.place)))
@@ -184,7 +186,7 @@ class Library:
         return [
             replace(hit, title=visible(hit.title), heading=visible(hit.heading), text=visible(hit.text))
             for hit in hits
-            if f"{hit.source}/{hit.place}" not in withheld and _is_out(hit)
+            if f"{hit.source}/{hit.place}" not in withheld and self._is_out(hit)
         ]
 
     def search_for_the_owners_eyes(self, query: str, limit: int, sources: Collection[str], since: str) -> list[Hit]:
@@ -247,6 +249,10 @@ class Library:
     def _due_archives(self) -> list[str]:
         return [name for name, source in self.sources.items() if isinstance(source, ArchiveSource) and source.is_due]
 
+    def _is_out(self, found: Entry | Hit) -> bool:
+        """A post is dated by the owner's clock or by this machine's, and either may be a day ahead."""
+        return found.source not in POSTS or found.date <= str(max(date.today(), datetime.now(self._zone).date()))
+
     def _has_changed(self, place: str) -> bool:
         source, _, path = place.partition("/")
         folder = self.sources.get(source)
@@ -261,7 +267,3 @@ class Library:
         from crew.research.ranking import Ranking
 
         return Ranking(self._index, self._embedder.name if self._embedder else "")
-
-
-def _is_out(found: Entry | Hit) -> bool:
-    return found.source not in POSTS or found.date <= date.today().isoformat()

@@ -241,3 +241,11 @@ def test_a_scheduled_piece_that_quotes_a_corrected_post_is_pointed_out(owner):
     pieces.move(owner.piece(2), State.RELEASING, version=version.number)
     told, _ = owner.replies('/replace #1 "£4" with "£5"')
     assert "#2" in told.text and sentence in told.text and told.buttons[0].order.name == "unschedule"
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
+def test_a_new_post_is_listed_at_once_in_any_time_zone(owner, zone):
+    owner.configure(timezone=zone)
+    owner.draft()
+    owner.say("approve")
+    assert "Cold dough" in owner.say("/posts").text
