@@ -5,11 +5,13 @@ import os
 import re
 import uuid
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from integrations.errors import InputError
 
 MAX_TEXT_BYTES = 5_000_000
+SMALL_BYTES = 50_000
 
 
 def decode(data: bytes, name: str, limit: int = MAX_TEXT_BYTES) -> str:
@@ -23,6 +25,15 @@ def decode(data: bytes, name: str, limit: int = MAX_TEXT_BYTES) -> str:
     if encoding is None:
         raise InputError(f"{name} is not text; save it as UTF-8 text or Markdown.")
     return data.decode(encoding, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unload_encodings() -> None:
+    """chardet keeps 25 MB of tables, which take 50 ms to load again."""
+    import chardet.models
+
+    for function in vars(chardet.models).values():
+        if hasattr(function, "cache_clear"):
+            function.cache_clear()
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -45,7 +56,12 @@ def stamp_of(paths: Iterable[Path]) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path, MAX_TEXT_BYTES), readable_name(path.name))
+    data, name = read_bytes(path, MAX_TEXT_BYTES), readable_name(path.name)
+    return _decoded(data, name) if len(data) < SMALL_BYTES else decode(data, name)
+
+
+# The roster and the recipes are read every minute.
+_decoded = lru_cache(64)(decode)
 
 
 def write_atomically(path: Path, text: str | bytes, *, replace: bool = True, mode: int = 0o666) -> None:

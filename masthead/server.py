@@ -13,6 +13,7 @@ import uvicorn
 from crew.text.recent import forget_recent
 from cron.clock import start_clock
 from integrations.errors import ServiceError
+from integrations.files import unload_encodings
 from masthead.app import App
 from masthead.telegram.door import TelegramDoor
 from masthead.web.door import WebDoor
@@ -82,6 +83,7 @@ class Server:
 
 def _give_memory_back() -> None:
     forget_recent()
+    unload_encodings()
     # glibc keeps what each thread has freed until it is asked for it.
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -123,6 +123,8 @@ class ReplaceText(HandEdit):
         if not (are_theirs or respells or call.owners_own(self.new)):
             raise Misread("`new` must be quoted from the owner's message; use revise instead.")
         target = self.target(desk.memory, call)
+        if target.piece.version and self._is_only_in_the_front_matter(desk.memory.pieces.version(target.piece)):
+            return self._in_the_front_matter(desk, call)
         if call.agent and editable(target.piece).version:
             version = numbered_version(desk.memory, target.piece, target.version or target.piece.version)
             # So that words which are not there are refused now.
@@ -135,6 +137,18 @@ class ReplaceText(HandEdit):
             return queue_feedback(feedback, target, f"{doing} {target.piece.label}.", desk, call)
         piece, version = self.draft(desk, call)
         return _save(replace_text(Draft.of(version), self.old, self.new), piece, version, desk, call)
+
+    def _is_only_in_the_front_matter(self, version: Version) -> bool:
+        text = "\n".join([version.title, version.body, version.description])
+        return bool(self.old.strip()) and self.old in version.front_matter and self.old not in text
+
+    def _in_the_front_matter(self, desk: Desk, call: Call) -> list[Reply]:
+        piece, version = self.draft(desk, call)
+        lines = version.front_matter.split("\n")
+        header = "\n".join(line.replace(self.old, self.new) for line in lines if self.new or line != self.old)
+        if header == version.front_matter or not from_markdown(f"{header}\nText", "its front matter").meta:
+            raise InputError("That would break the front matter. Change one line of it, or submit the file again.")
+        return offer_edit(replace(version, front_matter=header), piece, version, desk, call)
 
 
 class TakeOtherTitle(HandEdit):
@@ -310,6 +324,7 @@ def _save(edited: Draft, piece: Piece, base: Version, desk: Desk, call: Call) ->
     excerpts, number = desk.memory.pieces.excerpts(piece), desk.memory.pieces.next_excerpt_number(piece)
     old = Draft.of(base)
     new = replace(old, title=edited.title, body=edited.body, summary=edited.summary or old.summary)
+    new = replace(new, other_titles=edited.other_titles or old.other_titles)
     if (new.title, plain(new.body).strip(), new.summary) == (old.title, plain(old.body).strip(), old.summary):
         return [Reply(f"That is version {base.number} as it stands, so there is no new one.", "notice", piece=piece.id)]
     draft, added = take_edit(old, new, excerpts, base.findings, number)

@@ -11,6 +11,7 @@ from crew.actions.registry import Registry, is_granted
 from crew.editorial.presentation import present
 from crew.publishing.approval import as_one, asks_to_publish
 from crew.team.roster import RosterFile
+from crew.text.language import word_count
 from integrations.errors import InputError, MastheadError
 from memory import Memory
 from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
@@ -61,7 +62,8 @@ class Executor:
             outcome = self.answer(question, chosen, replace(call, origin=origin, job=None))
             is_asked_again = chosen.effect_as_given == Effect.IRREVERSIBLE and any(not q.id for q in call.questions)
             said = self.memory.conversation.replies_to(call.message.id)
-            if is_asked_again and all(reply.text != NEEDS_A_PLAIN_YES for reply in said):
+            was_loose = word_count(call.message.text) > 1
+            if is_asked_again and was_loose and all(reply.text != NEEDS_A_PLAIN_YES for reply in said):
                 self.post(Reply(NEEDS_A_PLAIN_YES, "notice"), call)
             return outcome
         return self._carry_out(action, call)

@@ -62,7 +62,7 @@ class SetPostDetails(PieceAction):
         shown = slug_of(replace(piece, slug=slug), piece.title)
         address = f"the slug `{shown}` and " if self.slug else ""
         is_only_filed = categories != piece.categories and not self.slug and tags == piece.tags
-        has = "a new category" if is_only_filed else f"{address}the tags: {', '.join(tags) or 'none'}"
+        has = "another category" if is_only_filed else f"{address}the tags: {', '.join(tags) or 'none'}"
         done = f"#{piece.id} has {has}."
         if (known := desk.posts.tags()) and (new := [tag for tag in tags if tag not in (*known, *piece.tags)]):
             done += f" No post has these yet: {', '.join(new)}."

@@ -10,7 +10,7 @@ from crew.actions.situation import Situation
 from crew.actions.targets import editable, numbered_piece
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
-from crew.editorial.own_draft import own_words, placeholders
+from crew.editorial.own_draft import notes_to_self, own_words, placeholders
 from crew.editorial.presentation import present
 from crew.text.language import listed, words
 from integrations import front_matter
@@ -105,7 +105,11 @@ def _read(message: Message, name: str) -> Article:
         description,
         image=cover,
         image_alt=document.title if cover else "",
-        findings=[*[Finding("problem", "", MARKED_AS_A_DRAFT)] * is_a_draft, *placeholders(document.text)],
+        findings=[
+            *[Finding("problem", "", MARKED_AS_A_DRAFT)] * is_a_draft,
+            *placeholders(document.text),
+            *notes_to_self(document.text),
+        ],
         origin="submitted",
         front_matter=header,
     )

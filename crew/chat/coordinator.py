@@ -21,7 +21,9 @@ from crew.chat.scheduled import still_scheduled
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import LargeTurns, as_material
 from crew.chat.understanding import Meaning, Understanding
+from crew.checking.sentences import sentences_by_line
 from crew.editorial.screening import LIVE, Screening
+from crew.research.labels import OPENING_LABEL
 from crew.team.budget import OverBudget
 from crew.team.failures import NoRoom, explain, is_out_of_room
 from crew.team.progress import Progress
@@ -104,6 +106,8 @@ class Coordinator:
         size = len(message.said) + len(message.forwarded) + bool(message.photos or message.order)
         if not 0 < size <= MAX_MESSAGE_CHARACTERS:
             raise InputError(f"A message holds from 1 to {MAX_MESSAGE_CHARACTERS:,} characters, and that has {size:,}.")
+        if labelled := list(filter(OPENING_LABEL.match, sentences_by_line(message.text))):
+            self.memory.conversation.take_off_the_record(message, labelled)
         # The desk lists pieces that were set aside too.
         self.screening.sweep([*LIVE, *SET_ASIDE])
         self.screening.warn_of_posts()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from crew.checking.sentences import plain, sentences, sentences_by_line
 from crew.editorial.amendments import amended
 from crew.editorial.research import SUBJECT, Findings, Researcher, owner_excerpts
 from crew.editorial.screening import Screening
@@ -84,8 +85,24 @@ class Gatherer:
             [Excerpt("post", version.description, version.title, held.address)] if version and held and is_out else []
         )
         sources = [excerpt for excerpt in self.memory.pieces.excerpts(basis) if excerpt.title != SUBJECT]
+        sources = self._without_what_was_cut(sources, basis, version) if version else sources
         excerpts = [*post, *owner_excerpts(piece.brief.points), *sources]
         return Findings([replace(excerpt, number=number) for number, excerpt in enumerate(excerpts, 1)])
+
+    def _without_what_was_cut(self, sources: list[Excerpt], basis: Piece, version: Version) -> list[Excerpt]:
+        """What the owner has had taken out or corrected must not come back from what they first said."""
+        first = self.memory.pieces.version(basis, 1)
+        cut, kept = content_roots(plain(first.body)) - content_roots(plain(version.body)), []
+        own = {excerpt.number for excerpt in sources if excerpt.is_owners}
+        for excerpt in sources:
+            if excerpt.is_owners and cut & content_roots(excerpt.text):
+                said = [text for text in sentences_by_line(excerpt.text) if not cut & content_roots(text)]
+                as_it_is = [
+                    s.text for s in sentences(version.body) if excerpt.number in s.cites and set(s.cites) <= own
+                ]
+                excerpt = replace(excerpt, text=" ".join(dict.fromkeys([*said, *as_it_is])))
+            kept += [excerpt] if excerpt.text else []
+        return kept
 
     def _basis(self, piece: Piece) -> Version | None:
         if not piece.brief.basis:

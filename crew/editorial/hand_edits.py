@@ -9,6 +9,7 @@ from text_to_num import alpha2digit
 
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
+from crew.editorial.own_draft import notes_to_self
 from crew.text.language import COMMON, WORD, words
 from integrations.errors import InputError
 from memory import Memory
@@ -39,6 +40,7 @@ def still_the_owners(submitted: Version, edited: Draft) -> Version:
     description = edited.summary or Draft.of(submitted).summary or edited.opening
     body = plain(edited.body)
     findings = [finding for finding in submitted.findings if finding.sentence in body]
+    findings += [finding for finding in notes_to_self(body) if finding.sentence not in submitted.body]
     return replace(submitted, title=edited.title, body=body, description=description, findings=findings)
 
 
@@ -47,8 +49,10 @@ def replace_text(draft: Draft, old: str, new: str) -> Draft:
     pattern = re.escape(old).replace("'", "['’]")
     pattern = (r"(?<!\w)" if old[:1].isalnum() else "") + pattern + (r"(?!\w)" if old[-1:].isalnum() else "")
     for attempt in (re.compile(pattern), re.compile(pattern, re.I)):
-        if old and attempt.search(f"{draft.title}\n{plain(draft.body)}"):
-            return Draft(*(attempt.sub(lambda _: new, text) for text in (draft.title, plain(draft.body))))
+        texts = [draft.title, plain(draft.body), draft.summary, *draft.other_titles]
+        if old and attempt.search("\n".join(texts[:3])):
+            title, body, summary, *others = (attempt.sub(lambda _: new, text) for text in texts)
+            return Draft(title, body, summary, others)
     raise InputError(f"The draft does not contain “{old}”; copy the words exactly.")
 
 

@@ -5,6 +5,7 @@ import re
 from crew.checking.sentences import plain, sentences
 from crew.checking.specifics import QUOTATION, addresses
 from crew.editorial.draft import Draft
+from crew.research.labels import is_a_note_to_self
 from crew.research.withheld import UNNAMED
 from crew.text.language import shorten, word_count
 from integrations.markdown import code_stretches
@@ -49,3 +50,8 @@ def own_words(version: Version, first_number: int) -> list[Excerpt]:
 def placeholders(body: str) -> list[Finding]:
     reason = f"readers would see “{UNNAMED}” where you linked to a withheld note"
     return [Finding("problem", found.text, reason, kind="link") for found in sentences(body) if UNNAMED in found.text]
+
+
+def notes_to_self(body: str) -> list[Finding]:
+    reason = "it is labelled as private, and readers would see it"
+    return [Finding("problem", s.text, reason, kind="other") for s in sentences(body) if is_a_note_to_self(s.text)]

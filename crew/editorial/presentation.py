@@ -95,6 +95,7 @@ def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_s
             f"Description: {version.description}",
             f"Slug: {slug_of(piece, version.title)}. Tags: {', '.join(piece.tags) or 'none'}.",
             *([f"Categories: {', '.join(piece.categories)}."] if piece.categories else ()),
+            *([f"Front matter, for replace_text only:\n{version.front_matter}"] if version.front_matter else ()),
             *(f"Other title: {title}" for title in version.other_titles),
             *(f"Send {r.id}, for {r.destination}: {channel_text(r)}" for r in offered_channels(memory, piece, version)),
             *(f"Finding {n}, a {f.severity}: {f.reason}. {f.sentence}" for n, f in enumerate(version.findings, 1)),

@@ -198,8 +198,7 @@ def _paragraph_with(passage: str, draft: Draft) -> str:
 
 def _edited(draft: Draft, feedback: Feedback) -> Draft:
     if feedback.kind == "replace":
-        edited = replace_text(draft, feedback.old, feedback.text)
-        return replace(draft, title=edited.title, body=edited.body)
+        return replace(replace_text(draft, feedback.old, feedback.text), note=draft.note)
     if feedback.kind == "append":
         return replace(draft, body=f"{plain(draft.body)}\n\n{feedback.text}")
     if feedback.kind == "description":

@@ -9,7 +9,7 @@ from crew.checking.sentences import plain, sentences
 from crew.checking.verdicts import Material
 from crew.editorial.draft import Draft
 from crew.editorial.edits import standing_in, with_headlines_following
-from crew.editorial.own_draft import losses
+from crew.editorial.own_draft import losses, notes_to_self
 from crew.editorial.research import Researcher
 from crew.learning.house_style import HouseStyle
 from crew.learning.knowledge import Knowledge
@@ -60,9 +60,11 @@ class Vetting:
         review = self._review(piece, replace(draft, body=body), excerpts, job, base)
         draft = replace(draft, body=(review.body + body[len(body.rstrip()) :] + draft.body[len(body) :]))
         is_judged = job is not None and self.staff.profile(job).can_judge
+        confirmed = "\n".join(excerpt.text for excerpt in excerpts if excerpt.kind == "confirmed")
         findings = [
             *review.findings,
             *_outdated(draft, base),
+            *(finding for finding in notes_to_self(draft.body) if finding.sentence not in confirmed),
             *_like_private_facts(draft, self.knowledge.private_facts()),
             *(_sums_to_redo(draft, base) if base and not is_judged else ()),
         ]

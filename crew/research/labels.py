@@ -10,6 +10,7 @@ FENCED = re.compile(r"(?ms)^ {0,3}(```|~~~).*?^ {0,3}\1|`[^`\n]+`")
 NEVER_A_TOPIC = (
     r"(?:(?:strictly|highly|client|private (?:and|&)) )?confiden[tcz]i[ae]l+e?|vertraulich|vertrouwelijk"
     r"|off[- ]the[- ]record|under nda|internal (?:use )?only|(?:do not|don['’]t|never) (?:publish|share|quote)"
+    r"|(?:no|não) publicar|nicht veröffentlichen|ne pas publier|non pubblicare|niet publiceren"
     r"|(?:not|never) for (?:publication|publishing|sharing|(?:the |my |any )?(?:blog|public|posts?))"
 )
 WORDS = rf"(?:{NEVER_A_TOPIC}|nda|(?:privat[eo]?|privé|privado|riservato|internal)(?!,))(?: notes?| stuff| info)?"
@@ -23,9 +24,15 @@ LABEL = re.compile(
 )
 ALONE = re.compile(rf"(?im)^(?![-*+] )[^\w\n#>]{{0,10}}(?:{NEVER_A_TOPIC})(?:[^\w\n:]+(?:{NEVER_A_TOPIC}))?[^\w\n:]*$")
 INTRODUCES = re.compile(rf"(?i)(?![-*+] |>)\W*{WORDS}[*_:\s]*")
+IN_BRACKETS = re.compile(r"\[[^\[\]]{12,}(?:\](?!\()|$)|\([^()]{12,}(?:\)|$)")
 STARTS_A_BLOCK = re.compile(rf"(?im)[ \t]*(?:[-*+]|\d+\.|#{{1,6}}|\|) |(?!>){OPENS_A_LINE}")
 # How far a label reaches is a rank: a heading's level, and then a block's indentation.
 BELOW_HEADINGS = 7
+
+
+def is_a_note_to_self(sentence: str) -> bool:
+    """In a draft, where such words may well be the subject, only a label in brackets counts."""
+    return any(map(has_a_label, IN_BRACKETS.findall(sentence)))
 
 
 def has_a_label(text: str) -> bool:

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from integrations.documents import BadFrontMatter, from_bytes, from_markdown
+from integrations.files import decode, unload_encodings
 
 FILLER = "<p>The orchard society met on Tuesday to go through the harvest, and to plan the planting for spring.</p>" * 3
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
@@ -151,3 +152,10 @@ def test_an_article_gains_no_properties_and_its_front_matter_must_be_valid():
     assert from_markdown("---\nOnly a rule.\n---\nText.", "a").text == "---\nOnly a rule.\n---\nText."
     with pytest.raises(BadFrontMatter, match="not valid"):
         from_markdown("---\ntitle: Bread: the second try\n---\nText.", "a")
+
+
+def test_text_is_read_the_same_after_its_tables_were_unloaded():
+    text = "Le café était déjà fermé, et nous sommes rentrés à pied sous la pluie."
+    decode(b"x", "a.txt")
+    unload_encodings()
+    assert decode(text.encode("cp1252"), "a.txt") == text

@@ -11,7 +11,7 @@ from crew.chat.shortlist import EXAMPLES, TALK
 from crew.checking.sentences import with_marks
 from memory.messages import Reply
 from memory.records import Excerpt, State
-from tests.fakes.models import Answer, asks_for, calls, calls_all
+from tests.fakes.models import Answer, asks_for, calls, calls_all, reading
 from tests.owner import ARTICLE, NOTE
 
 EXCEL = "# Excel tricks\n\nFor two years I only baked on Sundays."
@@ -249,3 +249,43 @@ def test_a_new_post_is_listed_at_once_in_any_time_zone(owner, zone):
     owner.draft()
     owner.say("approve")
     assert "Cold dough" in owner.say("/posts").text
+
+
+def test_a_line_can_be_taken_out_of_the_front_matter_of_a_post(owner):
+    owner.say("/submit", attached="---\ntitle: Cases\nclient: Marlbury\n---\nYour case leaks.")
+    owner.say("approve")
+    owner.ask("delete client: Marlbury from the header", "replace_text", piece=1, old="client: Marlbury", new="")
+    owner.say("approve")
+    assert "Your case leaks." in owner.posts["cases.md"] and "Marlbury" not in owner.posts["cases.md"]
+
+
+def test_replaced_words_go_from_the_description_and_the_other_titles_too(owner):
+    owner.draft()
+    pieces, extras = owner.app.memory.pieces, {"description": "On a fridge.", "other_titles": ["The fridge"]}
+    pieces.annotate(owner.piece(), version=pieces.add_version(owner.piece(), replace(owner.version(), **extras)).number)
+    owner.say('replace "fridge" with "larder"')
+    assert (owner.version().description, owner.version().other_titles) == ("On a larder.", ["The larder"])
+
+
+@pytest.mark.parametrize("is_submitted", [False, True])
+def test_a_note_to_self_in_an_edit_stops_the_post(owner, is_submitted):
+    owner.say("/submit", attached=ARTICLE) if is_submitted else owner.draft()
+    owner.say('replace "Fern Hill." with "Fern Hill. [Entre nosotros, no publicar: debo dinero a mi hermana]"')
+    assert "open problem" in owner.say("approve").text and not owner.posts
+
+
+def test_a_labelled_remark_leaves_the_history_whatever_was_done_with_it(owner, models):
+    owner.draft()
+    owner.ask("Tag it rye. Off the record, the trustee hid a zebra.", "set_post_details", tags=["rye"])
+    models.will("Fine.")
+    owner.say("@coordinator how is it going?")
+    assert "Tag it rye" in models.prompt() and "zebra" not in models.prompt()
+
+
+def test_what_was_taken_out_of_a_piece_is_no_source_for_its_follow_up(owner, models):
+    owner.draft()
+    owner.say('replace "Fern Hill" with "home"')
+    owner.say("/new")
+    owner.ask("write more on that", "start_piece", reading(), "# More\n\nI only baked on Sundays.", from_piece=1)
+    sources = " ".join(excerpt.text for excerpt in owner.app.memory.pieces.excerpts(owner.piece(2)))
+    assert "Sundays" in sources and "at home" in sources and "Fern" not in sources
