@@ -210,7 +210,8 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     schema = create_model("Gist", __base__=Gist, off_the_record=(list[str], _copied_from(near)))
     gist: Any = sorter.staff.ask_for(schema, sorter.job, task, 500, sorter.staff.prompts.examples("gist"), SORTER)
     chosen = {number for number, sentence in enumerate(spoken) if sentence in gist.off_the_record}
-    meant = {number for sign in pointing for number in _meant_by(sign, chosen, spoken)}
+    # A second sign in a row only repeats the first.
+    meant = {number for sign in pointing if sign - 1 not in signs for number in _meant_by(sign, chosen, spoken)}
     private = [sentence for number, sentence in enumerate(spoken) if number in {*signs, *chosen, *meant}]
     found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
     kinds: list[Kind] = [KINDS[kind] for _, kind in found]

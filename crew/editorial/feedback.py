@@ -127,6 +127,9 @@ def _looked_at_again(request: Request, staff: Staff, job: Job) -> Request:
     request = replace(request, where=look.where)
     if look.it_is == "a wish to have something back":
         return replace(request, changes=(), facts=(), restores=True)
+    # Words lost are worse than a wish half met.
+    if request.text.lower().startswith("add "):
+        return replace(request, changes=("add my fact",) if request.facts else ("reword",))
     if look.it_is == "a wish to remove something":
         return replace(request, changes=(*others, "remove something"), facts=())
     if look.it_is == "a wish about the writing":

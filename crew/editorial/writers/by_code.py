@@ -19,7 +19,7 @@ from crew.editorial.dictation.tidying import COPY_EDITOR
 from crew.editorial.feedback import WHOLE_SENTENCE, Correction, Request
 from crew.learning.lines import as_line
 from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, coverage, quote_from, word_count
+from crew.text.language import content_roots, coverage, quote_from, word_count, words
 from integrations.errors import InputError
 from memory.records import Excerpt
 
@@ -79,12 +79,12 @@ def corrected(body: str, correction: Correction, excerpts: Sequence[Excerpt], st
         if coverage(closest.text, correction.right) >= SAME_SUBJECT:
             return rewrite(body, {closest: with_marks(as_line(correction.right), source)})
     wrong, right = _bare(correction.wrong, correction.right)
-    if wrong == right and quote_from(body, right):
+    if wrong == right and right and words(correction.fact.lower()).count(right.lower()) > 1 and quote_from(body, right):
         raise InputError(f"I heard “{right}” both times, so nothing was changed. Type the word, or use another one.")
     names = [found.text for sentence in nearest for found in specifics(sentence.text) if found.kind == "name"]
     if wrong in ("", right) or wrong not in body:
         wrong = next(iter(get_close_matches(right, names, 1, SAME_NAME)), wrong)
-    changes = {s: substituted(s.text, wrong, right) for s in nearest if wrong and right}
+    changes = {s: substituted(s.text, _with_its_lead(wrong, right, s.text), right) for s in nearest if wrong and right}
     changed = [sentence for sentence in changes if changes[sentence] != sentence.text]
     # A name is wrong wherever it stands. The same number may count something else.
     if changed := changed if wrong in names else changed[:1]:
@@ -95,7 +95,8 @@ def corrected(body: str, correction: Correction, excerpts: Sequence[Excerpt], st
         named = quote_from(sentence.text, staff.ask_for(WrongWords, job, task, 60, system=COPY_EDITOR).wrong_words)
         wrong, right = _bare(named, correction.right)
         is_alike = bool(figures(wrong)) == bool(figures(right)) and word_count(wrong) <= word_count(right) + 1
-        if wrong and is_alike and (text := substituted(sentence.text, wrong, right)) != sentence.text:
+        text = substituted(sentence.text, _with_its_lead(wrong, right, sentence.text), right) if wrong else ""
+        if wrong and is_alike and text != sentence.text:
             return rewrite(body, {sentence: with_marks(text, [*sentence.cites, *source])})
     raise InputError(UNPLACED)
 
@@ -157,6 +158,12 @@ def _put_after(sentence: Sentence, text: str, body: str) -> str:
 
 def _nearest(written: list[Sentence], feedback: str) -> list[Sentence]:
     return sorted(written, key=lambda sentence: -len(roots_of(sentence.text) & roots_of(feedback)))
+
+
+def _with_its_lead(wrong: str, right: str, sentence: str) -> str:
+    """For "lifted the lid" in place of "late", what goes is "lifted the late"."""
+    leads = (" ".join(right.split()[:count]) for count in range(word_count(right) - 1, 0, -1))
+    return next((f"{lead} {wrong}" for lead in leads if f"{lead} {wrong}" in sentence), wrong)
 
 
 def _bare(wrong: str, right: str) -> tuple[str, str]:

@@ -58,9 +58,8 @@ class SmallWriter:
             story = " ".join(copy_edited(e.text, language_of(self.job), self.staff, self.job) for e in said)
         # An opening that only names the subject has become the title.
         first, *rest = sentences(story) or [Sentence(0, 0, "")]
-        opens_with_the_title = bool(rest) and set() < content_roots(first.text) - ANNOUNCING <= content_roots(
-            brief.title
-        )
+        subject, announces = content_roots(first.text) - ANNOUNCING, content_roots(first.text) & ANNOUNCING
+        opens_with_the_title = bool(rest and announces and subject) and subject <= content_roots(brief.title)
         story = story[rest[0].start :] if opens_with_the_title else story
         told = sentences(story)
         if brief.words and word_count(story) > brief.words / SHORT_OF_THE_AIM:

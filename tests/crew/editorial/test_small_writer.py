@@ -347,3 +347,19 @@ def test_each_spoken_edit_is_made_and_the_rest_is_not_pasted_in(revised, small_m
 def test_a_sentence_of_a_paragraph_is_not_the_paragraph():
     said = "remove the last sentence of the first paragraph"
     assert DropPart(unit="paragraph", number=1).put_right(said) == Revise(feedback=said)
+
+
+def test_a_correction_does_not_double_the_words_before_it(revised):
+    body = revised("it should say the new stove, not oven", "a correction", wrong="oven", right="new stove")
+    assert "The new stove cost" in body
+
+
+def test_a_wish_to_add_takes_nothing_out(revised):
+    assert "divorced" in revised("add that my sister has a dog", "a wish to remove something", where="the end")
+
+
+def test_an_opening_that_tells_something_stays_in_the_text(small_model_owner, models):
+    models.will(reading(queries=["zither"], title="Pianos go out of tune in autumn"))
+    models.otherwise = copying
+    small_model_owner.say("/write Pianos go out of tune in autumn. It is nearly always the heating, and never the cat.")
+    assert small_model_owner.version().body.startswith("Pianos go out of tune")
