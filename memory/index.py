@@ -63,6 +63,10 @@ class Index:
     def stamp(self, source: str, place: str) -> str:
         return self.store.value("SELECT stamp FROM documents WHERE source = ? AND place = ?", source, place) or ""
 
+    def has_comments(self, source: str, place: str) -> bool:
+        sql = "SELECT has_comments FROM documents WHERE source = ? AND place = ?"
+        return bool(self.store.value(sql, source, place))
+
     def entries(self, sources: Sequence[str]) -> list[Entry]:
         """Also those with no text."""
         columns = ", ".join(field.name for field in fields(Entry))

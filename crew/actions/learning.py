@@ -174,7 +174,8 @@ class Forget(Action):
     about: str = Field(description="The saved line, or its key words.")
     telltales: list[str] = Field([], description="Names or words that give it away in any language, such as a town.")
     confirmed: Hidden[bool] = False
-    request: Hidden[str] = ""
+    # The message that asked. A copy of its text would be one more place to erase it from.
+    request: Hidden[int | None] = None
 
     def still_applies(self, memory: Memory) -> bool:
         return GONE not in self.about
@@ -185,7 +186,7 @@ class Forget(Action):
             "\n".join(f"- {line}" for line in lines)
             or f"No rule or fact says “{self.about}”, but our conversation may."
         )
-        order = self.order(confirmed=True, request=self.request or call.message.text)
+        order = self.order(confirmed=True, request=self.request or call.message.id)
         also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
         erase = f"Erase every sentence that says it{also}, and start afresh?"
         if holders := [f"#{row['id']}" for row in self._pieces_with_it(desk)]:
@@ -198,7 +199,8 @@ class Forget(Action):
         names_one = len(lines) == 1 and len(content_roots(self.about)) >= len(content_roots(lines[0])) / 2
         if not (self.confirmed or names_one):
             return self.confirmation(desk, call)
-        lines = desk.forgetting.erase(self.about, self.request or call.message.text, self.telltales)
+        request = desk.memory.conversation.message(self.request) or call.message
+        lines = desk.forgetting.erase(self.about, request.text, self.telltales)
         # A reply may have retold it in other words, or in another language.
         desk.memory.conversation.start_afresh(call.message)
         return (

@@ -35,6 +35,8 @@ class ListDrafts(Action):
             if piece.state == State.WAITING:
                 problems = desk.memory.pieces.version(piece).problems
                 state = f"version {piece.version} waits for you"
+                if held := desk.memory.releases.on_the_blog(piece.id):
+                    state += " (another is on the blog)" if held.is_public else " (hidden on the blog)"
                 state += f", with {plural(len(problems), 'problem')}" if problems else ""
             lines.append(f"- {piece.label}: {state}")
         return "\n".join(lines) or "There are no open drafts."

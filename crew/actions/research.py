@@ -1,6 +1,7 @@
 """Reading the owner's material and the web."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import Annotated, Literal
 
@@ -49,9 +50,7 @@ class SearchNotes(Lookup):
             # A chat holds asides, so the work on a piece does not search it.
             sources = [name for name in sources or desk.library.sources if name != "conversation"] or list(NOTES)
         hits = desk.library.search(self.query, MAX_HITS, sources=sources, since=str(self.since or ""))
-        found = amended(Findings([hit.excerpt() for hit in hits]), desk.memory.store)
-        call.seen.warnings += found.remarks
-        return call.seen.add(found.excerpts)
+        return call.seen.add(_as_corrected([hit.excerpt() for hit in hits], desk, call))
 
 
 class ListNotes(Action):
@@ -83,8 +82,9 @@ class ListNotes(Action):
         shown = sorted(notes, key=lambda note: note.changed, reverse=True)[:MOST_LISTED]
         lines = [f"- {note.changed}: {desk.library.withheld.visible(note.title)} ({note.full_place})" for note in shown]
         if call.job and desk.staff.profile(call.job).calls_tools:
-            openings = [shorten(desk.library.text_of(note), OPENING_CHARACTERS) for note in shown]
-            lines = [f"{line}: {opening}" for line, opening in zip(lines, openings, strict=True)]
+            texts = [Excerpt("note", desk.library.text_of(note), place=note.full_place) for note in shown]
+            texts = amended(Findings(texts), desk.memory.store).excerpts
+            lines = [f"{line}: {shorten(e.text, OPENING_CHARACTERS)}" for line, e in zip(lines, texts, strict=True)]
         call.seen.listed += [Excerpt("note", "", note.title, note.full_place) for note in shown]
         call.seen.notes_behind += [note.full_place for note in shown]
         count = plural(len(notes), "note") + (f" added or changed since {since}" if since else "")
@@ -107,8 +107,9 @@ class ReadNote(Lookup):
         if note is None:
             raise Misread("There is no such note; list_notes and search_notes have the names.")
         title, text = desk.library.withheld.visible(note.title), desk.library.text_of(note)
-        parts = most_relevant(text, call.message.text, WHOLE_CHARACTERS)
-        return call.seen.add([Excerpt("note", part, title, note.full_place) for part in parts], text)
+        [whole] = _as_corrected([Excerpt("note", text, title, note.full_place)], desk, call)
+        parts = most_relevant(whole.text, call.message.text, WHOLE_CHARACTERS)
+        return call.seen.add([replace(whole, text=part) for part in parts], whole.text)
 
 
 class Recall(Lookup):
@@ -176,6 +177,12 @@ class ReadPage(Lookup):
             )
         url = self.url if "://" in self.url else f"https://{self.url}"
         return call.seen.add(page_excerpts(url, desk.web.read(url), call.message.text, PAGE_CHARACTERS))
+
+
+def _as_corrected(excerpts: list[Excerpt], desk: Desk, call: Call) -> list[Excerpt]:
+    found = amended(Findings(excerpts), desk.memory.store)
+    call.seen.warnings += found.remarks
+    return found.excerpts
 
 
 ACTIONS: list[type[Action]] = [SearchNotes, ListNotes, ReadNote, Recall, SearchWeb, ReadPage]

@@ -26,7 +26,7 @@ from memory.work import Brief
 LIVE = (*OPEN, State.RELEASING)
 UNTITLED = "Untitled"
 WITHHELD_NOW = (
-    "drew on a note that is withheld now, so I have taken out each sentence that cites it, "
+    "drew on something in your notes that is withheld now, so I have taken out each sentence that cites it, "
     "or has a word that only it gave"
 )
 LAST_SEEN = "withheld notes last seen"
@@ -102,13 +102,15 @@ class Screening:
         if withheld.intersection(piece.notes):
             withheld.add(PASSED_ON)
         withheld_notes = set(withheld)
+        # Before the transaction, since it may read a note.
+        parts = {excerpt.number: self.library.withheld_parts_of(excerpt) for excerpt in pieces.note_excerpts(piece)}
         with self.memory.store.transaction():
             pieces.check_unmoved(piece)
             for excerpt in pieces.note_excerpts(piece):
                 if excerpt.place in withheld_notes:
                     pieces.withhold(piece, excerpt, withheld=True)
-                elif names := self.library.withheld_names_in(excerpt):
-                    self._withhold_names(piece, excerpt, names)
+                elif parts.get(excerpt.number):
+                    self._withhold_parts(piece, excerpt, parts[excerpt.number])
                     withheld.add(excerpt.place)
                 elif excerpt.place in self.library.withheld.standing().open:
                     # A note that has merely vanished may have been deleted because it is private.
@@ -173,15 +175,15 @@ class Screening:
             ],
         )
 
-    def _withhold_names(self, piece: Piece, excerpt: Excerpt, names: list[str]) -> None:
-        """A note that only links to a withheld one stays a source. The link's words become an excerpt of their own."""
+    def _withhold_parts(self, piece: Piece, excerpt: Excerpt, parts: list[str]) -> None:
+        """The rest stays a source, and each part becomes an excerpt of its own."""
         pieces = self.memory.pieces
-        if excerpt.text in names:
+        if excerpt.text in parts:
             pieces.withhold(piece, excerpt, withheld=True)
             return
-        for name in names:
-            apart = replace(excerpt, text=name, original="", number=pieces.next_excerpt_number(piece))
-            excerpt = replace(excerpt, text=excerpt.text.replace(name, UNNAMED))
+        for part in parts:
+            apart = replace(excerpt, text=part, original="", number=pieces.next_excerpt_number(piece))
+            excerpt = replace(excerpt, text=excerpt.text.replace(part, UNNAMED))
             pieces.save_excerpts(piece, [excerpt, apart])
             pieces.withhold(piece, apart, withheld=True)
 

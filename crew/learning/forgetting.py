@@ -33,11 +33,14 @@ class Forgetting:
         """`request` is the message that asked for it. Returns the saved lines that were erased."""
         lines, changes = self.lines_about(words), self.corrections.changes
         memory, asked = changes.memory, content_roots(words)
+        asking = [sentence for sentence in sentences_by_line(request) if asked & content_roots(sentence)]
 
         def says_it(text: str) -> bool:
             """Most of a saved line, or the request itself. Only if no line was saved, any sentence with its words."""
             roots = content_roots(text)
-            if asked <= roots and (not lines or roots <= content_roots(f"{request} {words}")):
+            if asked <= roots and (not lines or roots <= content_roots(f"forget {request} {words}")):
+                return True
+            if any(sentence in text for sentence in asking):
                 return True
             return any(len(roots & content_roots(line)) >= 0.7 * len(content_roots(line)) for line in lines)
 

@@ -10,11 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from crew.checking.sentences import sentences_by_line
 from crew.research.indexing import Indexer, Remote, Source
 from crew.research.own_sources import POSTS, ArchiveSource
 from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
-from crew.research.withheld import Withheld
-from crew.text.language import content_words
+from crew.research.withheld import UNNAMED, Withheld, only_in_hidden_parts
+from crew.text.language import content_roots, content_words
 from integrations.errors import MastheadError, ServiceError
 from integrations.files import readable_name
 from integrations.models.embeddings import Embedder
@@ -74,6 +75,7 @@ class Library:
         self._searching = threading.Lock()
         self._unreported: dict[str, str] = {}
         self._remote = {source.name: source for source in sources if isinstance(source, Remote)}
+        self._hidden: dict[str, tuple[str, frozenset[str]]] = {}
         self._trusted_until: dict[str, float] = {}
 
     @property
@@ -145,8 +147,27 @@ class Library:
             return self.withheld.among(list(places)) | set(filter(self._exists, changed))
         return self.withheld.among(list(places))
 
-    def withheld_names_in(self, excerpt: Excerpt) -> list[str]:
-        """The words of each link whose note was still open when the excerpt was taken."""
+    def withheld_parts_of(self, excerpt: Excerpt) -> list[str]:
+        """What has been set aside since the excerpt was taken, though its note is still open."""
+        hidden = self._hidden_roots(excerpt.place)
+        if hidden & content_roots(excerpt.original):
+            return [excerpt.text]
+        lines = sentences_by_line(excerpt.text) if hidden else []
+        told = [line for line in lines if hidden & content_roots(line.replace(UNNAMED, ""))]
+        return [*told, *self._withheld_names_in(excerpt)]
+
+    def _hidden_roots(self, place: str) -> frozenset[str]:
+        """Of the words that a note has only under a label or in a comment."""
+        name, _, path = place.partition("/")
+        stamp = self._index.stamp(name, path)
+        if name not in self.sources or not self._index.has_comments(name, path):
+            return frozenset()
+        if self._hidden.get(place, ("",))[0] != stamp:
+            with contextlib.suppress(MastheadError):
+                self._hidden[place] = stamp, only_in_hidden_parts(self.sources[name].read(path))
+        return self._hidden.get(place, ("", frozenset[str]()))[1]
+
+    def _withheld_names_in(self, excerpt: Excerpt) -> list[str]:
         source, _, path = excerpt.place.partition("/")
         links = (link for text in self._index.texts(source, path) for link in WIKILINK.finditer(text))
         names = (without_wikilinks(link[0]) for link in links if self.withheld.leads_to_one(link))

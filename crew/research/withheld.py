@@ -13,7 +13,7 @@ from crew.research.labels import without_labelled_parts
 from crew.research.marks import is_marked, marks_itself
 from crew.research.passages import LINK, WIKILINK, note_of, without_wikilinks
 from crew.research.patterns import EXPORT_ID, Patterns, plain_name
-from crew.text.language import words
+from crew.text.language import content_roots, words
 from integrations.documents import READABLE, Document
 from integrations.errors import InputError
 from integrations.files import readable_name
@@ -172,6 +172,12 @@ class Withheld:
             return True
         inside = (target.replace(f"{self._notes_folder}/", "notes/", 1) for target in entry.link_targets)
         return any(map(self._patterns.match, [*entry.link_targets, *inside]))
+
+
+def only_in_hidden_parts(note: Document) -> frozenset[str]:
+    """The roots of such words."""
+    everything = " ".join([note.text, *(comment.text for comment in note.comments)])
+    return content_roots(everything) - content_roots(f"{note.title} {without_labelled_parts(note.text)}")
 
 
 def could_name_a_note(text: str) -> bool:

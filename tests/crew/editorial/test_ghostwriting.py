@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from crew.text.language import words
 from tests.fakes.models import asks_for, calls, kinds, reading
 from tests.owner import ARTICLE, BREAD_NOTE, NOTE
@@ -250,3 +252,12 @@ def test_an_answer_from_the_notes_has_the_owners_correction(owner, models):
     models.will("Sourdough proved in the fridge for 12 to 18 hours tastes better.")
     answer = owner.say("@research how long does sourdough prove in the fridge?").text
     assert "12 to 18 hours tastes better. [1]" in answer and "corrected in #1" in answer
+
+
+@pytest.mark.parametrize("lookup", [calls("read_note", place="notes/Bread.md"), calls("list_notes")])
+def test_a_note_that_is_read_whole_or_listed_has_its_correction_too(owner, models, lookup):
+    correct_the_hours(owner, ARTICLE.replace("16", "18"))
+    owner.say("/new")
+    models.will(lookup, "There it is.")
+    owner.say("@research what is in my notes?")
+    assert "12 to 18 hours" in models.prompt() and "12 to 16 hours" not in models.prompt()

@@ -123,6 +123,7 @@ def test_an_opening_that_only_names_the_subject_is_kept_as_the_title(small_model
         "/write I want to talk about canal locks. We took the boat through nine in a day, and I steered."
     )
     assert small_model_owner.version().title == "Canal locks" and "canal" not in small_model_owner.version().body
+    assert "“I want to talk about canal locks.”, became the title" in small_model_owner.version().note
 
 
 def test_what_someone_in_the_story_says_is_no_interruption(small_model_owner, models):
@@ -225,9 +226,9 @@ def test_the_owner_is_told_of_each_sentence_of_theirs_that_is_left_out(small_mod
     story = [f"In year {n} the bees left hive {n}, and I built another." for n in range(10, 20)]
     models.will(reading("Bees", ["zither"], ["40 words"]), wishes(length="about so many words", words=40))
     models.otherwise = copying
-    small_model_owner.say(f"/write Bees, then. {' '.join(story)} About 40 words.")
+    small_model_owner.say(f"/write {' '.join(story)} About 40 words.")
     version = small_model_owner.version()
-    assert "“Bees, then.”, became the title" in version.note
+    assert story[0] in plain(version.body) and "I left out" in version.note
     assert all((sentence in version.note) != (sentence in plain(version.body)) for sentence in story)
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from crew.checking.following import substituted
 from memory.messages import Message, Reply
-from tests.fakes.models import calls, corrections, demands, kinds, reading
+from tests.fakes.models import calls, calls_all, corrections, demands, kinds, reading
 from tests.owner import ARTICLE, NOTE
 
 PERSONA, FACTS = "data/persona.md", "data/facts.md"
@@ -424,3 +424,21 @@ def test_what_was_forgotten_is_not_sent_with_an_old_edit(owner, models):
 
 def test_words_that_stand_in_for_a_name_get_no_capital():
     assert substituted("Heike came. I thanked Heike.", "Heike", "a friend") == "A friend came. I thanked a friend."
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "Forget that I live in Zanzibar, and the bit about my asthma too.",
+        "Drop the Zanzibar thing, we left. And nobody needs to know of my asthma.",
+    ],
+)
+def test_two_things_are_forgotten_on_one_request(owner, models, request_):
+    owner.say("/remember I live in Zanzibar")
+    owner.say("/remember I have had asthma since childhood")
+    models.will(calls_all(calls("forget", about="live in Zanzibar"), calls("forget", about="asthma")))
+    for question in [reply for reply in owner.replies(request_) if reply.kind == "question"]:
+        owner.say("yes", reply_to=question.id)
+    owner.restart()
+    assert not owner.read(FACTS).strip()
+    assert not any(word in owner.app.memory.store.path.read_bytes() for word in (b"anzibar", b"asthma"))

@@ -142,7 +142,7 @@ def test_unpublishing_and_updating_wait_for_a_yes(owner, models):
     owner.say("@blog hide the bread one")
     assert "draft: true" not in owner.posts["cold-dough.md"] and "## Now" not in owner.posts["cold-dough.md"]
     owner.say("yes")
-    assert "draft: true" in owner.posts["cold-dough.md"] and owner.piece().state == "waiting"
+    assert "draft: true" in owner.posts["cold-dough.md"] and "hidden on the blog" in owner.say("/drafts").text
 
 
 class Desk(RuleBasedStateMachine):

@@ -608,3 +608,26 @@ def test_blank_lines_do_not_change_what_a_label_covers(part):
     for before, within, after in itertools.product(["\n", "\n\n", "\n \n"], repeat=3):
         left = without_labelled_parts(f"# Title{within}Rye.{before}{part.format(within)}{after}Spelt.")
         assert "zebra" not in left and "Rye." in left and "Spelt." in left
+
+
+@pytest.mark.parametrize("hidden", ["CONFIDENTIAL: {}", "## Not for publication\n\n{}", "%% {} %%"])
+@pytest.mark.parametrize("is_scheduled", [False, True])
+def test_a_part_that_is_set_aside_later_leaves_the_draft_and_the_rest_stays(owner, hidden, is_scheduled):
+    harmless = "Sourdough in the fridge smells of quinces."
+    owner.write("notes/Lawyer.md", f"{harmless}\n\n{SECRET}")
+    assert "zebra" in owner.draft(f"{DRAWS_ON_IT} {harmless}").text
+    if is_scheduled:
+        owner.say("/approve tomorrow")
+    owner.write("notes/Lawyer.md", f"{harmless}\n\n{hidden.format(SECRET)}")
+    days_later(owner, 3) if is_scheduled else owner.say("approve")
+    assert not owner.posts
+    owner.say("/approve 1")
+    assert "quinces" in owner.posts["cold-dough.md"] and "zebra" not in owner.posts["cold-dough.md"]
+
+
+def test_a_note_with_a_label_that_is_merely_reworded_stops_nothing(owner):
+    owner.write("notes/Lawyer.md", f"{SECRET}\n\nCONFIDENTIAL: the fridge cost 900.")
+    owner.draft(DRAWS_ON_IT)
+    owner.write("notes/Lawyer.md", "Sourdough hides things.\n\nCONFIDENTIAL: the oven cost 900.")
+    owner.say("approve")
+    assert "zebra" in owner.posts["cold-dough.md"]
