@@ -49,6 +49,12 @@ class State(StrEnum):
 
 
 WRITING = (State.BRIEFING, State.RESEARCHING, State.DRAFTING, State.CHECKING, State.REVISING)
+STANDING = {
+    State.ASKING: "waiting for your answer",
+    State.CHOOSING: "waiting for you to choose an angle",
+    State.RELEASING: "approved and on its way out",
+    State.PARKED: "kept for later",
+}
 # The origins of a version that no model has had a hand in.
 BY_HAND = ("submitted", "edited by hand")
 # The title of an excerpt that the owner added later. It outranks what they said first.
@@ -239,6 +245,11 @@ class Piece:
     @property
     def label(self) -> str:
         return f"#{self.id} “{self.title}”"
+
+    @property
+    def standing(self) -> str:
+        """Its state, in the owner's words."""
+        return "being written" if self.state in WRITING else STANDING.get(self.state, self.state)
 
     @property
     def passes_on_notes(self) -> bool:

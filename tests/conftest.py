@@ -1,7 +1,9 @@
+import contextlib
 import gc
 import os
 import re
 import socket
+import sqlite3
 import threading
 
 import pytest
@@ -19,6 +21,8 @@ from tests.fakes.telegram import FakeTelegram
 from tests.owner import PUBLIC_DATA, Owner
 from tests.serving import add_bot, serving
 
+# The workers share the cores, and numpy's idle threads would spin on them. Workers and child processes inherit this.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # With so many libraries loaded, each search for garbage takes half a second.
 gc.set_threshold(50_000)
 # Shrinking a failed run of a whole home takes five minutes.
@@ -45,6 +49,21 @@ def _sealed(monkeypatch):
         return look_up(host, *arguments, **options)
 
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    """No test cuts the power, and the waits would take a fifth of the suite's time."""
+    connect = sqlite3.connect
+
+    def unsynchronised(*arguments, **options):
+        connection = connect(*arguments, **options)
+        with contextlib.suppress(sqlite3.DatabaseError):
+            connection.execute("PRAGMA synchronous = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", unsynchronised)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture

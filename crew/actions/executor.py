@@ -8,6 +8,7 @@ from crew.actions.action import Action, Ask, Call, Effect, Misread, Result
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.questions import Questions
 from crew.actions.registry import Registry, is_granted
+from crew.actions.scheduling import with_moves_as_one
 from crew.editorial.presentation import present
 from crew.publishing.approval import as_one, asks_to_publish
 from crew.team.roster import RosterFile
@@ -92,7 +93,7 @@ class Executor:
             if piece.state not in WRITING and (piece.id, piece.version) not in shown:
                 self.post(present(self.memory, piece), call)
         questions = [asked for asked in call.questions if not asked.buttons or self.questions.applies(asked)]
-        questions = [asked for asked in questions if not self.questions.kept_for_the_new_version(asked)]
+        questions = with_moves_as_one([q for q in questions if not self.questions.kept_for_the_new_version(q)])
         publishing = [asked for asked in questions if asks_to_publish(asked)]
         for question in [*(q for q in questions if q not in publishing), *([as_one(publishing)] if publishing else [])]:
             self.post(replace(question, id=0), call)

@@ -49,7 +49,7 @@ class WriteNow(PieceAction):
     def run(self, desk: Desk, call: Call) -> Result:
         piece = self.target(desk.memory, call).piece
         if not piece.brief.is_an_interview or piece.state not in UNWRITTEN:
-            raise InputError(f"{piece.label} is {piece.state}, and no interview.")
+            raise InputError(f"{piece.label} is {piece.standing}, and no interview.")
         brief = replace(piece.brief, is_an_interview=False)
         desk.assignments.set_going(piece, State.BRIEFING, call.message, brief=brief)
         return [Reply(f"Writing this up as draft #{piece.id}. /cancel stops it.", "notice", piece.writer, piece.id)]

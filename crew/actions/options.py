@@ -40,7 +40,7 @@ class OfferOptions(PieceAction):
         piece = editable(self.target(desk.memory, call).piece)
         desk.screening.screen(piece)
         if (piece := desk.memory.pieces[piece.id]).state not in DRAFTED:
-            raise InputError(f"{piece.label} is {piece.state}; ask again once it is shown.")
+            raise InputError(f"{piece.label} is {piece.standing}; ask again once it is shown.")
         version = desk.screening.cleaned(piece, desk.memory.pieces.version(piece))
         paragraphs, excerpts = numbered(plain(version.body)), desk.memory.pieces.excerpts(piece)
         writer = Job(desk.roster.writer_called(piece.writer), "options", piece.id, "writer", language=piece.language)

@@ -15,7 +15,7 @@ from crew.editorial.angles import present_angles
 from crew.editorial.presentation import for_a_model, present
 from crew.text.language import plural
 from integrations.errors import InputError
-from memory.records import OPEN, State
+from memory.records import OPEN, WRITING, State
 
 DEAREST_PIECES = 10
 
@@ -31,7 +31,7 @@ class ListDrafts(Action):
     def run(self, desk: Desk, call: Call) -> Result:
         lines = []
         for piece in desk.memory.pieces.in_state(*OPEN):
-            state = str(piece.state)
+            state = str(piece.state) if piece.state in WRITING else piece.standing
             if piece.state == State.WAITING:
                 problems = desk.memory.pieces.version(piece).problems
                 state = f"version {piece.version} waits for you"
@@ -55,7 +55,7 @@ class ShowDraft(PieceAction):
         if piece.state == State.CHOOSING:
             return [present_angles(piece, piece.brief.angles, desk.memory.pieces.excerpts(piece))]
         if not piece.version:
-            raise InputError(f"{piece.label} has no draft yet; it is {piece.state}.")
+            raise InputError(f"{piece.label} has no draft yet; it is {piece.standing}.")
         return [present(desk.memory, piece)]
 
 

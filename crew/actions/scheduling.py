@@ -1,5 +1,6 @@
 """Moving or holding a post that waits for its time."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import ClassVar
 
@@ -8,13 +9,13 @@ from crew.actions.approving import When
 from crew.actions.desk import Desk
 from crew.actions.situation import Situation
 from crew.actions.targets import PieceAction
-from crew.publishing.approval import APPROVED, withdraw_approvals
+from crew.publishing.approval import APPROVED, YES_OR_NO, all_of, withdraw_approvals
 from crew.publishing.releaser import settle_piece
 from crew.publishing.reports import label
 from crew.text.times import read_moment, spoken
 from integrations.errors import InputError
 from memory import Memory
-from memory.messages import Reply, yes_and_no
+from memory.messages import Order, Reply, yes_and_no
 from memory.records import Piece
 from memory.releases import BLOG, Release
 
@@ -74,13 +75,13 @@ class MoveSend(OnScheduled):
         pieces = {release.piece for release in scheduled}
         when = moment.isoformat() if moment > desk.now() else "now"
         order = self.order(when=when, piece=scheduled[0].piece, with_languages=len(pieces) > 1)
-        question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}? Answer **yes** or **no**."
+        question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}? {YES_OR_NO}"
         return [Reply(question, "question", piece=scheduled[0].piece, buttons=yes_and_no("Move it", order, "Leave it"))]
 
     def still_applies(self, memory: Memory) -> bool:
         return any(self.piece in (None, release.piece) for release in _waiting(memory))
 
-    def run(self, desk: Desk, call: Call) -> Result:
+    def run(self, desk: Desk, call: Call) -> list[Reply]:
         scheduled = self.scheduled(desk, call)
         moment = self._moment(scheduled, desk)
         for release in scheduled:
@@ -96,6 +97,37 @@ class MoveSend(OnScheduled):
 
     def _moment(self, scheduled: list[Release], desk: Desk) -> datetime:
         return read_moment(self.when, desk.now(), datetime.fromtimestamp(scheduled[0].due_at, desk.zone))
+
+
+class MoveSeveral(Action):
+    """The yes to one question about several moves, so that a swap is never half done."""
+
+    name, effect = "move_several", Effect.IRREVERSIBLE
+
+    moves: list[MoveSend]
+
+    @property
+    def effect_as_given(self) -> Effect:
+        return self.effect if any(move.when == "now" for move in self.moves) else Effect.FINAL
+
+    def still_applies(self, memory: Memory) -> bool:
+        return all(move.still_applies(memory) for move in self.moves)
+
+    def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
+        return [reply for move in self.moves for reply in move.confirmation(desk, call)]
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        return [reply for move in self.moves for reply in move.run(desk, call)]
+
+
+def with_moves_as_one(questions: list[Reply]) -> list[Reply]:
+    moves = [asked for asked in questions if asked.buttons and asked.buttons[0].order.name == MoveSend.name]
+    if not moves[1:]:
+        return questions
+    order = Order(MoveSeveral.name, {"moves": [move.buttons[0].order.arguments for move in moves]})
+    text = all_of([move.text.removesuffix(f" {YES_OR_NO}") for move in moves])
+    joined = replace(moves[-1], text=text, piece=None, buttons=yes_and_no("Move them", order, "Leave them"))
+    return [*(asked for asked in questions if asked not in moves), joined]
 
 
 class Unschedule(OnScheduled):
@@ -126,4 +158,4 @@ def _names(releases: list[Release], memory: Memory) -> str:
     return " and ".join(label(memory, release) for release in articles or releases)
 
 
-ACTIONS: list[type[Action]] = [MoveSend, Unschedule]
+ACTIONS: list[type[Action]] = [MoveSend, MoveSeveral, Unschedule]

@@ -119,8 +119,8 @@ class ListSends(Action):
     def run(self, desk: Desk, call: Call) -> Result:
         lines, hints = [], set()
         for release in sorted(desk.memory.releases.in_state(*UNSETTLED), key=lambda r: r.state != "uncertain"):
-            line = f"- {release.id}: {label(desk.memory, release)} is {release.state}"
-            lines.append(f"{line}, for {_due(release, desk)}" if release.due_at > time.time() else line)
+            due = f", for {_due(release, desk)}" if release.due_at > time.time() else ""
+            lines.append(f"- {label(desk.memory, release)} is {release.state}{due} (send {release.id})")
             hints.add(HOW_TO_MOVE if release.state == "approved" else HOW_TO_SETTLE)
         return "\n".join([*lines, "", " ".join(sorted(hints))]) if lines else "Nothing is waiting to go out."
 
@@ -147,7 +147,8 @@ class Unpublish(PieceAction):
         linking = [other.label for other in others if other.version and held.address in pieces.version(other).body]
         dead_links = f" The link to it in {' and '.join(linking)} would then lead nowhere." if linking else ""
         edited = "".join(f" {remark}" for remark in piece.remarks if piece.version != known.version)
-        return [ask_about(release, f"Take {piece.label} off the blog?{dead_links}{edited}")]
+        update = " The update that is scheduled would be called off." * (piece.state == State.RELEASING)
+        return [ask_about(release, f"Take {piece.label} off the blog?{update}{dead_links}{edited}")]
 
 
 class SaveAsBlogDraft(PieceAction):
@@ -207,8 +208,10 @@ class ReleaseOffer(OnSend):
         release = self.release(desk.memory)
         if release.piece and release.destination == BLOG:
             piece = desk.memory.pieces[release.piece]
-            if piece.state not in (State.WAITING, State.PUBLISHED):
-                raise InputError(f"{piece.label} is {piece.state} now; ask again when that is over.")
+            is_being_sent = any(desk.memory.releases.in_state("reserved", "uncertain", piece=piece.id))
+            is_scheduled = piece.state == State.RELEASING and not is_being_sent
+            if piece.state not in (State.WAITING, State.PUBLISHED) and not is_scheduled:
+                raise InputError(f"{piece.label} is {piece.standing}, so the blog is as it was. Ask again after that.")
             desk.memory.pieces.move(piece, State.RELEASING)
             withdraw_approvals(desk.memory, piece.id)
         desk.offers.approve(release, call.message.id, time.time())

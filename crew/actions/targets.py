@@ -112,5 +112,5 @@ def editable(piece: Piece) -> Piece:
     if piece.state == State.PUBLISHED and piece.channel:
         raise InputError(f"{piece.label} has gone to {piece.channel}, and only there can it be changed.")
     if piece.state not in CHANGEABLE:
-        raise InputError(f"{piece.label} is {piece.state}, so it cannot be changed now.")
+        raise InputError(f"{piece.label} is {piece.standing}, so it cannot be changed now.")
     return piece

@@ -16,12 +16,12 @@ from crew.actions.executor import Executor
 from crew.actions.posts import OpenPost
 from crew.actions.registry import description
 from crew.actions.revising import Revise
-from crew.actions.scheduling import MoveSend
+from crew.actions.scheduling import MoveSend, Unschedule
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
 from crew.chat.asking import ask_for_fields, clipped, one_of
 from crew.chat.context import Context
-from crew.chat.scheduled import still_scheduled
+from crew.chat.scheduled import goes_out, scheduled_pieces, still_scheduled
 from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
 from crew.chat.turn import NOT_DONE
 from crew.chat.which_piece import WhichPiece
@@ -48,6 +48,8 @@ LIKE_FEEDBACK = ("start_piece", "remember", "talk")
 CLOSE_BEHIND, FAR_BEHIND = 0.04, 0.25
 # A new piece sorts its own material.
 MAY_BE_A_CONFIDENCE = ("revise", "remember", "talk")
+# What a wish to stop a scheduled post is taken for.
+MAY_BE_A_STOP = (*MAY_BE_A_CONFIDENCE, "reject", "park", "cancel", "unpublish", "go_back", "undo")
 # A sentence that opens with one of these is a question, and no polite request.
 ONLY_ASKING = ("did", "has", "was", "were")
 TAKING_BACK = ("go_back", "put_back", "undo")
@@ -81,13 +83,19 @@ class SmallTurns:
         menu = {name: line for name, line in menu.items() if line}
         possible = [name for name, (action, _) in offered.items() if name in menu and action.is_possible(situation)]
         possible += [name for name in TALK if name not in ("yes", "no") or _asked(situation, name)]
-        has_failed = False
+        has_failed, stands = False, list[Reply]()
         for request in self._requests(situation, menu, possible, job):
             try:
                 name = self._name(request, menu, possible, situation, job)
                 name = "add_material" if _answers_an_interview(name, request.text, situation) else name
                 if has_failed and name == Approve.name:
                     raise InputError(NOT_AS_IT_STANDS)
+                meant = self.which.scheduled(request.text, situation) if name in MAY_BE_A_STOP else []
+                if len(meant) == 1 and Unschedule.name in possible and self._is_to_be_stopped(request.text, job):
+                    holder = replace(call, job=replace(job, agent=offered[Unschedule.name][1]))
+                    self._act(Unschedule(piece=meant[0].id), holder, job)
+                    continue
+                stands += [goes_out(piece, due) for piece, due in scheduled_pieces(situation) if piece in meant]
                 replies = self._carry_out(name, request.text, offered, possible, situation, call, job)
             except (ModelError, OverBudget):
                 raise
@@ -98,6 +106,11 @@ class SmallTurns:
             # At once, since the next request may change what these say.
             for reply in replies:
                 self.executor.post(reply, call)
+        # Unless something has been done or asked about it, or it has just been said.
+        said = self.context.memory.conversation.replies_to(call.message.id)
+        for reply in stands if not call.questions else ():
+            if all(reply.text != other.text for other in said):
+                self.executor.post(reply, call)
         for warning in dict.fromkeys(call.seen.warnings):
             self.executor.post(Reply(warning), call)
 
@@ -107,7 +120,7 @@ class SmallTurns:
         if name in MAY_BE_A_CONFIDENCE and self._is_a_confidence(text, job):
             self.context.memory.conversation.take_off_the_record(call.message, [text])
             if name != Revise.name or not self._is_in_a_draft(text, situation):
-                return [Reply(OFF_THE_RECORD)]
+                return [*still_scheduled(situation, was_read=False), Reply(OFF_THE_RECORD)]
         if name in TALK:
             return self._talk(name, situation, call, job)
         registry = self.executor.registry
@@ -130,6 +143,12 @@ class SmallTurns:
             move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": number})
             return self._act(move, replace(call, job=replace(job, agent=offered[MoveSend.name][1])), job)
         return self._act(chosen, own_call, job)
+
+    def _is_to_be_stopped(self, text: str, job: Job) -> bool:
+        """No example tells a reason for stopping a post from other talk of it, and to hold one does little harm."""
+        prompts = self.staff.prompts
+        task, examples = prompts("instruction", sentence=clipped(text)), prompts.examples("stopping")
+        return one_of(self.staff, ["it stopped", "something else"], "i_want", job, task, examples) == "it stopped"
 
     def _is_a_confidence(self, text: str, job: Job) -> bool:
         sorter = Sorter(self.staff, job, self.shortlister.embedder)

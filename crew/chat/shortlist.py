@@ -42,7 +42,8 @@ SURE_OF_A_SENTENCE = 0.38
 NEAR_A_TITLE = 0.25
 # With this lead, a name that is not possible now is what was meant, and the next best is no substitute.
 CLEAR_LEAD = 0.15
-CALLED = re.compile(r"(?i)(?:#|\b(?:draft|number|post|piece|about(?: the)?) )(\w+)|\b(\w+) (?:one|draft|post|piece)\b")
+AFTER_ITS_KIND = re.compile(r"(?i)(?:#|\b(?:draft|number|post|piece|about(?: the)?) )(\w+)")
+BEFORE_ITS_KIND = re.compile(r"(?i)\b(\w+)(?:['’]s)? (?:one|draft|post|piece|story|article)\b")
 # Choices that are no action.
 TALK = {
     "yes": "says yes",
@@ -117,7 +118,7 @@ def plainly_names(text: str, name: str) -> bool:
 
 def called(text: str) -> set[str]:
     """What a piece is called by, as in "#2", "draft 2" and "the chess one"."""
-    names = [before or after for before, after in CALLED.findall(text)]
+    names = [*AFTER_ITS_KIND.findall(text), *BEFORE_ITS_KIND.findall(text)]
     return {root(name) for name in names} | {in_digits(name.lower()) for name in names}
 
 

@@ -8,16 +8,18 @@ from crew.actions.revising import Revise
 from crew.actions.situation import Situation
 from crew.chat.asking import clipped, one_of
 from crew.chat.context import Context
-from crew.chat.shortlist import Shortlister, plainly_names
+from crew.chat.scheduled import scheduled_pieces
+from crew.chat.shortlist import BEFORE_ITS_KIND, Shortlister, plainly_names
 from crew.editorial.spoken_edits import spoken_edits
 from crew.research.posts import Posts
 from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, shorten, words
+from crew.text.language import ORDINALS, content_roots, root, shorten, words
 from memory.index import Entry
 from memory.records import OPEN, Piece, State, Version
 from memory.work import Feedback
 
 MOST_OLD_POSTS = 3
+BY_PLACE = (*ORDINALS, "last", "next", "other", "new", "old")
 # Three words in a row of so many letters are a quotation.
 SHORTEST_QUOTATION = 16
 
@@ -38,6 +40,9 @@ class WhichPiece:
         holders = self.with_words_to_replace(text, fitting) if action is Revise else []
         if len(holders) == 1 and not situation.message.reply_to:
             return holders[0].id
+        called_so = self._called(text, situation)
+        if called_so and (called_so in fitting or called_so.state == State.RELEASING):
+            return called_so.id
         quoted = [
             piece for piece in situation.pieces if piece.state in OPEN and _quotes(text, self.version_of(piece).body)
         ]
@@ -69,6 +74,25 @@ class WhichPiece:
         if len(by_title) < 2:
             return named[0].id if len(named) == 1 else None
         return by_title[self._title_meant(text, list(by_title), job)]
+
+    def scheduled(self, text: str, situation: Situation) -> list[Piece]:
+        """The scheduled pieces that the text may be about: by a word of the title, or as the one last spoken of."""
+        pieces = [piece for piece, _ in scheduled_pieces(situation)]
+        if called_so := self._called(text, situation):
+            return [piece for piece in pieces if piece == called_so]
+        focus = situation.focus
+        on_the_table = content_roots(self.version_of(focus).body) if focus and focus.state in OPEN else frozenset()
+        named = [piece for piece in pieces if content_roots(text) & content_roots(piece.title) - on_the_table]
+        names_another = any(content_roots(text) & content_roots(other.title) for other in situation.pieces)
+        return named or [piece for piece in pieces if piece == focus and not names_another]
+
+    def _called(self, text: str, situation: Situation) -> Piece | None:
+        """The one unpublished piece that "the heron story" can mean."""
+        names = {root(name) for name in BEFORE_ITS_KIND.findall(text) if name.lower() not in BY_PLACE}
+        names &= content_roots(text)
+        live = [piece for piece in situation.pieces if names and piece.state in (*OPEN, State.RELEASING)]
+        found = [piece for piece in live if names & content_roots(f"{piece.title} {self._subject(piece)}")]
+        return found[0] if len(found) == 1 else None
 
     def with_words_to_replace(self, text: str, pieces: list[Piece]) -> list[Piece]:
         edits = {piece.id: spoken_edits(Feedback("words", text), self.version_of(piece).body)[0] for piece in pieces}

@@ -77,7 +77,7 @@ class Assignments:
     def go_on(self, piece: Piece, message: Message) -> list[Reply]:
         """From where the piece stands, so that nothing is paid for twice."""
         if piece.state in (*WRITING, State.CHOOSING, *GONE_OUT):
-            return [Reply(f"{piece.label} is already {piece.state}.", "notice", piece=piece.id)]
+            return [Reply(f"{piece.label} is already {piece.standing}.", "notice", piece=piece.id)]
         if piece.state != State.PAUSED and piece.version:
             back = [Reply(f"{piece.label} is back.", "notice", piece=piece.id)] * (piece.state != State.WAITING)
             return [*back, present(self.memory, self.memory.pieces.move(piece, State.WAITING))]

@@ -35,6 +35,7 @@ LENGTHS = {"short": 200, "long": 900}
 FEWEST_WORDS, MOST_WORDS = 30, 5000
 MOST_QUERIES = 3
 MOST_QUOTED = 4
+OF_SOMEONE_NAMED = ("He", "She", "They", "His", "Her", "Their", "He's", "She's", "They're")
 LONGEST_CONFIDENCE = 5
 # An aside has few words in common with the rest.
 MOST_SHARED_BY_AN_ASIDE = 0.34
@@ -212,6 +213,8 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     chosen = {number for number, sentence in enumerate(spoken) if sentence in gist.off_the_record}
     # A second sign in a row only repeats the first.
     meant = {number for sign in pointing if sign - 1 not in signs for number in _meant_by(sign, chosen, spoken)}
+    # "He has been drinking ever since" is only the end of a confidence.
+    meant |= {number - 1 for number in {*chosen, *meant} if spoken[number].partition(" ")[0] in OF_SOMEONE_NAMED}
     private = [sentence for number, sentence in enumerate(spoken) if number in {*signs, *chosen, *meant}]
     found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
     kinds: list[Kind] = [KINDS[kind] for _, kind in found]

@@ -18,7 +18,7 @@ from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.gathering import Gatherer
 from crew.editorial.interview import as_reply, next_question
 from crew.editorial.languages import translated
-from crew.editorial.off_the_record import confidences_in, take_off_the_record, with_remarks
+from crew.editorial.off_the_record import as_said, confidences_in, take_off_the_record, with_remarks, without
 from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.polishing import Polisher
 from crew.editorial.reviewing import Reviewers
@@ -100,9 +100,10 @@ class Pipeline:
             instructed = Brief(instructions=[piece.said] if piece.said else [])
             brief = with_wishes(instructed, piece.own_draft, self.languages, self.staff, job)
         else:
-            brief = make_brief(
-                piece.said, piece.brief, self.languages, Sorter(self.staff, job, self.posts.library.embedder)
-            )
+            # If more was added to the piece, what an earlier reading took off the record is not read again.
+            known = as_said(piece.brief.off_the_record, piece.said)
+            sorter = Sorter(self.staff, job, self.posts.library.embedder)
+            brief = with_remarks(make_brief(without(known, piece.said, ""), piece.brief, self.languages, sorter), known)
         brief = with_remarks(brief, [] if piece.passed_by else confidences_in(piece.forwarded, self.staff, job))
         columns = {"brief": brief, "title": brief.title or piece.title, "language": brief.languages[0]}
         with self.memory.store.transaction():

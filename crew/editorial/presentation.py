@@ -17,7 +17,7 @@ from crew.text.language import LANGUAGES, content_roots, plural, shorten, word_c
 from integrations.publishers.lengths import LIMITS
 from memory import Memory
 from memory.messages import Reply, button
-from memory.records import WRITING, Excerpt, Piece, SentenceKind, State, Version
+from memory.records import OPEN, WRITING, Excerpt, Piece, SentenceKind, State, Version
 from memory.releases import Release
 
 MAX_CHANGES_SHOWN = 12
@@ -76,7 +76,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         _findings(version),
         *_reviews(version),
         "The post on the blog stays as it is until you approve this." if is_an_update else "",
-        _how_to_reply(piece, version, channels) if open_to_reply else _how_it_stands(piece),
+        _how_to_reply(piece, version, channels, memory) if open_to_reply else _how_it_stands(piece),
     ]
     text = "\n\n".join(filter(None, blocks))
     return Reply(text, "draft", piece.writer, piece.id, version.number, buttons if open_to_reply else (), image)
@@ -247,17 +247,19 @@ def _reviews(version: Version) -> list[str]:
 
 
 def _how_it_stands(piece: Piece) -> str:
-    return "A new version is on its way." if piece.state in WRITING else f"This piece is {piece.state}."
+    return "A new version is on its way." if piece.state in WRITING else f"This piece is {piece.standing}."
 
 
-def _how_to_reply(piece: Piece, version: Version, channels: Sequence[Release]) -> str:
+def _how_to_reply(piece: Piece, version: Version, channels: Sequence[Release], memory: Memory) -> str:
     if piece.wish:
         # The question about publishing it follows.
         return ""
-    how = "Reply **approve** to publish it, or say what to change."
+    others = [other for other in memory.pieces.in_state(*OPEN) if other.id != piece.id]
+    approve = f"approve {piece.id}" if others else "approve"
+    how = f"Reply **{approve}** to publish it, or say what to change."
     if version.problems:
         vouch = " **that's right** if a sentence is true as it stands," * any(f.sentence for f in version.problems)
-        how = f"Say what to change,{vouch} or **approve anyway**."
+        how = f"Say what to change,{vouch} or **{approve} anyway**."
     return how + WITH_CHANNELS if channels else how
 
 
@@ -288,5 +290,5 @@ def _changes(old: Version, new: Version) -> list[str]:
     if more := edits[MAX_CHANGES_SHOWN:]:
         lines.append(f"and {plural(len(more), 'more change')}")
     return list(filter(None, lines)) or [
-        "Nothing: the text is the same. Say which sentence is to go, or how it should read."
+        "Nothing: the text is the same. For a change, say which sentence is to go, or how it should read."
     ]

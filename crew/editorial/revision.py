@@ -135,7 +135,7 @@ class Reviser:
         edits, rest = spoken_edits(feedback, base.body)
         if not edits:
             return [feedback]
-        if content_roots(rest.partition(" ")[0]) & OF_ANY_REMOVAL:
+        if content_roots(" ".join(rest.split()[:2])) & OF_ANY_REMOVAL:
             return [*edits, replace(feedback, text=rest)]
         if content_roots(rest):
             self._tell(piece, f"I took “{rest}” for no change. If it asks for one, say it again on its own.")

@@ -29,6 +29,10 @@ WITHHELD_NOW = (
     "drew on something in your notes that is withheld now, so I have taken out each sentence that cites it, "
     "or has a word that only it gave"
 )
+NOTHING_TAKEN_OUT = (
+    "was written with something in your notes that is withheld now. No sentence cites that or has a word that only it "
+    "gave, so the text is as it was"
+)
 LAST_SEEN = "withheld notes last seen"
 EXPLAINED = "withheld notes explained"
 
@@ -201,6 +205,8 @@ class Screening:
                 self._tell(piece, f"All of draft #{piece.id} rests on what is withheld now, so I have set it aside.")
             return True
         cause = WITHHELD_NOW if withheld else "held a comment, a secret or a withheld name, so I have taken that out"
+        if withheld and (cleaned.title, cleaned.body) == (version.title, version.body):
+            cause = NOTHING_TAKEN_OUT
         stopped = " It will not go out until you approve it again." if piece.state == State.RELEASING else ""
         if (held := self.memory.releases.on_the_blog(piece.id)) and held.is_public:
             stopped += " **The post on the blog may still have it**, until you approve this or unpublish that."

@@ -8,7 +8,8 @@ from crew.text.forms import fill
 from crew.text.language import quote_from
 from memory.work import Feedback
 
-CLAUSE_ENDS = re.compile(r"(?i)(?<=[.!?])\s+|, and |,? and (?=(?:replace|change|call it|the title)\b)")
+ANOTHER_EDIT = "replace|change|call it|the title|get rid|(?:take|cut|drop|lose|remove|delete|add|make) (?:out|the|a|it)"
+CLAUSE_ENDS = re.compile(rf"(?i)(?<=[.!?])\s+|, and |,? and (?=(?:{ANOTHER_EDIT})\b)")
 LEAD = "[{lead},] [and] [also|then|just|please]"
 REPLACEMENT = f"{LEAD} (replace {{old}} with|change {{old}} to|where it says {{old}} it should say) {{new}}"
 TITLE = f"{LEAD} (change the title [of {{which}}] to|the title should be|call it) {{title}}"

@@ -118,10 +118,13 @@ def as_one(questions: Sequence[Reply]) -> Reply:
     orders = [question.buttons[0].order for question in questions]
     approvals = [each for order in orders for each in order.arguments.get("approvals", [order.arguments])]
     yes = Button("Publish all", Order("approve_several", {"approvals": approvals, "asked": lines}), ["yes", "approve"])
-    text = "\n".join([*(f"- {line}" for line in lines), "", "Answer **yes** to all of that, or **no**."])
     return replace(
-        questions[-1], text=text, piece=None, version=None, buttons=[yes, button("Not yet", "decline", "no")]
+        questions[-1], text=all_of(lines), piece=None, version=None, buttons=[yes, button("Not yet", "decline", "no")]
     )
+
+
+def all_of(questions: Sequence[str]) -> str:
+    return "\n".join([*(f"- {question}" for question in questions), "", "Answer **yes** to all of that, or **no**."])
 
 
 def asks_to_publish(question: Reply) -> bool:

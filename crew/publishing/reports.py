@@ -20,6 +20,9 @@ def sent_reply(memory: Memory, release: Release, receipt: Receipt) -> Reply:
     if not release.is_public:
         return Reply(f"{what} is now a hidden draft on the blog. {receipt.note}".strip())
     where = f"<{receipt.address}>" if receipt.address.startswith("http") else f"`{receipt.address}`"
+    held = memory.releases.on_the_blog(release.piece) if release.destination == BLOG else None
+    if held and held.is_public and not receipt.is_for_later:
+        return Reply(f"Published the changes to {what}, at {where}. {receipt.note}".strip())
     more = still_to_approve(memory, release.piece) if release.destination == BLOG else ""
     done = f"The blog has {what}, for {where}." if receipt.is_for_later else f"Published {what} to {where}."
     return Reply(" ".join(filter(None, [done, receipt.note, more])))

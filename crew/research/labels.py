@@ -23,7 +23,11 @@ LABEL = re.compile(
     rf"|(?:^#+ \W*|[(\[])(?:{NEVER_A_TOPIC})|[🔒🔐🤫]"
 )
 ALONE = re.compile(rf"(?im)^(?![-*+] )[^\w\n#>]{{0,10}}(?:{NEVER_A_TOPIC})(?:[^\w\n:]+(?:{NEVER_A_TOPIC}))?[^\w\n:]*$")
-INTRODUCES = re.compile(rf"(?i)(?![-*+] |>)\W*{WORDS}[*_:\s]*")
+# Such as "Confidential - client file": a few more words, and no sentence.
+INTRODUCES = re.compile(rf"(?i)(?![-*+] |>)\W*{WORDS}(?:[*_ ]*[-–—|,(](?: ?\b[^\W\d]+\b,?){{1,5}}\)?)?[*_:\s]*")
+OF_ITSELF = re.compile(rf"(?i)\bthis (?:whole )?(?:note|file|page|document) is (?:{NEVER_A_TOPIC}|private)\b")
+OPENING = re.compile(r"\s*(?:# .*\s*)?(?![-*+#] |##|\d+\.)(?P<first>\S.*(?:\n>.*)*)")
+LONGEST_BANNER = 12
 IN_BRACKETS = re.compile(r"\[[^\[\]]{12,}(?:\](?!\()|$)|\([^()]{12,}(?:\)|$)")
 STARTS_A_BLOCK = re.compile(rf"(?im)[ \t]*(?:[-*+]|\d+\.|#{{1,6}}|\|) |(?!>){OPENS_A_LINE}")
 # How far a label reaches is a rank: a heading's level, and then a block's indentation.
@@ -40,8 +44,11 @@ def has_a_label(text: str) -> bool:
 
 
 def labels_all_of_it(title: str, text: str) -> bool:
-    """A label in the title, or on a line of its own like a stamp."""
-    return has_a_label(title) or bool(ALONE.search(FENCED.sub("", text)))
+    """A label in the title, in a short first line, or on a line of its own like a stamp."""
+    prose = FENCED.sub("", text)
+    first = opening["first"] if (opening := OPENING.match(prose)) else ""
+    is_a_banner = len(first.split()) <= LONGEST_BANNER and has_a_label(first)
+    return is_a_banner or has_a_label(title) or bool(ALONE.search(prose) or OF_ITSELF.search(prose))
 
 
 def without_labelled_parts(text: str, label: re.Pattern[str] = LABEL) -> str:

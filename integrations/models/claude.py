@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import astuple
+from functools import cache
 from typing import Any, cast, get_args
 
 import anthropic
@@ -27,6 +28,8 @@ FAILURES = {
     "schema_enforcement_failed": interface.OFF_SCHEMA,
     "pause_turn": "Claude kept pausing without finishing its answer; try again.",
 }
+# Anthropic's client has an HTTP library of its own, which also trusts the system's certificates.
+_trusted = cache(httpx2.create_ssl_context)
 
 
 class Claude:
@@ -36,7 +39,7 @@ class Claude:
 
     def __init__(self, name: str, api_key: str, base_url: str | None) -> None:
         self.name, self._takes_effort = name, True
-        http = anthropic.DefaultHttpxClient(event_hooks={"response": [_never_wait_long]})
+        http = anthropic.DefaultHttpxClient(verify=_trusted(), event_hooks={"response": [_never_wait_long]})
         self._client = anthropic.Anthropic(api_key=api_key, base_url=base_url, http_client=http)
 
     def price(self, usage: Usage) -> float:

@@ -11,6 +11,7 @@ from integrations.models.chat_answer import ChatAnswer
 from integrations.models.interface import Completion, Interrupted, ModelError, OnText, Request, Usage
 from integrations.models.ollama import Ollama
 from integrations.models.prices import list_price
+from integrations.tls import trusted
 
 # Many served models think before they answer.
 THINKING_TOKENS = 2000
@@ -33,7 +34,7 @@ class OpenAICompatible:
         self._url, self._extra, self.thinking_tokens = url, extra, thinking_tokens
         # A proxy set for the internet must not see traffic to this machine.
         local = httpx.URL(url).host in ("127.0.0.1", "localhost", "::1")
-        http, timeout = httpx.Client(trust_env=not local), httpx.Timeout(900, connect=10)
+        http, timeout = httpx.Client(trust_env=not local, verify=trusted()), httpx.Timeout(900, connect=10)
         self._client = openai.OpenAI(base_url=url, api_key=api_key or "none", timeout=timeout, http_client=http)
         self._ollama = Ollama(http, url, api_key, name)
         # OpenAI refuses this name, and says so. Ollama ignores the newer one, and says nothing.

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from integrations.publishers.interface import NotSent, Refused, Unclear
+from integrations.tls import trusted
 
 TIMEOUT_SECONDS = 45
 LONGEST_WAIT_SECONDS = 86_400
@@ -45,7 +46,8 @@ class Api:
         later = "; try again later" if proof else ""
         headers = {"User-Agent": "Masthead", **self.headers, **request.pop("headers", {})}
         try:
-            response = httpx.request(method, self.url.rstrip("/") + path, headers=headers, timeout=seconds, **request)
+            url = self.url.rstrip("/") + path
+            response = httpx.request(method, url, headers=headers, timeout=seconds, verify=trusted(), **request)
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
             raise NotSent(f"{self.name} could not be reached ({error}); check {self.address}.") from error
         except httpx.HTTPError as error:

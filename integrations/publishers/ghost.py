@@ -111,6 +111,8 @@ class Ghost:
     def _changes(self, post: Post, current: dict[str, Any], attempt: Attempt) -> tuple[dict[str, Any], str]:
         """Only the fields of an old post that differ, and a note for the owner."""
         fields: dict[str, Any] = {}
+        if current["status"] == "published" and not post.public:
+            return fields, ""
         old = blocks_of(current)
         blocks, note = with_change(old, post, lambda name: self._upload(name, attempt))
         if blocks != old:
@@ -119,7 +121,7 @@ class Ghost:
             fields |= {"mobiledoc": None} if current.get("mobiledoc") else {}
         given = {"title": post.title[:255], "custom_excerpt": post.description[:300], "slug": post.slug}
         fields |= {name: text for name, text in given.items() if text and text != current[name]}
-        if _tags(post) and set(_tags(post)) != set(public_tags(current)):
+        if set(_tags(post)) != set(public_tags(current)):
             # The order stays, since the first tag can be part of the address.
             kept = [tag for tag in current["tags"] if tag["name"] in _tags(post) or tag["name"].startswith("#")]
             added = [{"name": name} for name in _tags(post) if name not in public_tags(current)]

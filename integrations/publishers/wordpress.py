@@ -110,6 +110,8 @@ class WordPress:
     def _changes(self, post: Post, current: dict[str, Any], attempt: Attempt) -> tuple[dict[str, Any], str]:
         """Only the fields of an old post that differ, and a note for the owner."""
         fields: dict[str, Any] = {}
+        if current["status"] == "publish" and not post.public:
+            return fields, ""
         old = current["content"]["raw"]
         content, note = with_change(old, post, lambda name: self._upload(name, "", attempt)["source_url"])
         if content != old:
@@ -117,7 +119,7 @@ class WordPress:
         for name, text in (("title", post.title), ("excerpt", post.description)):
             if text and text != as_text(current[name]["raw"]):
                 fields[name] = escape(text, quote=False)
-        if post.tags and set(post.tags) != set(self._archive.names_of("tags", current["tags"]).values()):
+        if set(post.tags) != set(self._archive.names_of("tags", current["tags"]).values()):
             fields["tags"] = [self._tag(name) for name in post.tags]
         if post.slug and post.slug != unquote(current["slug"]):
             fields["slug"] = post.slug

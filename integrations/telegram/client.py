@@ -7,13 +7,21 @@ from telegram import Bot
 from telegram.error import NetworkError, RetryAfter
 from telegram.request import HTTPXRequest
 
+from integrations.tls import trusted
+
 OFFICIAL_URL = "https://api.telegram.org"
 
 
 def make_bot(token: str, origin: str | None) -> Bot:
     origin = (origin or OFFICIAL_URL).rstrip("/")
     # The default of 5 s gives up on sends that then arrive all the same.
-    request = HTTPXRequest(connection_pool_size=8, read_timeout=30, write_timeout=30, connect_timeout=10)
+    request = HTTPXRequest(
+        connection_pool_size=8,
+        read_timeout=30,
+        write_timeout=30,
+        connect_timeout=10,
+        httpx_kwargs={"verify": trusted()},
+    )
     return Bot(token, base_url=f"{origin}/bot", base_file_url=f"{origin}/file/bot", request=request)
 
 

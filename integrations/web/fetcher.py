@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import httpx
 
 from integrations.errors import ServiceError
+from integrations.tls import trusted
 
 MAX_BYTES = 10_000_000
 MAX_SECONDS = 20
@@ -39,7 +40,7 @@ class Fetcher:
         try:
             url = httpx.URL(address)
             # No proxy: it would resolve the name again, out of the guard's sight.
-            with httpx.Client(transport=httpx.HTTPTransport(), timeout=MAX_SECONDS / 2) as client:
+            with httpx.Client(transport=httpx.HTTPTransport(verify=trusted()), timeout=MAX_SECONDS / 2) as client:
                 for _ in range(MAX_REDIRECTS + 1):
                     response = self._open(client, url, validators or {})
                     if not response.has_redirect_location:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from integrations.errors import ServiceError
+from integrations.tls import trusted
 
 TIMEOUT_SECONDS = 45
 
@@ -15,7 +16,7 @@ def call_service(
 
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     try:
-        response = httpx.request(method, url, headers=headers, timeout=TIMEOUT_SECONDS, **request)
+        response = httpx.request(method, url, headers=headers, timeout=TIMEOUT_SECONDS, verify=trusted(), **request)
         if response.status_code in refusals:
             raise refusals[response.status_code]
         return response.raise_for_status().json()

@@ -40,7 +40,7 @@ def show(home: Home, arguments: Namespace, output: Output) -> int:
         excerpts, trace = memory.pieces.excerpts(piece), memory.trace.of_piece(piece.id)
         fields = {"id": piece.id, "title": piece.title, "state": piece.state, "version": piece.version}
         fields |= {"transcript": piece.said, "excerpts": excerpts, "trace": trace}
-        text = f"{piece.label} is {piece.state}, and has no draft yet."
+        text = f"{piece.label} is {piece.standing}, and has no draft yet."
         if piece.version:
             version = memory.pieces.version(piece)
             fields |= {"body": plain(version.body), "findings": version.findings}

@@ -57,12 +57,10 @@ def migrate(store: Store) -> None:
 
 def _convert_buttons(store: Store) -> None:
     orders = {}
-    for row in store.rows(
-        "SELECT outbox.id, buttons, inbox.text FROM outbox LEFT JOIN inbox ON inbox.id = cause WHERE buttons != '[]'"
-    ):
+    for row in store.rows("SELECT id, buttons, cause FROM outbox WHERE buttons != '[]'"):
         for button in row["buttons"]:
             command = button.pop("command").strip()
-            button["order"] = orders[command] = _order(command, row["text"] or "")
+            button["order"] = orders[command] = _order(command, row["cause"])
             if command.startswith("/angle") and button["label"].isdecimal():
                 button["answers"] = [button["label"]]
         store.update("outbox", {"id": row["id"]}, buttons=row["buttons"])
@@ -77,7 +75,7 @@ def _feedback(old: dict[str, Any]) -> dict[str, Any]:
     return {"kind": kind, "text": old["text"], "version": old["version"], "by_assistant": old.get("chat") == "mcp"}
 
 
-def _order(command: str, request: str) -> dict[str, Any]:
+def _order(command: str, request: int | None) -> dict[str, Any]:
     """`request` is the message that the button's reply answered."""
     if search := SEARCH.fullmatch(command):
         return {"name": "search_notes" if search[1] == "my notes" else "search_web", "arguments": {"query": search[2]}}
@@ -91,7 +89,7 @@ def _order(command: str, request: str) -> dict[str, Any]:
     return {"name": name, "arguments": target | arguments, "origin": "read" if old == "check_approval" else "exact"}
 
 
-def _action(old: str, argument: str, request: str) -> tuple[str, dict[str, Any]]:
+def _action(old: str, argument: str, request: int | None) -> tuple[str, dict[str, Any]]:
     numbers = re.findall(r"\d+", argument)
     match old:
         case "approve" | "check_approval" if approval := APPROVAL.fullmatch(argument):

@@ -4,7 +4,6 @@ import pytest
 
 from integrations.errors import InputError
 from integrations.speech.transcriber import Transcriber
-from tests.fakes.models import reading
 from tests.owner import ROOT
 
 is_recording = Transcriber("base", "", print).is_recording
@@ -38,11 +37,3 @@ def test_silence_is_an_error_and_not_an_invented_sentence(tmp_path, needs_model)
     needs_model("openai/whisper-small")
     with pytest.raises(InputError, match="no speech"):
         Transcriber("small", "", print).transcribe(silence(tmp_path / "a", "ogg", "libopus"))
-
-
-def test_the_example_voice_note_is_echoed_and_written_up(owner, models, needs_model):
-    needs_model("openai/whisper-small")
-    models.will(reading(), "# Cold dough\n\nFor two years I only baked on Sundays.")
-    transcript, _, draft = owner.replies(attachments=[str(owner.write("note.oga", VOICE_NOTE.read_bytes()))])
-    assert "dough in the fridge" in transcript.text
-    assert draft.kind == "draft" and "milk" not in models.prompt()

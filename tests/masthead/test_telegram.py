@@ -90,7 +90,7 @@ def test_an_opus_note_then_feedback_then_approve(owner, models, bot, needs_model
     )
     bot.write(voice=bot.file((ROOT / "examples/voice-note.ogg").read_bytes(), duration=45))
     [first] = eventually(lambda: bot.said("version 1"))
-    assert "dough in the fridge" in bot.said("Transcript")[0]["text"]
+    assert "dough in the fridge" in bot.said("Transcript")[0]["text"] and "milk" not in models.prompt()
     bot.write("shorter", reply_to_message=first)
     [second] = eventually(lambda: bot.said("version 2"))
     bot.write("approve", reply_to_message=second)

@@ -27,7 +27,7 @@ SURE, POSSIBLE = 0.45, 0.0
 FEWEST_WORDS, SURE_OF_A_FEW = 4, 0.7
 # A few words make a sentence secret, and the rest of a long one would drown them.
 STRETCH = 6
-MAY_BE_SECRET, MAY_ASK = 0.33, 0.35
+MAY_BE_SECRET, PLAINLY_SECRET, MAY_ASK = 0.33, 0.55, 0.35
 FEWEST_OF_A_SECRET = 3
 LONGEST_ERRAND, SHARED_WITH_THE_STORY = 14, 0.5
 INTERRUPTS, AS_GOOD = 0.2, 0.1
@@ -80,6 +80,9 @@ class Sorter:
         return self._ask(SecondLook, "instruction", sentence).sentence_is
 
     def says_it_is_secret(self, sentence: str) -> bool:
+        # A transcript often hangs "between you and me" on the end of the sentence before, where the model misses it.
+        if (last := sentence.rpartition(", ")[2]) != sentence and self._scores(last)["secret"] > PLAINLY_SECRET:
+            return True
         parts = (sentence, sentence.partition(", ")[0], sentence.rpartition(", ")[2], *_stretches(sentence))
         may_be = any(self._scores(words)["secret"] > MAY_BE_SECRET for words in parts)
         return may_be and self._ask(Secrecy, "secrecy", sentence).keep_out_of_the_post

@@ -26,7 +26,7 @@ from memory.records import Excerpt
 MOST_CANDIDATES = 30
 PLAINLY_NAMED = 3
 SAME_NAME, SAME_SUBJECT = 0.7, 0.5
-OF_ANY_REMOVAL = roots_of("take cut drop lose remove first last start end sentence line bit part one")
+OF_ANY_REMOVAL = roots_of("take cut drop lose remove delete get rid first last start end sentence line bit part one")
 UNPLACED = "I could not tell which words that corrects. Name them, as in: replace “Tuesday” with “Monday”."
 
 
@@ -99,6 +99,17 @@ def corrected(body: str, correction: Correction, excerpts: Sequence[Excerpt], st
         if wrong and is_alike and text != sentence.text:
             return rewrite(body, {sentence: with_marks(text, [*sentence.cites, *source])})
     raise InputError(UNPLACED)
+
+
+def as_a_correction(fact: str, body: str) -> Correction | None:
+    """The model takes "the roll was four pounds" for news, though the draft says that it was three."""
+    if len(new := figures(fact)) != 1 or not (subject := content_roots(fact) - content_roots(new[0].text)):
+        return None
+    for sentence in (sentence for sentence in sentences(body) if subject <= content_roots(sentence.text)):
+        old = [figure for figure in figures(sentence.text) if figure.unit == new[0].unit]
+        if len(old) == 1 and old[0].value != new[0].value and (old[0].unit or old[0].noun == new[0].noun):
+            return Correction(old[0].text, new[0].text, fact)
+    return None
 
 
 def with_sentence(body: str, text: str, request: Request) -> str:

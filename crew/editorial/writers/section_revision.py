@@ -12,7 +12,13 @@ from crew.editorial.feedback import Request
 from crew.editorial.own_draft import lost, protected
 from crew.editorial.shortening import cut_to, prose_words
 from crew.editorial.tidying import tidy_section, without_empty_sections, without_repeats
-from crew.editorial.writers.by_code import also_spoken_of, corrected, with_sentence, without_what_is_unwanted
+from crew.editorial.writers.by_code import (
+    also_spoken_of,
+    as_a_correction,
+    corrected,
+    with_sentence,
+    without_what_is_unwanted,
+)
 from crew.learning.lines import as_line
 from crew.team.staff import Job, Staff, tokens_for
 from crew.text.language import content_roots, coverage, quote_from, word_count
@@ -58,7 +64,10 @@ def revise_by_section(draft: Draft, request: Request, excerpts: Sequence[Excerpt
             quote_from(fact, told.text) and word_count(fact) <= word_count(told.text) + 2 for told in sentences(body)
         ):
             raise InputError("The draft says that already, so nothing was added. If it is to go, say so.")
-        body = with_sentence(body, as_line(fact), request)
+        if new_figure := as_a_correction(fact, body):
+            body = corrected(body, new_figure, excerpts, staff, job)
+        else:
+            body = with_sentence(body, as_line(fact), request)
     return replace(draft, body=cite(body, excerpts))
 
 

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from crew.text.language import words
+from tests.fakes.loopback import Response
 from tests.fakes.models import asks_for, calls, kinds, reading
 from tests.owner import ARTICLE, BREAD_NOTE, NOTE
 
@@ -261,3 +262,11 @@ def test_a_note_that_is_read_whole_or_listed_has_its_correction_too(owner, model
     models.will(lookup, "There it is.")
     owner.say("@research what is in my notes?")
     assert "12 to 18 hours" in models.prompt() and "12 to 16 hours" not in models.prompt()
+
+
+def test_what_is_off_the_record_is_not_read_again_when_more_is_added(owner, models):
+    models.will(reading(kinds=["content", "content", "aside", "content", "off the record"]), Response("No.", 400))
+    owner.say(f"{NOTE} Between us, the zebra is getting the sack.")
+    models.received.clear()
+    shown = owner.ask("We also bake rolls.", "add_material", reading(), ARTICLE, piece=1)
+    assert "zebra" not in str(models.received) and "off the record: “Between us, the zebra" in shown.text

@@ -269,7 +269,7 @@ def test_a_confidence_after_a_draft_cuts_nothing_and_is_off_the_record(revised, 
 def test_another_time_for_a_scheduled_post_is_a_move(revised, small_model_owner, models):
     small_model_owner.say("approve for tomorrow at 9")
     due = small_model_owner.app.memory.releases.in_state("approved")[0].due_at
-    models.will({"when": "in 5 days"})
+    models.will({"i_want": "something else"}, {"when": "in 5 days"})
     assert "Move #1" in small_model_owner.say("rewrite the draft, make it shorter, no, in 5 days").text
     small_model_owner.say("yes")
     assert small_model_owner.app.memory.releases.in_state("approved")[0].due_at > due + 3 * 86_400
@@ -364,3 +364,16 @@ def test_an_opening_that_tells_something_stays_in_the_text(small_model_owner, mo
     models.otherwise = copying
     small_model_owner.say("/write Pianos go out of tune in autumn. It is nearly always the heating, and never the cat.")
     assert small_model_owner.version().body.startswith("Pianos go out of tune")
+
+
+def test_another_figure_for_what_the_draft_tells_takes_the_place_of_the_first(revised):
+    assert revised("The oven cost 420 dollars.", "new information") == revised.first.replace("350", "420")
+    body = revised("The tins cost 30 dollars.", "new information")
+    assert "420 dollars" in body and "30 dollars" in body
+
+
+def test_a_title_ends_where_the_next_request_begins(revised, small_model_owner, models):
+    cut = {"it_is": "a wish to remove something", "wrong": "", "right": ""}
+    models.will(asks_for("remove something"), cut)
+    small_model_owner.say("/revise #1 Call it Cold Bread and get rid of the sister getting divorced.")
+    assert small_model_owner.version().title == "Cold Bread" and "divorced" not in small_model_owner.version().body

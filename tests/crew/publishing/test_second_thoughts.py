@@ -1,5 +1,6 @@
 """What was approved, and then moved, taken back, restored or pointed elsewhere."""
 
+import json
 import re
 import shutil
 from datetime import date, timedelta
@@ -365,3 +366,51 @@ def test_another_hour_keeps_the_day_that_was_asked_about(owner):
     owner.draft()
     asked = owner.ask("out in nine days, evening", "approve", when="in 9 days at 19:00").text
     assert owner.ask("no, at six", "approve", when="at 6 p.m.").text == asked.replace("19:00", "18:00")
+
+
+def test_two_posts_swap_days_on_one_yes(owner, models):
+    days = [LATER, LATER + timedelta(days=1)]
+    for number, day in enumerate(days, 1):
+        owner.say("/submit", attached=MINE if number == 1 else "# Kettles\n\nThey boil water.")
+        owner.say(f"/approve {number} {day} 09:00")
+    models.will(calls_all(*(calls("move_send", piece=n, when=str(day)) for n, day in enumerate(days[::-1], 1))))
+    owner.say("swap those two round")
+    owner.say("yes")
+    waiting = sorted(owner.app.memory.releases.in_state("approved"), key=lambda release: release.due_at)
+    assert [release.piece for release in waiting] == [2, 1]
+
+
+def test_the_words_that_a_draft_suggests_publish_it_though_another_waits(owner):
+    owner.say("/submit", attached=MINE)
+    assert "Reply **approve 2**" in owner.say("/submit", attached="# Second\n\nMine too.").text
+    owner.say("approve 2")
+    assert list(owner.posts) == ["second.md"]
+
+
+def test_a_post_is_taken_down_though_an_update_is_scheduled_and_that_never_goes_out(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve")
+    owner.say("/submit", attached=f"{MINE} I sold it since.")
+    owner.say("update")
+    owner.say("/approve 1 tomorrow")
+    assert "would be called off" in owner.say("unpublish 1").text
+    assert "hidden draft" in owner.say("yes").text
+    assert not days_later(owner, 3)
+    assert "draft: true" in owner.posts["mine.md"] and "sold" not in owner.posts["mine.md"]
+
+
+@pytest.mark.parametrize("wish", ["it stopped", "something else"])
+def test_talk_of_a_scheduled_post_holds_it_or_says_that_it_still_goes_out(small_model_owner, models, wish):
+    owner = small_model_owner
+    owner.say("/submit", attached=ARTICLE)
+    owner.say("approve in 2 weeks")
+    owner.say("/submit", attached="# Kettles\n\nThey boil water.")
+
+    def answer(request):
+        fields = request.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("properties", {})
+        return json.dumps({"i_want": wish} if "i_want" in fields else {"label": "talk"}) if fields else "I see."
+
+    models.otherwise = answer
+    told = " ".join(reply.text for reply in owner.replies("hmm, I keep wondering about the dough story"))
+    assert (owner.piece().state == "waiting") == (wish == "it stopped") != ("still goes out" in told)
+    assert owner.piece(2).version == 1

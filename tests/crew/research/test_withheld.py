@@ -2,6 +2,7 @@
 
 import itertools
 import os
+from dataclasses import replace
 
 import pytest
 
@@ -520,6 +521,7 @@ def test_a_note_that_was_attached_as_material_and_is_withheld_later_does_not_go_
         "🔒 {}",
         "## Private notes\r\n{}\r\n## Open again",
         "**Internal**\n\n{}\n\n## Open again",
+        "**CONFIDENTIAL - board papers**\n\n{}\n\n## Open again",
     ],
 )
 def test_a_labelled_part_is_left_out_and_the_rest_is_used(owner, models, labelled):
@@ -536,6 +538,10 @@ def test_a_labelled_part_is_left_out_and_the_rest_is_used(owner, models, labelle
         "{} #confidential",
         "# Saltgrass (confidential)\n\n{}",
         "**STRICTLY CONFIDENTIAL**\n\n{}",
+        "# The mill\n**CONFIDENTIAL - client file**\n\n{}",
+        "Private: for my eyes only.\n\n{}",
+        "# The mill\n\n> [!warning] Under NDA\n> Until next spring.\n\n{}",
+        "{}\n\nRemember that this file is strictly confidential.",
         "{}\n\nConfidential - do not share",
     ],
 )
@@ -631,3 +637,15 @@ def test_a_note_with_a_label_that_is_merely_reworded_stops_nothing(owner):
     owner.write("notes/Lawyer.md", "Sourdough hides things.\n\nCONFIDENTIAL: the oven cost 900.")
     owner.say("approve")
     assert "zebra" in owner.posts["cold-dough.md"]
+
+
+def test_no_removal_is_claimed_where_the_draft_used_nothing_of_the_note(owner):
+    owner.write("notes/Lawyer.md", SECRET)
+    owner.draft()
+    pieces = owner.app.memory.pieces
+    with_a_note = pieces.add_version(owner.piece(), replace(owner.version(), note="I left the zebra out."))
+    pieces.move(owner.piece(), "waiting", version=with_a_note.number)
+    mark_in_the_text(owner)
+    owner.say("/drafts")
+    told = " ".join(reply.text for reply in owner.app.memory.conversation.replies_to(1))
+    assert "the text is as it was" in told and "I have taken out" not in told

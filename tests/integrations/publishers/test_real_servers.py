@@ -212,6 +212,16 @@ def test_a_post_of_the_released_version_is_found_and_updated(wordpress):
     assert receipt.id == post_id and blog.read(post_id).body == "Prose."
 
 
+def test_an_old_post_loses_its_last_tag_and_is_hidden_with_its_text_untouched(wordpress):
+    [post_id] = add_posts(wordpress, {"post_title": "Rust", "post_content": CLASSIC, "tags_input": ["rust"]})
+    blog = wordpress_as(wordpress, "editor")
+    post, attempt = update(blog, post_id, "", "")
+    receipt = blog.send(replace(post, tags=[]), attempt)
+    assert not blog.read(post_id).tags
+    assert not blog.send(replace(post, body="Other words.", public=False), Attempt(earlier=receipt)).note
+    assert blog.read_hidden(post_id).body == post.body
+
+
 def test_wordpress_lists_and_reads_only_what_is_public(wordpress):
     hidden = [{"post_status": "draft"}, {"post_status": "private"}, {"post_password": "secret"}]
     public = {"post_title": "Salt &amp; pepper", "post_content": CLASSIC, "tags_input": ["R&D"]}
