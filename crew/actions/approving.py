@@ -10,7 +10,7 @@ from crew.actions.action import PUBLISHERS, WRITERS, Action, Call, Command, Effe
 from crew.actions.desk import Desk
 from crew.actions.targets import PieceAction, Target, editable
 from crew.editorial.presentation import present
-from crew.publishing.approval import APPROVED, THE_ARTICLE, Covered, names_of, withdraw_approvals
+from crew.publishing.approval import APPROVED, THE_ARTICLE, Covered, names_of, off_the_schedule, withdraw_approvals
 from crew.publishing.reports import still_to_approve
 from crew.text.language import plural
 from crew.text.times import read_moment, spoken
@@ -172,6 +172,7 @@ class Reject(PieceAction):
 
     def run(self, desk: Desk, call: Call) -> Result:
         memory, piece = desk.memory, self.target(desk.memory, call).piece
+        piece = off_the_schedule(piece, memory) if self.version in (None, piece.version) else piece
         if piece.state in SET_ASIDE:
             return [Reply(f"{piece.label} was {piece.state} already.", piece=piece.id)]
         if editable(piece).state == State.PUBLISHED:

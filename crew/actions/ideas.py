@@ -11,6 +11,7 @@ from crew.actions.forms import OtherStart
 from crew.actions.targets import PieceAction, editable
 from crew.checking.verdicts import digest
 from crew.editorial.assignments import Material
+from crew.publishing.approval import off_the_schedule
 from crew.research.withheld import NOTES
 from crew.team.staff import Job
 from crew.text.language import URL, coverage, shorten
@@ -60,9 +61,9 @@ class Park(PieceAction):
     until: str = UNTIL
 
     def run(self, desk: Desk, call: Call) -> Result:
-        piece = editable(self.target(desk.memory, call).piece)
+        piece = editable(off_the_schedule(self.target(desk.memory, call).piece, desk.memory))
         if (held := desk.memory.releases.on_the_blog(piece.id)) and held.is_public:
-            raise InputError(f"{piece.label} is on the blog; its new version simply waits until you approve it.")
+            return f"{piece.label} is on the blog; its new version simply waits until you approve it."
         desk.memory.pieces.move(piece, State.PARKED, feedback=[], wish=None)
         told = Reply(f"Parked {piece.label}. /ideas lists it, and `/retry #{piece.id}` picks it up.", piece=piece.id)
         return [told, *_reminder(piece, self.until, desk)]

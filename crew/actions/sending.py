@@ -10,7 +10,7 @@ from crew.actions.desk import Desk
 from crew.actions.targets import CHANGEABLE, PieceAction, editable
 from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.presentation import present
-from crew.publishing.approval import withdraw_approvals
+from crew.publishing.approval import off_the_schedule, withdraw_approvals
 from crew.publishing.channels import DECLINED
 from crew.publishing.offers import ask_about
 from crew.publishing.releaser import settle_piece
@@ -207,10 +207,8 @@ class ReleaseOffer(OnSend):
     def run(self, desk: Desk, call: Call) -> Result:
         release = self.release(desk.memory)
         if release.piece and release.destination == BLOG:
-            piece = desk.memory.pieces[release.piece]
-            is_being_sent = any(desk.memory.releases.in_state("reserved", "uncertain", piece=piece.id))
-            is_scheduled = piece.state == State.RELEASING and not is_being_sent
-            if piece.state not in (State.WAITING, State.PUBLISHED) and not is_scheduled:
+            piece = off_the_schedule(desk.memory.pieces[release.piece], desk.memory)
+            if piece.state not in (State.WAITING, State.PUBLISHED):
                 raise InputError(f"{piece.label} is {piece.standing}, so the blog is as it was. Ask again after that.")
             desk.memory.pieces.move(piece, State.RELEASING)
             withdraw_approvals(desk.memory, piece.id)

@@ -14,6 +14,7 @@ from crew.editorial.angles import sources_of
 from crew.editorial.assignments import Material
 from crew.editorial.own_draft import looks_written
 from crew.editorial.research import SUBJECT
+from crew.publishing.approval import off_the_schedule
 from crew.text.language import quote_from, shorten
 from integrations.documents import from_any_markdown
 from integrations.errors import InputError
@@ -277,8 +278,12 @@ class Cancel(PieceAction):
                 conversation.mark_answered(message)
             left = ", ".join(f"“{shorten(message.text, 60) or 'a file'}”" for message in ahead)
             return f"Stopped. I will do nothing more for {left}."
+        named = pieces.find(self.piece) if self.piece else None
+        if named and off_the_schedule(named, desk.memory) != named:
+            return [Reply(f"{named.label} will not go out until you approve it again.", piece=named.id)]
         if not pieces.count(*STOPPABLE):
-            return "Nothing is being written. To give up a waiting draft, say **reject**."
+            hold = " To stop a scheduled post, say **unschedule**." * bool(pieces.count(State.RELEASING))
+            return f"Nothing is being written. To give up a waiting draft, say **reject**.{hold}"
         piece = editable(self.target(desk.memory, call).piece)
         if piece.state == State.PUBLISHED:
             raise InputError(f"{piece.label} is published; /unpublish takes it down.")

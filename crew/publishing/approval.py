@@ -144,6 +144,14 @@ def withdraw_approvals(memory: Memory, piece: int | None) -> None:
         memory.releases.move(release, "void" if release.is_the_piece or release.destination == ARCHIVE else "offered")
 
 
+def off_the_schedule(piece: Piece, memory: Memory) -> Piece:
+    """To give a piece up or take it down is also to stop it. One that is being sent right now stays as it is."""
+    if piece.state != State.RELEASING or memory.releases.in_state("reserved", "uncertain", piece=piece.id):
+        return piece
+    withdraw_approvals(memory, piece.id)
+    return memory.pieces.move(piece, State.WAITING)
+
+
 def _described(covered: Covered) -> str:
     places = [covered.piece.channel or "the blog"] * covered.article + [
         release.destination for release in covered.channels

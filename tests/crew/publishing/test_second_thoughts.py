@@ -414,3 +414,18 @@ def test_talk_of_a_scheduled_post_holds_it_or_says_that_it_still_goes_out(small_
     told = " ".join(reply.text for reply in owner.replies("hmm, I keep wondering about the dough story"))
     assert (owner.piece().state == "waiting") == (wish == "it stopped") != ("still goes out" in told)
     assert owner.piece(2).version == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "state"),
+    [
+        ("/reject 1", "rejected"),
+        ("/park 1", "parked"),
+        ("/cancel 1", "waiting"),
+    ],
+)
+def test_a_scheduled_post_that_is_given_up_does_not_go_out(owner, text, state):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve tomorrow")
+    owner.say(text)
+    assert not days_later(owner, 3) and not owner.posts and owner.piece().state == state
