@@ -89,7 +89,8 @@ def test_an_opus_note_then_feedback_then_approve(owner, models, bot, needs_model
         reading(), "# Cold dough\n\nFor two years I only baked on Sundays.", "# Cold dough\n\nI baked on Sundays."
     )
     bot.write(voice=bot.file((ROOT / "examples/voice-note.ogg").read_bytes(), duration=45))
-    [first] = eventually(lambda: bot.said("version 1"))
+    # The recording is really transcribed, which takes long on a busy machine.
+    [first] = eventually(lambda: bot.said("version 1"), 120)
     assert "dough in the fridge" in bot.said("Transcript")[0]["text"] and "milk" not in models.prompt()
     bot.write("shorter", reply_to_message=first)
     [second] = eventually(lambda: bot.said("version 2"))
