@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
 
 Kind = Literal["paragraph", "heading", "row", "code", "html"]
 KINDS: dict[str, Kind] = {
@@ -24,6 +25,8 @@ CODE_SPAN = re.compile(r"(?<![`\\])(?!(?<=\w)`\w)(`++)(?s:.){1,2000}?(?<!`)\1(?!
 OTHER_CODE = re.compile(
     r"(?is)<(pre|code)\b.{0,20000}?</\1>|\{(?:%|\{[<%])-? *highlight\b.{0,20000}?(?:end|/ ?)highlight"
 )
+# Two of these in a paragraph would vanish, and put what is between them in italics.
+TIMES_SIGN = re.compile(r"(?<=\d)\*(?=\d)")
 LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -41,6 +44,7 @@ def parser() -> "MarkdownIt":
     from mdit_py_plugins.footnote import footnote_plugin
 
     markdown = MarkdownIt("js-default").use(footnote_plugin, inline=False)
+    markdown.inline.ruler.before("emphasis", "times_sign", _times_sign)
     # The plugin would number the second reference to a note [1:1].
     markdown.add_render_rule("footnote_caption", lambda _, tokens, index, *__: f"[{tokens[index].meta['id'] + 1}]")
     return markdown
@@ -95,6 +99,14 @@ def as_words(markdown: str) -> str:
     [line] = _inline_parser().parseInline(markdown)
     said = {"text": None, "code_inline": None, "softbreak": " ", "hardbreak": " "}
     return "".join(said[token.type] or token.content for token in line.children or () if token.type in said).strip()
+
+
+def _times_sign(state: "StateInline", silent: bool) -> bool:
+    if not TIMES_SIGN.match(state.src, state.pos):
+        return False
+    state.pending += "" if silent else "*"
+    state.pos += 1
+    return True
 
 
 @cache

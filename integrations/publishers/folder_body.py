@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from integrations.markdown import replace_outside_code
+from integrations.markdown import TIMES_SIGN, replace_outside_code
 from integrations.publishers.embeds import Video, with_players
 from integrations.publishers.html import PHOTO
 from integrations.publishers.interface import Post
@@ -30,6 +30,8 @@ def body_of(site: Site, post: Post, pictures: Pictures, former: str = "") -> str
         return video.iframe(post.embed_width)
 
     body = replace_outside_code(PHOTO, lambda name: pictures.reference(name[1], in_body=True), post.body)
+    if not (post.is_owners or post.is_old):
+        body = replace_outside_code(TIMES_SIGN, lambda _: r"\*", body)
     if site.generator == "hugo" and not post.is_owners:
         body = _disarmed(body, SHORTCODE, may_run, _without_shortcodes)
     if site.generator == "jekyll" and not post.is_owners:

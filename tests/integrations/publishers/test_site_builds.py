@@ -6,6 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from integrations.markdown import parser
 from integrations.publishers import folder_change
 from integrations.publishers.interface import Attempt, Refused
 from integrations.sites import build
@@ -120,3 +121,12 @@ def test_astro_gets_a_relative_image_and_the_address_comes_from_its_build(tmp_pa
         "src/assets",
         "src/assets/card.png",
     }
+
+
+@needs_hugo
+def test_a_times_sign_is_no_emphasis(tmp_path):
+    blog, body = Blog(tmp_path, HUGO), "From 52*14 to 42*24, *really*, or `2*3`."
+    shown = "From 52*14 to 42*24, <em>really</em>, or <code>2*3</code>."
+    address = blog.send(body=body).address
+    assert shown in pages(blog, "hugo")[path(address)]
+    assert shown in parser().render(body)
