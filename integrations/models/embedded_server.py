@@ -37,11 +37,13 @@ def serve(weights: str, address_file: Path, context_tokens: int) -> None:
     url = server.listening_address
     write_atomically(address_file, json.dumps({"url": url, "key": key}), mode=0o600)
     with httpx.Client(headers={"Authorization": f"Bearer {key}"}, trust_env=False, timeout=None) as client:
-        # Clients touch the address file before each call.
-        while time.time() - address_file.stat().st_mtime < IDLE_SECONDS:
+        # Clients touch the address file before each call. Its time may come from another machine's clock.
+        touched, used = 0.0, time.monotonic()
+        while time.monotonic() - used < IDLE_SECONDS:
             time.sleep(10)
-            if any(slot["is_processing"] for slot in client.get(f"{url}/slots").json()):
-                address_file.touch()
+            before, touched = touched, address_file.stat().st_mtime
+            if touched != before or any(slot["is_processing"] for slot in client.get(f"{url}/slots").json()):
+                used = time.monotonic()
     address_file.unlink()
     # llama.cpp can hang while it cleans up, and whoever started it would wait for ever.
     os._exit(0)
