@@ -15,6 +15,8 @@ FAILURE = "failure"
 PLUGIN = "plugin:"
 # "handed" is text that the owner has been given to paste. "void" is an offer or approval that no longer holds.
 ReleaseState = Literal["offered", "approved", "reserved", "sent", "failed", "uncertain", "handed", "void"]
+# A post that was only read from the blog has had no try.
+WAS_SENT = "(tries OR destination != 'blog')"
 UNDER_WAY: tuple[ReleaseState, ...] = ("approved", "reserved", "uncertain")
 
 
@@ -103,13 +105,12 @@ class Releases:
         return self._releases(f"state IN ('uncertain', 'handed') OR (state = 'failed' AND NOT EXISTS ({later}))")
 
     def sent_between(self, start: float, end: float, limit: int) -> list[Release]:
-        """A post that was only read from the blog has had no try."""
         return self._releases(
-            "sent_at >= ? AND sent_at < ? AND (tries OR destination != 'blog') ORDER BY sent_at LIMIT ?",
-            start,
-            end,
-            limit,
+            f"sent_at >= ? AND sent_at < ? AND {WAS_SENT} ORDER BY sent_at LIMIT ?", start, end, limit
         )
+
+    def last_sent(self, limit: int) -> list[Release]:
+        return self._releases(f"state = 'sent' AND {WAS_SENT} ORDER BY sent_at DESC LIMIT ?", limit)
 
     def count_standing(self, recipe: str, since: float) -> int:
         """How many pieces a recipe's standing approval has let out."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from crew.actions.action import Misread
 from crew.actions.registry import Registry
+from crew.publishing.approval import to_be_published
 from memory import Memory
 from memory.messages import Button, Message, Reply
 from memory.records import WRITING
@@ -22,7 +23,7 @@ class Questions:
         """Those that the owner could have read before sending it, newest first, and each only once."""
         found: list[Reply] = []
         for question in self.memory.conversation.open_questions(message.sent_at, MOST_LOOKED_AT):
-            if self.applies(question) and all(question.buttons != newer.buttons for newer in found):
+            if self.applies(question) and not any(_overtakes(newer, question) for newer in found):
                 found.append(question)
             else:
                 self.memory.conversation.settle(question)
@@ -59,3 +60,9 @@ class Questions:
             return self.registry.build(question.buttons[0].order).still_applies(self.memory)
         except Misread:
             return False
+
+
+def _overtakes(newer: Reply, older: Reply) -> bool:
+    """After "just the blog", a yes must never go to the question that had the newsletter too."""
+    is_asked_anew = newer.cause != older.cause and to_be_published(newer) & to_be_published(older)
+    return bool(is_asked_anew) or newer.buttons == older.buttons

@@ -26,6 +26,7 @@ from memory.releases import BLOG, UNDER_WAY, Release, ReleaseState
 from memory.work import Wish
 
 UNSETTLED: tuple[ReleaseState, ...] = ("uncertain", "handed", "reserved", "approved")
+MOST_SENT = 10
 HOW_TO_SETTLE = "`/arrived N`, `/resend N` or `/skip N` settles one."
 HOW_TO_MOVE = "“Move it to …” or “unschedule” changes a time."
 
@@ -110,7 +111,7 @@ class SetChannelText(PieceAction):
 
 
 class ListSends(Action):
-    """List what is scheduled, uncertain or waiting to be pasted."""
+    """List what is scheduled, uncertain or waiting to be pasted, and what has gone out lately, to any channel."""
 
     name, effect, duties = "list_sends", Effect.LOOKS, PUBLISHERS
     commands = (Command("sends", "what is scheduled, uncertain or waiting to be pasted"),)
@@ -122,7 +123,9 @@ class ListSends(Action):
             due = f", for {_due(release, desk)}" if release.due_at > time.time() else ""
             lines.append(f"- {label(desk.memory, release)} is {release.state}{due} (send {release.id})")
             hints.add(HOW_TO_MOVE if release.state == "approved" else HOW_TO_SETTLE)
-        return "\n".join([*lines, "", " ".join(sorted(hints))]) if lines else "Nothing is waiting to go out."
+        waiting = "\n".join([*lines, "", " ".join(sorted(hints))]) if lines else "Nothing is waiting to go out."
+        sent = [_how_it_went(release, desk) for release in desk.memory.releases.last_sent(MOST_SENT)]
+        return "\n".join([waiting, "", "The last to go out:", "", *sent]) if sent else waiting
 
 
 class Unpublish(PieceAction):
@@ -271,6 +274,12 @@ class Resend(OnSend):
         if has_a_later_one or (release.is_the_piece and release.state == "failed"):
             raise InputError("That send has been overtaken; approve the draft again instead.")
         return _send_again(release, desk, call)
+
+
+def _how_it_went(release: Release, desk: Desk) -> str:
+    deed = "went out" if release.is_public else "was hidden on the blog"
+    when = spoken(datetime.fromtimestamp(release.sent_at or 0, desk.zone))
+    return f"- {label(desk.memory, release)} {deed} on {when}"
 
 
 def _is_on_our_blog(release: Release, desk: Desk) -> bool:

@@ -44,6 +44,7 @@ LOOK_FOR_CANCEL_SECONDS = 0.1
 # How many of the owner's last messages may supply the words of a web search.
 SEARCHABLE_MESSAGES = 3
 WAITS_FOR_ROOM = "The disk is full. Your message is kept, and will be carried out once you have freed some space."
+SEND_IT_AGAIN = "Your message was not carried out, so send it again."
 WAITS_ITS_TURN = "That waits until your earlier message has been answered; /cancel gives that one up."
 
 
@@ -127,7 +128,8 @@ class Coordinator:
                 self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
             except (ModelError, OverBudget) as error:
                 stands = still_scheduled(self.surveyor.survey(message), was_read=False)
-                self._finish(call, [*stands, Reply(explain(error), "error")])
+                undone = SEND_IT_AGAIN if not call.done else ""
+                self._finish(call, [*stands, Reply(f"{explain(error)} {undone}".strip(), "error")])
             else:
                 self._finish(call)
 

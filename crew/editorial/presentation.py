@@ -97,7 +97,10 @@ def for_a_model(memory: Memory, piece: Piece, version: Version | None, *, with_s
             *([f"Categories: {', '.join(piece.categories)}."] if piece.categories else ()),
             *([f"Front matter, for replace_text only:\n{version.front_matter}"] if version.front_matter else ()),
             *(f"Other title: {title}" for title in version.other_titles),
-            *(f"Send {r.id}, for {r.destination}: {channel_text(r)}" for r in offered_channels(memory, piece, version)),
+            *(
+                f"Send {r.id}, for {r.destination}, not approved: {channel_text(r)}"
+                for r in offered_channels(memory, piece, version)
+            ),
             *(f"Finding {n}, a {f.severity}: {f.reason}. {f.sentence}" for n, f in enumerate(version.findings, 1)),
             *(f"Note {n}, from {r.reviewer}: {r.advice} {r.sentence}" for n, r in enumerate(version.advice, 1)),
             *(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
+from typing import Any
 
 from crew.publishing.offers import Offers
 from crew.text.language import plural
@@ -115,8 +116,7 @@ def as_one(questions: Sequence[Reply]) -> Reply:
     if not questions[1:]:
         return questions[0]
     lines = [line for question in questions for line in _asked_in(question)]
-    orders = [question.buttons[0].order for question in questions]
-    approvals = [each for order in orders for each in order.arguments.get("approvals", [order.arguments])]
+    approvals = [approval for question in questions for approval in _approvals_in(question)]
     yes = Button("Publish all", Order("approve_several", {"approvals": approvals, "asked": lines}), ["yes", "approve"])
     return replace(
         questions[-1], text=all_of(lines), piece=None, version=None, buttons=[yes, button("Not yet", "decline", "no")]
@@ -132,6 +132,16 @@ def asks_to_publish(question: Reply) -> bool:
     return (
         bool(question.buttons) and "yes" in question.buttons[0].answers and question.buttons[0].order.name in APPROVING
     )
+
+
+def to_be_published(question: Reply) -> set[int]:
+    """The pieces that a yes to it would approve."""
+    return {int(approval["piece"]) for approval in _approvals_in(question) if approval.get("piece")}
+
+
+def _approvals_in(question: Reply) -> list[dict[str, Any]]:
+    order = question.buttons[0].order
+    return list(order.arguments.get("approvals", [order.arguments])) if order.name in APPROVING else []
 
 
 def _asked_in(question: Reply) -> list[str]:

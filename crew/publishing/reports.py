@@ -29,8 +29,8 @@ def sent_reply(memory: Memory, release: Release, receipt: Receipt) -> Reply:
 
 
 def still_to_approve(memory: Memory, piece: int | None) -> str:
-    names = ", ".join(release.destination for release in memory.releases.channels_offered(piece))
-    return f"Still to approve: {names}." if names else ""
+    names = " or ".join(release.destination for release in memory.releases.channels_offered(piece))
+    return f"Nothing goes to {names} unless you approve that too." if names else ""
 
 
 def to_paste(release: Release, link: str) -> list[str]:

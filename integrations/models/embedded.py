@@ -15,6 +15,7 @@ from integrations.models import hub
 from integrations.models.interface import Completion, Model, ModelError, OnText, Request, Usage
 
 OTHER_WAYS = "Or set ANTHROPIC_API_KEY in .env, or model_url in masthead.yaml for Ollama, vLLM or llama.cpp."
+STOPPED = "The embedded model stopped while it was working, as it does if memory runs out. It starts again by itself."
 # A GGUF that can do without thinking is told to: on a processor it takes minutes.
 SAMPLING = {"temperature": 0.2, "reasoning_format": "none", "chat_template_kwargs": {"enable_thinking": False}}
 
@@ -56,7 +57,12 @@ class Embedded:
                 thinking_tokens=self.thinking_tokens,
                 extra=SAMPLING,
             )
-        completion = self._client.complete(request, on_text)
+        try:
+            completion = self._client.complete(request, on_text)
+        except ModelError as error:
+            if self._running():
+                raise
+            raise ModelError(STOPPED) from error
         # One that turns out to think all the same is given room for it.
         self.thinking_tokens = self._client.thinking_tokens
         return completion

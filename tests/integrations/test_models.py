@@ -6,10 +6,12 @@ from crew.editorial.angles import Angles
 from crew.editorial.brief import Wishes
 from crew.team.answers import read_as
 from integrations.models.claude import Claude
+from integrations.models.embedded import Embedded
 from integrations.models.interface import Request, Usage
 from integrations.models.openai_compatible import OpenAICompatible
 from tests.fakes.loopback import Loopback, Response
 from tests.fakes.models import Answer, calls, calls_all, reading, wishes
+from tests.outlets import free_port
 from tests.owner import ARTICLE, NOTE
 
 HELLO = Request("Be brief.", [{"role": "user", "content": "Hello"}], 10)
@@ -229,3 +231,11 @@ def test_an_answer_that_is_not_streamed_is_read(server, models):
     answer = server.complete(HELLO, len)
     assert (answer.text, answer.failure, answer.usage) == ("Hi.", "", Usage(7, 2))
     assert [call["function"] for call in answer.tool_calls] == [{"name": name, "arguments": "{}"} for name in "ab"]
+
+
+def test_an_embedded_model_that_dies_is_said_to_have_and_so_is_the_message(owner, monkeypatch, no_waiting):
+    owner.write(".env", "")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(owner.home.path / "cache"))
+    monkeypatch.setattr(Embedded, "_start", lambda self: {"url": f"http://127.0.0.1:{free_port()}", "key": "k"})
+    told = owner.say(QUESTION).text
+    assert "embedded model stopped" in told and "not carried out" in told and "model_url" not in told

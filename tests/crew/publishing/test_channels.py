@@ -55,7 +55,7 @@ def test_a_channels_post_comes_from_the_article_alone_and_goes_when_planned(owne
         models.will(reading(), ARTICLE, plan("Three loaves a week. #bread", hours=2))
         assert "**mastodon** (2 h later): Three loaves a week. #bread" in owner.say(NOTE).text
         assert "whole day" not in models.prompt()
-        assert "Still to approve: mastodon" in owner.say("approve").text
+        assert "to mastodon unless you approve" in owner.say("approve").text
         owner.say("approve mastodon")
         assert not service.posts
         owner.app.memory.store.rows("UPDATE releases SET sent_at = sent_at - 7200")

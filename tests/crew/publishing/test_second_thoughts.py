@@ -98,7 +98,7 @@ def test_rejecting_a_redraft_brings_the_published_versions_channels_back(owner):
         owner.say("/submit", attached=MINE)
         owner.say("approve")
         owner.say("/edit #1", attached=f"{MINE} More.")
-        assert "Still to approve: mastodon" in owner.say("reject").text
+        assert "to mastodon unless you approve" in owner.say("reject").text
         owner.say("approve mastodon")
         assert service.posts
 
@@ -132,7 +132,7 @@ def test_an_old_yes_button_cannot_hide_what_was_published_since(owner, answer):
     owner.say("/submit", attached=MINE)
     question = owner.say("/cms_draft")
     owner.say(answer)
-    assert "Still to approve" not in owner.say("approve").text
+    assert "unless you approve" not in owner.say("approve").text
     owner.press(question.id, "Yes")
     assert "draft: true" not in owner.posts["mine.md"]
 
@@ -429,3 +429,24 @@ def test_a_scheduled_post_that_is_given_up_does_not_go_out(owner, text, state):
     owner.say("approve tomorrow")
     owner.say(text)
     assert not days_later(owner, 3) and not owner.posts and owner.piece().state == state
+
+
+def test_a_question_about_publishing_is_over_once_a_narrower_one_is_asked(owner):
+    with outlet(owner, "smtp") as service:
+        owner.say("/submit", attached=MINE)
+        owner.models.will(
+            calls_all(calls("replace_text", old="only baked", new="baked"), calls("approve", channels=["all"]))
+        )
+        assert "newsletter now?" in owner.say("lose the only, and send it everywhere").text
+        assert "to the blog now?" in owner.ask("skip the mail after all", "approve", channels=["blog"]).text
+        assert all(reply.kind != "question" for reply in owner.replies("yes"))
+        assert owner.posts and not service.posts and not owner.app.memory.conversation.open_questions(9e99, 5)
+
+
+def test_the_list_of_sends_says_what_went_where(owner):
+    with outlet(owner, "smtp"):
+        owner.say("/submit", attached=MINE)
+        owner.say("approve")
+        assert "#1 “Mine” went out on" in (told := owner.say("/sends").text) and "newsletter" not in told
+        owner.say("approve newsletter")
+        assert "#1 “Mine” for newsletter went out on" in owner.say("/sends").text
