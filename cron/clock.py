@@ -9,12 +9,15 @@ from apscheduler.schedulers.background import BackgroundScheduler
 from cron.schedule import Schedule
 
 
-def start_clock(schedule: Callable[[], Schedule], on_news: Callable[[], None] = lambda: None) -> BackgroundScheduler:
-    """Looks each minute, and once at the start to catch up. Which slots have run is the store's to say."""
+def start_clock(schedule: Callable[[], Schedule], afterwards: Callable[[], None]) -> BackgroundScheduler:
+    """Looks each minute, and once at the start to catch up. Which slots have run is the store's to say.
+
+    Add no job to it: that would wait for as long as the recipes that are running.
+    """
 
     def tick() -> None:
         schedule().run_due()
-        on_news()
+        afterwards()
 
     # Jobs run in the scheduler's own daemon thread: a pool's threads would keep the process from ending.
     clock = BackgroundScheduler(timezone=UTC, executors={"default": DebugExecutor()})

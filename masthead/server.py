@@ -55,8 +55,7 @@ class Server:
         serving = asyncio.create_task(http.serve([self._socket]))
         self.report(f"Serving {self._app.home.path} at {self.url}")
         self.report(f"Log in to the desk: {self._app.team.logins.link()}")
-        clock = start_clock(self._app.schedule)
-        clock.add_job(_give_memory_back, "cron", second=30, coalesce=True, misfire_grace_time=None)
+        clock = start_clock(self._app.schedule, _give_memory_back)
         try:
             await (self._telegram.run(stop) if self._telegram else stop.wait())
         finally:

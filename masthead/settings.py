@@ -57,6 +57,13 @@ def _web_address(url: str) -> str:
     return url
 
 
+def _folder(path: str) -> str:
+    if "://" in path:
+        raise ValueError(f"'{path}' is a web address; name a folder on this machine.")
+    return path
+
+
+Folder = Annotated[str, AfterValidator(_folder)]
 Url = Annotated[str, AfterValidator(_web_address)]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(lambda v: str(v).lstrip("$"))]
 SWITCHES = dict.fromkeys(("on", "yes", "true"), "auto") | dict.fromkeys(("no", "false"), "off")
@@ -83,11 +90,11 @@ class Settings(BaseModel):
     language: Annotated[str, AfterValidator(_spoken_language)] = Field(
         "", description="The language that you speak, as a code such as `en`; detected if empty."
     )
-    notes_folder: str = Field("notes", description="Your notes.")
+    notes_folder: Folder = Field("notes", description="Your notes.")
     never_publish: Names = Field(
         [], description="Files, folders or patterns among your notes that are withheld from the team."
     )
-    blog_folder: str = Field("site/content/posts", description="Your site's folder, or its folder of posts.")
+    blog_folder: Folder = Field("site/content/posts", description="Your site's folder, or its folder of posts.")
     blog_url: Url = Field("", description="The address under which those posts appear; the site's own if empty.")
     blog_feed: Url = Field(
         "", description="The feed of a blog that Masthead does not publish to, so that its posts are known."
@@ -95,7 +102,7 @@ class Settings(BaseModel):
     blog_generator: Annotated[Literal["auto", "hugo", "jekyll", "astro"], Lower] = Field(
         "auto", description="What builds the site; `auto` goes by its configuration, and takes Hugo if there is none."
     )
-    blog_images_folder: str = Field(
+    blog_images_folder: Folder = Field(
         "", description="The site's folder for images; where its posts keep theirs, if empty."
     )
     blog_git: Annotated[Literal["off", "commit", "push"], Lower] = Field(

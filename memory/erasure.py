@@ -15,11 +15,8 @@ REMEMBERS = {
     "pieces": ("said", "brief"),
     "excerpts": ("text",),
 }
-# Of a piece, only what the owner said for it, and only once it has a draft: until then those words are all there is.
-ONLY = {
-    "pieces": "version > 0",
-    "excerpts": "kind = 'owner' AND piece IN (SELECT id FROM pieces WHERE version > 0)",
-}
+# Of a piece, only what the owner said for it.
+ONLY = {"pieces": "true", "excerpts": "kind = 'owner'"}
 # These parts of a stored action or brief are Masthead's own.
 NOT_WORDS = ("name", "origin", "form", "languages")
 

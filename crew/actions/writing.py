@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import Field
 
@@ -139,7 +139,7 @@ class StartPiece(Action):
 
 
 class AddMaterial(PieceAction):
-    """Add this message to a piece that has no draft yet: an afterthought, or an answer to the team's question."""
+    """Add this message to a kept idea or a piece with no draft yet: an afterthought, or an answer to a question."""
 
     name, effect, duties, states = "add_material", Effect.UNDOABLE, WRITERS, UNWRITTEN
     menu = "tells more for the post that is still being written"
@@ -148,18 +148,20 @@ class AddMaterial(PieceAction):
 
     def run(self, desk: Desk, call: Call) -> Result:
         piece, message = self.target(desk.memory, call).piece, with_speakers_apart(call.message, desk.memory)
-        if piece.version or piece.state not in OPEN:
-            raise InputError(
-                f"{piece.label} has been written meanwhile; send that as feedback on it, or as a new piece."
-            )
+        if piece.version:
+            raise InputError(f"{piece.label} has a draft by now; send that as feedback on it, or as a new piece.")
+        if piece.state not in (*OPEN, State.PARKED):
+            raise InputError(f"{piece.label} was {piece.state}; `/retry #{piece.id}` brings it back.")
         if piece.passed_by and message.chat != ASSISTANT:
             # The owner's words must not be mixed up with what a recipe or an assistant passed on.
             piece = replace(piece, said="", forwarded=f"{piece.said}\n\n{piece.forwarded}", passed_by="")
         said = f"{piece.said}\n\n{self.words or message.said}".strip()
         forwarded = f"{piece.forwarded}\n\n{message.forwarded}".strip()
-        desk.assignments.set_going(
-            piece, State.BRIEFING, message, said=said, forwarded=forwarded, passed_by=piece.passed_by
-        )
+        material: dict[str, Any] = {"said": said, "forwarded": forwarded, "passed_by": piece.passed_by}
+        if piece.state == State.PARKED:
+            desk.memory.pieces.move(piece, State.PARKED, **material)
+            return [Reply(f"Added that to {piece.label}, which is still kept for later.", piece=piece.id)]
+        desk.assignments.set_going(piece, State.BRIEFING, message, **material)
         if piece.brief.is_an_interview:
             return []
         told = f"Added that to draft #{piece.id}."

@@ -146,7 +146,7 @@ def _outdated(draft: Draft, base: Version | None) -> list[Finding]:
 def _like_private_facts(draft: Draft, facts: list[str]) -> list[Finding]:
     """No writer is told them, but the owner may let one slip."""
     return [
-        Finding("doubt", sentence.text, "it is like something that you asked to keep out of posts", kind="other")
+        Finding("doubt", sentence.text, "it is like something that you asked to keep out of posts", kind="banned")
         for sentence in (sentences(draft.body) if facts else ())
         if any(len(content_roots(sentence.text) & content_roots(fact.partition(":")[2] or fact)) > 1 for fact in facts)
     ]

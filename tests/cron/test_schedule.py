@@ -6,6 +6,7 @@ import time
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+import httpx
 import pytest
 import yaml
 
@@ -122,6 +123,17 @@ def test_serve_runs_what_is_due(owner):
     recipe(owner, "schedule: '* * * * *'\nsteps:\n- " + NOTIFY % "tick")
     with serving(owner):
         assert eventually(owner.notices)[0] == "tick"
+
+
+def test_serve_answers_while_it_catches_up_on_a_slow_recipe(owner, models):
+    recipe(owner, "schedule: '* * * * *'\nsteps: [{agent: writer, prompt: Muse.}]")
+    may_end = threading.Event()
+    models.otherwise = lambda request: may_end.wait(30) and "Done."
+    with serving(owner) as server:
+        eventually(lambda: models.received)
+        assert httpx.get(f"{server.url}/healthz").json()["ok"]
+        may_end.set()
+        eventually(lambda: owner.app.memory.runs.history("mine", 1)[0].status == "ok")
 
 
 def test_a_recipe_from_chat_is_written_after_a_yes(owner):

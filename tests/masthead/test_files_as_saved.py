@@ -58,6 +58,7 @@ def test_a_transcript_however_it_was_saved(owner, way):
         ("masthead.yaml", "model: a\nModel: b\n", "line 2: 'model' is already on line 1"),
         ("masthead.yaml", "card_colours: #14213d, #ffffff\n", "starts a comment"),
         ("masthead.yaml", "card_colours: navy, whiet\n", "'whiet' is not a colour"),
+        ("masthead.yaml", "blog_folder: https://example.org\n", "name a folder"),
         ("masthead.yaml", "language: Klingon\n", "do not know the language"),
         ("masthead.yaml", "paste_channels: x, twitter\n", "cannot be 'twitter'"),
     ],

@@ -270,3 +270,9 @@ def test_what_is_off_the_record_is_not_read_again_when_more_is_added(owner, mode
     models.received.clear()
     shown = owner.ask("We also bake rolls.", "add_material", reading(), ARTICLE, piece=1)
     assert "zebra" not in str(models.received) and "off the record: “Between us, the zebra" in shown.text
+
+
+def test_more_for_a_kept_idea_is_kept_with_it(owner):
+    owner.say("/idea Old lamps")
+    assert "still kept" in owner.ask("for the lamps one: toothpaste polishes them", "add_material", piece=1).text
+    assert owner.piece().state == "parked" and "toothpaste" in owner.piece().said

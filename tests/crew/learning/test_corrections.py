@@ -378,6 +378,7 @@ def test_a_private_fact_reaches_no_writer(owner, models):
     assert "knee" not in models.prompt()
     assert not owner.version().findings
     assert "keep out of posts" in owner.say('replace "Fern Hill" with "home since my knee operation"').text
+    assert "keep out of posts" not in owner.say('replace " since my knee operation" with " today"').text
 
 
 def test_code_does_not_force_one_channels_rule_on_every_post(owner):
@@ -442,3 +443,10 @@ def test_two_things_are_forgotten_on_one_request(owner, models, request_):
     owner.restart()
     assert not owner.read(FACTS).strip()
     assert not any(word in owner.app.memory.store.path.read_bytes() for word in (b"anzibar", b"asthma"))
+
+
+def test_what_is_forgotten_leaves_a_kept_idea_too(owner):
+    owner.say("/idea Old lamps and how to mend them. My workshop is in Zanzibar.")
+    owner.say("/forget workshop Zanzibar")
+    owner.say("yes")
+    assert owner.piece().said == "Old lamps and how to mend them. [forgotten]"
