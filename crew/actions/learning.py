@@ -184,7 +184,7 @@ class Forget(Action):
         lines = desk.forgetting.lines_about(self.about)
         found = (
             "\n".join(f"- {line}" for line in lines)
-            or f"No rule or fact says “{self.about}”, but our conversation may."
+            or f"No rule or fact says “{self.about}”, but our conversation may.{self._nearest(desk)}"
         )
         order = self.order(confirmed=True, request=self.request or call.message.id)
         also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
@@ -208,6 +208,12 @@ class Forget(Action):
             "conversation that have its words. We start afresh, so that no retelling of it is read again. Backups "
             "keep it until they rotate. Your notes, your chat app and the text of drafts and posts are untouched."
         )
+
+    def _nearest(self, desk: Desk) -> str:
+        known = desk.forgetting.corrections.known()
+        nearest = max(known, key=lambda line: coverage(self.about, line), default="")
+        is_near = coverage(self.about, nearest) >= 0.5
+        return f" If you mean “{nearest}”, answer no, and ask again in those words." if is_near else ""
 
     def _pieces_with_it(self, desk: Desk) -> list[dict[str, Any]]:
         return desk.memory.pieces.by_activity(list(State), content_words(self.about), MOST_PIECES_NAMED, 0)[1]

@@ -11,6 +11,7 @@ from crew.actions.situation import Situation
 from crew.actions.targets import CHANGEABLE, PieceAction, Target, editable, numbered_version
 from crew.actions.writing import AddMaterial, writer_named
 from crew.editorial.parts import without_parts
+from crew.editorial.spoken_edits import title_in
 from crew.research.web import most_relevant
 from crew.research.withheld import NOTES
 from crew.text.language import content_roots, plural, quote_from, shorten
@@ -167,7 +168,9 @@ class SetTitle(PieceAction):
     title: str = Field(min_length=1, max_length=300)
 
     def put_right(self, said: str) -> Action:
-        """If they gave no title, they want the writer to find one."""
+        """The model may copy too much. If they gave no title, they want the writer to find one."""
+        if title := title_in(said):
+            return self.model_copy(update={"title": title})
         return self if quote_from(said, self.title) else Revise(piece=self.piece, feedback=said)
 
     def run(self, desk: Desk, call: Call) -> Result:

@@ -5,6 +5,7 @@ Such a model reads about fifty tokens a second, so all that never changes comes 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import Any
 
 from pydantic import Field
@@ -38,7 +39,7 @@ from crew.text.times import names_a_time, small_models_forms
 from integrations.errors import InputError, MastheadError
 from integrations.models.interface import ModelError
 from memory.messages import Order, Reply
-from memory.records import State
+from memory.records import Piece, State
 
 ANSWER_TOKENS = 400
 LONGEST_REQUEST, LONGEST_FEEDBACK = 15, 70
@@ -92,8 +93,7 @@ class SmallTurns:
                     raise InputError(NOT_AS_IT_STANDS)
                 meant = self.which.scheduled(request.text, situation) if name in MAY_BE_A_STOP else []
                 if len(meant) == 1 and Unschedule.name in possible and self._is_to_be_stopped(request.text, job):
-                    holder = replace(call, job=replace(job, agent=offered[Unschedule.name][1]))
-                    self._act(Unschedule(piece=meant[0].id), holder, job)
+                    self._act(Unschedule(piece=meant[0].id), _by_its_agent(Unschedule.name, offered, call, job), job)
                     continue
                 stands += [goes_out(piece, due) for piece, due in scheduled_pieces(situation) if piece in meant]
                 replies = self._carry_out(name, request.text, offered, possible, situation, call, job)
@@ -126,23 +126,33 @@ class SmallTurns:
         registry = self.executor.registry
         may_be_old = State.PUBLISHED in registry.actions[name].states and OpenPost.name in offered
         if may_be_old and (post := self.which.old_post(text, situation, job)):
-            opener = replace(call, job=replace(job, agent=offered[OpenPost.name][1]))
-            return self._act(OpenPost(post=post.full_place), opener, job)
+            return self._act(OpenPost(post=post.full_place), _by_its_agent(OpenPost.name, offered, call, job), job)
         may_be_a_move = name in (Approve.name, Revise.name) and MoveSend.name in possible and names_a_time(text)
         name = MoveSend.name if may_be_a_move and name not in possible else name
+        may_be_held = name == Revise.name and not may_be_a_move and {name, Unschedule.name} <= offered.keys()
+        if may_be_held and (scheduled := self.which.scheduled_to_change(text, situation, job)):
+            return self._hold_and_revise(*scheduled, text, offered, call, job)
         if name not in possible:
             refusal = Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)
             return [*still_scheduled(situation, was_read=True), refusal]
-        action, agent = offered[name]
-        own_call = replace(call, job=replace(job, agent=agent))
-        chosen = self._with_arguments(action, text, situation, job)
+        chosen = self._with_arguments(offered[name][0], text, situation, job)
         # Neither can be done to a post that is scheduled, and a move is asked about first.
         number = chosen.piece if isinstance(chosen, Approve | Revise) else None
         is_scheduled = any(piece.id == number and piece.state == State.RELEASING for piece in situation.pieces)
         if is_scheduled and may_be_a_move:
             move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": number})
-            return self._act(move, replace(call, job=replace(job, agent=offered[MoveSend.name][1])), job)
-        return self._act(chosen, own_call, job)
+            return self._act(move, _by_its_agent(MoveSend.name, offered, call, job), job)
+        return self._act(chosen, _by_its_agent(name, offered, call, job), job)
+
+    def _hold_and_revise(
+        self, piece: Piece, due: datetime, text: str, offered: Offered, call: Call, job: Job
+    ) -> list[Reply]:
+        """It must not go out as it is. The owner is asked about the same time again, with the new version."""
+        again = Approve(piece=piece.id, when=due.isoformat())
+        for action in (Unschedule(piece=piece.id), Revise(piece=piece.id, feedback=text), again):
+            if action.name in offered:
+                self._act(action, _by_its_agent(action.name, offered, call, job), job)
+        return []
 
     def _is_to_be_stopped(self, text: str, job: Job) -> bool:
         """No example tells a reason for stopping a post from other talk of it, and to hold one does little harm."""
@@ -170,11 +180,12 @@ class SmallTurns:
         if not text and "start_piece" in possible:
             return [Request("", ["start_piece"], 1)]
 
+        changeable = [piece for piece, _ in scheduled_pieces(situation)]
+        changeable += Revise.candidates(situation) if Revise.name in possible else []
+
         def request(words: str) -> Request:
             found = self.shortlister.request(words, menu, possible)
-            is_an_edit = Revise.name in possible and self.which.with_words_to_replace(
-                words, Revise.candidates(situation)
-            )
+            is_an_edit = self.which.with_words_to_replace(words, changeable)
             return (
                 replace(found, names=[Revise.name]) if is_an_edit and word_count(words) <= LONGEST_FEEDBACK else found
             )
@@ -276,6 +287,10 @@ class SmallTurns:
         )
         answer = without_made_up_links(self.staff.ask(job, task, ANSWER_TOKENS), task.text)
         return [*stands, Reply(f"{answer}\n\n{NOTHING_CHANGED}")]
+
+
+def _by_its_agent(name: str, offered: Offered, call: Call, job: Job) -> Call:
+    return replace(call, job=replace(job, agent=offered[name][1]))
 
 
 def _answers_an_interview(name: str, text: str, situation: Situation) -> bool:

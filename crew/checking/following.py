@@ -60,7 +60,11 @@ def substituted(text: str, wrong: str, right: str) -> str:
         if found["word"] and in_digits(found[0].lower()) != in_digits(wrong.lower()):
             return found[0]
         # A name's capital is its own, and not that of its place.
-        opens = found[0][0].isupper() and text[: found.start()].rstrip()[-1:] in ("", ".", "!", "?", ":", "“", '"', "#")
+        opens = found[0][0].isupper() and opens_a_sentence(found)
         return right[:1].upper() + right[1:] if opens or (found[0][0].isupper() and wrong[:1].islower()) else right
 
     return pattern.sub(corrected, text)
+
+
+def opens_a_sentence(found: re.Match[str]) -> bool:
+    return found.string[: found.start()].rstrip()[-1:] in ("", ".", "!", "?", ":", "“", '"', "#")

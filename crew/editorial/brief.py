@@ -37,6 +37,7 @@ MOST_QUERIES = 3
 MOST_QUOTED = 4
 OF_SOMEONE_NAMED = ("He", "She", "They", "His", "Her", "Their", "He's", "She's", "They're")
 LONGEST_CONFIDENCE = 5
+AHEAD, BEHIND = ("this", "next"), ("that", "last")
 # An aside has few words in common with the rest.
 MOST_SHARED_BY_AN_ASIDE = 0.34
 LARGEST_SHARE_OF_ASIDES = 1 / 3
@@ -211,8 +212,9 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     schema = create_model("Gist", __base__=Gist, off_the_record=(list[str], _copied_from(near)))
     gist: Any = sorter.staff.ask_for(schema, sorter.job, task, 500, sorter.staff.prompts.examples("gist"), SORTER)
     chosen = {number for number, sentence in enumerate(spoken) if sentence in gist.off_the_record}
-    # A second sign in a row only repeats the first.
-    meant = {number for sign in pointing if sign - 1 not in signs for number in _meant_by(sign, chosen, spoken)}
+    # A second sign in a row only repeats the first, unless it announces what is to come.
+    pointing = [sign for sign in pointing if sign - 1 not in signs or _has_any(spoken[sign], AHEAD)]
+    meant = {number for sign in pointing for number in _meant_by(sign, chosen, spoken)}
     # "He has been drinking ever since" is only the end of a confidence.
     meant |= {number - 1 for number in {*chosen, *meant} if spoken[number].partition(" ")[0] in OF_SOMEONE_NAMED}
     private = [sentence for number, sentence in enumerate(spoken) if number in {*signs, *chosen, *meant}]
@@ -228,9 +230,7 @@ def _meant_by(sign: int, chosen: set[int], spoken: list[str]) -> list[int]:
     """A sentence that only says "this is private" means another, and the model often points the wrong way."""
     if tells_something(spoken[sign]):
         return []
-    ahead, behind = (
-        any(quote_from(spoken[sign], word) for word in way) for way in (("this", "next"), ("that", "last"))
-    )
+    ahead, behind = _has_any(spoken[sign], AHEAD), _has_any(spoken[sign], BEHIND)
     if behind and not ahead and sign + 1 not in chosen:
         return [sign - 1]
     after = range(sign + 1, min(sign + 1 + LONGEST_CONFIDENCE, len(spoken)))
@@ -238,6 +238,10 @@ def _meant_by(sign: int, chosen: set[int], spoken: list[str]) -> list[int]:
     end = next((number for number in after if RESUMING.match(spoken[number])), sign + 2)
     is_ahead = after and end > sign + 1 and (ahead or sign + 1 in chosen)
     return [*([] if is_ahead else [sign - 1]), *range(sign + 1, end)]
+
+
+def _has_any(sentence: str, words: Sequence[str]) -> bool:
+    return any(quote_from(sentence, word) for word in words)
 
 
 def _copied_from(spoken: list[str]) -> Any:

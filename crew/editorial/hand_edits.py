@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from text_to_num import alpha2digit
 
+from crew.checking.following import opens_a_sentence
 from crew.checking.sentences import plain
 from crew.editorial.draft import Draft
 from crew.editorial.own_draft import notes_to_self
@@ -51,9 +52,17 @@ def replace_text(draft: Draft, old: str, new: str) -> Draft:
     for attempt in (re.compile(pattern), re.compile(pattern, re.I)):
         texts = [draft.title, plain(draft.body), draft.summary, *draft.other_titles]
         if old and attempt.search("\n".join(texts[:3])):
-            title, body, summary, *others = (attempt.sub(lambda _: new, text) for text in texts)
+            title, body, summary, *others = (
+                attempt.sub(lambda found: _in_its_place(new, found), text) for text in texts
+            )
             return Draft(title, body, summary, others)
     raise InputError(f"The draft does not contain “{old}”; copy the words exactly.")
+
+
+def _in_its_place(new: str, old: re.Match[str]) -> str:
+    """Words that stand in for a name get a capital where they open a sentence. A change of case alone is meant."""
+    is_a_stand_in = old[0][0].isupper() and new.partition(" ")[0].islower() and new.lower() != old[0].lower()
+    return new[0].upper() + new[1:] if is_a_stand_in and opens_a_sentence(old) else new
 
 
 def heard_for(meant: str, wrong: str, transcript: str) -> list[str]:

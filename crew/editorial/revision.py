@@ -16,7 +16,7 @@ from crew.editorial.off_the_record import take_off_the_record, with_remarks, wit
 from crew.editorial.parts import parts_of, without_parts
 from crew.editorial.patches import patched
 from crew.editorial.shortening import prose_words
-from crew.editorial.spoken_edits import spoken_edits
+from crew.editorial.spoken_edits import spoken_edits, with_removals_apart
 from crew.editorial.styling import in_house_style
 from crew.editorial.vetting import Vetting
 from crew.editorial.writers import writer_for
@@ -134,7 +134,7 @@ class Reviser:
         """Beside an exact edit, the rest is mostly its reason, which a small model would work into the draft."""
         edits, rest = spoken_edits(feedback, base.body)
         if not edits:
-            return [feedback]
+            return with_removals_apart(feedback)
         if content_roots(" ".join(rest.split()[:2])) & OF_ANY_REMOVAL:
             return [*edits, replace(feedback, text=rest)]
         if content_roots(rest):

@@ -4,15 +4,19 @@ import re
 from dataclasses import replace
 
 from crew.checking.sentences import plain
+from crew.editorial.writers.by_code import OF_ANY_REMOVAL
 from crew.text.forms import fill
-from crew.text.language import quote_from
+from crew.text.language import content_roots, quote_from
 from memory.work import Feedback
 
-ANOTHER_EDIT = "replace|change|call it|the title|get rid|(?:take|cut|drop|lose|remove|delete|add|make) (?:out|the|a|it)"
-CLAUSE_ENDS = re.compile(rf"(?i)(?<=[.!?])\s+|, and |,? and (?=(?:{ANOTHER_EDIT})\b)")
+REMOVAL = "get rid|(?:take|cut|drop|lose|remove|delete) (?:out|the|a|it)"
+ANOTHER_EDIT = f"replace|change|call it|the title|(?:add|make) (?:the|a|it)|{REMOVAL}"
+CLAUSE_ENDS = re.compile(rf"(?i)(?<=[.!?])\s+|, and |(?:,| and) (?=(?:{ANOTHER_EDIT})\b)")
+BEFORE_A_REMOVAL = re.compile(rf"(?i)[,.]? and (?:also |then )?(?=(?:{REMOVAL})\b)")
 LEAD = "[{lead},] [and] [also|then|just|please]"
-REPLACEMENT = f"{LEAD} (replace {{old}} with|change {{old}} to|where it says {{old}} it should say) {{new}}"
-TITLE = f"{LEAD} (change the title [of {{which}}] to|the title should be|call it) {{title}}"
+CHANGE = "(change|changed)"
+REPLACEMENT = f"{LEAD} (replace {{old}} with|{CHANGE} {{old}} [back] to|where it says {{old}} it should say) {{new}}"
+TITLE = f"{LEAD} ({CHANGE} the title [of {{which}}] [back] to|the title should be|call it) {{title}}"
 
 
 def spoken_edits(feedback: Feedback, body: str) -> tuple[list[Feedback], str]:
@@ -20,6 +24,18 @@ def spoken_edits(feedback: Feedback, body: str) -> tuple[list[Feedback], str]:
     clauses = CLAUSE_ENDS.split(feedback.text) if feedback.kind == "words" else []
     edits = {clause: _edit(clause.rstrip(".!"), feedback, body) for clause in clauses}
     return list(filter(None, edits.values())), " ".join(clause for clause, edit in edits.items() if not edit)
+
+
+def with_removals_apart(feedback: Feedback) -> list[Feedback]:
+    """Given a correction and a cut in one, a small model makes the correction where the cut was meant."""
+    parts = BEFORE_A_REMOVAL.split(feedback.text) if feedback.kind == "words" and not feedback.old else []
+    each_has_a_subject = all(content_roots(part) - OF_ANY_REMOVAL for part in parts)
+    return [replace(feedback, text=part) for part in parts] if parts[1:] and each_has_a_subject else [feedback]
+
+
+def title_in(said: str) -> str:
+    edits = spoken_edits(Feedback("words", said), "")[0]
+    return next((edit.text for edit in edits if edit.kind == "own title"), "")
 
 
 def _edit(clause: str, feedback: Feedback, body: str) -> Feedback | None:

@@ -1,12 +1,14 @@
 """The part of the standing rules that code can hold. A model reads each rule once, and code applies what it found."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import BaseModel
 
+from crew.checking.specifics import specifics
 from crew.team.staff import Job, Staff
 from crew.text.forms import fill
 from crew.text.language import quote_from
@@ -92,6 +94,8 @@ class RuleReadings:
             reading = staff.ask_for(Reading, job, task, 200, staff.prompts.examples("rule"))
             for demand in reading.demands:
                 demand.words = list(filter(None, (quote_from(rule, words.strip('"“”‘’')) for words in demand.words)))
+                if demand.kind == "banned words":
+                    demand.words = _names_for(demand.words, rule)
             with self.store.transaction():
                 self.store.keep(READINGS, self.store.kept(READINGS, {}) | {_digest(rule): reading.model_dump()})
 
@@ -121,6 +125,12 @@ class RuleReadings:
         return all(
             demand.kind not in needs_a_writer for demand in self.demands(rule) or [Demand(kind="other", words=[])]
         )
+
+
+def _names_for(banned: list[str], rule: str) -> list[str]:
+    """A small model may see that a rule bans someone's name, and copy nothing, or the word "name" too."""
+    names = banned or [found.text for found in specifics(rule) if found.kind == "name"]
+    return [re.sub(r"['’]s name$", "", name) for name in names]
 
 
 def _apply(demand: Demand, rule: str, style: HouseStyle) -> None:

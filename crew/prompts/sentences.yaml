@@ -583,6 +583,10 @@ errand:
   - "Tomorrow, first thing, phone the garage."
   - "Hang on, the trolley is rolling away."
 request:
+  - "Let's do the one about the night train now."
+  - "Time to write up that idea I gave you about queues."
+  - "Let's pick up the beekeeping idea."
+  - "I'm ready to do that piece on my first job now."
   - "Right, a new story."
   - "Here's one more for you."
   - "Got another tale for the blog."

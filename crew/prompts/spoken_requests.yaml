@@ -112,6 +112,11 @@ revise:
   - "Uh, two things on the locksmith story. He came at midnight, not noon, and I'd like the whole thing a bit pacier. That's it."
   - "I do wish it didn't call me a pensioner in the very first sentence. It's a post about rock climbing. My age is the least interesting thing in it."
 approve:
+  - "That's the correction I wanted. Go ahead and update the post."
+  - "Good, that's right now. Put the new version up in place of the old one."
+  - "Yep, looks correct. Update the live one, please."
+  - "Fine, push that change to the blog."
+  - "That fixes it, thanks. You can update it on the site."
   - "Morning, I'm just waiting for the toast. I read the rhubarb piece and I wouldn't change a word. Put it up."
   - "Don't touch anything else, it's exactly right now. Go ahead and publish, before I lose my nerve."
   - "Um, so, the payroll article. I've, I've been through it and it's approved. You can post it."

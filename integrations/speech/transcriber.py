@@ -1,6 +1,7 @@
 """Recordings to text, with Whisper on this machine."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +14,9 @@ MAX_MINUTES = 120
 SAMPLE_RATE = 16_000
 # Only real recordings: FFmpeg also reads playlists, which name other files and addresses.
 FORMATS = {"format_whitelist": "ogg,mov,mp3,wav,flac,aac,matroska,amr,aiff,caf,asf"}
+ENDLESS_OPENING = re.compile(r"[^.,!?]{200}")
+# Whisper goes on in the manner of the text before.
+WITH_PUNCTUATION = "Hello. So, here is what happened. It was quite a day, I must say."
 
 
 class Transcriber:
@@ -57,9 +61,17 @@ def _transcribe(folder: Path, path: Path, language: str | None, names: str) -> s
     model = WhisperModel(str(folder), device="cpu", compute_type="int8")
     if language and language not in model.supported_languages:
         raise InputError(f"The speech model does not know the language '{language}'; correct the setting language.")
-    # Without the voice filter, Whisper invents words for silence.
-    segments, _ = model.transcribe(audio, language, vad_filter=True, hotwords=names or None)
-    return " ".join(segment.text.strip() for segment in segments)
+
+    def hear(lead_in: str | None) -> tuple[str, str]:
+        # Without the voice filter, Whisper invents words for silence.
+        segments, about = model.transcribe(
+            audio, language, vad_filter=True, hotwords=names or None, initial_prompt=lead_in
+        )
+        return " ".join(segment.text.strip() for segment in segments), about.language
+
+    text, heard_in = hear(None)
+    # Now and then it leaves out all punctuation, and then nothing shows where a confidence begins or ends.
+    return hear(WITH_PUNCTUATION)[0] if heard_in == "en" and ENDLESS_OPENING.match(text) else text
 
 
 def _refuse_if_long(path: Path, seconds: float) -> None:

@@ -1,8 +1,12 @@
+from types import SimpleNamespace
+
 import av
 import numpy as np
 import pytest
 
 from integrations.errors import InputError
+from integrations.models import hub
+from integrations.models.child import Child
 from integrations.speech.transcriber import Transcriber
 from tests.owner import ROOT
 
@@ -37,3 +41,18 @@ def test_silence_is_an_error_and_not_an_invented_sentence(tmp_path, needs_model)
     needs_model("openai/whisper-small")
     with pytest.raises(InputError, match="no speech"):
         Transcriber("small", "", print).transcribe(silence(tmp_path / "a", "ogg", "libopus"))
+
+
+def test_a_transcript_without_any_punctuation_is_heard_again(monkeypatch):
+    class Whisper:
+        def __init__(self, *_, **__):
+            pass
+
+        def transcribe(self, *_, initial_prompt, **__):
+            text = "It froze. We stayed. " if initial_prompt else "it froze we stayed "
+            return [SimpleNamespace(text=text)] * 20, SimpleNamespace(language="en")
+
+    monkeypatch.setattr("faster_whisper.WhisperModel", Whisper)
+    monkeypatch.setattr(Child, "run", lambda self, work, *arguments: work(*arguments))
+    monkeypatch.setattr(hub, "prepared", lambda *_: ROOT)
+    assert Transcriber("small", "", print).transcribe(VOICE_NOTE).startswith("It froze. We stayed.")

@@ -1,5 +1,6 @@
 """Feedback that code carries out for a small model, which only points at the place. All else stays as it is."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -173,8 +174,9 @@ def _nearest(written: list[Sentence], feedback: str) -> list[Sentence]:
 
 def _with_its_lead(wrong: str, right: str, sentence: str) -> str:
     """For "lifted the lid" in place of "late", what goes is "lifted the late"."""
-    leads = (" ".join(right.split()[:count]) for count in range(word_count(right) - 1, 0, -1))
-    return next((f"{lead} {wrong}" for lead in leads if f"{lead} {wrong}" in sentence), wrong)
+    leads = (" ".join(right.split()[:count]) for count in range(word_count(right), 0, -1))
+    found = (re.search(rf"(?i)\b{re.escape(f'{lead} {wrong}')}", sentence) for lead in leads)
+    return next((words[0] for words in found if words), wrong)
 
 
 def _bare(wrong: str, right: str) -> tuple[str, str]:

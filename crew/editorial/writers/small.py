@@ -23,7 +23,7 @@ from crew.editorial.writers.reporting import report_on
 from crew.editorial.writers.section_revision import revise_by_section
 from crew.learning.house_style import HouseStyle
 from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, coverage, detect_language, shorten, word_count
+from crew.text.language import content_roots, coverage, detect_language, quote_from, shorten, word_count
 from memory.records import Excerpt, Finding
 from memory.work import Brief
 
@@ -81,7 +81,8 @@ class SmallWriter:
         revised = revise_by_section(draft, request, excerpts, self.staff, self.job)
         # Its titles are phrases of the text, and would go on telling what was taken out.
         lost = content_roots(plain(draft.body)) - content_roots(plain(revised.body))
-        if request.cuts and revised.title == draft.title and content_roots(draft.title) & lost:
+        is_its_own = draft.title == brief.title or quote_from(plain(draft.body), draft.title)
+        if request.cuts and is_its_own and revised.title == draft.title and content_roots(draft.title) & lost:
             return replace(revised, title=self._best_phrase(plain(revised.body)))
         return revised
 

@@ -195,7 +195,8 @@ def test_a_small_model_changes_no_other_draft_when_a_scheduled_one_is_named(owne
     owner.draft()
     owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
     models.will({"i_want": "something else"})
-    assert "unschedule" in owner.say("the Excel tricks piece is way too long").text
+    models.otherwise = "I only baked on Sundays."
+    assert owner.replies("the Excel tricks piece is way too long")[0].text.startswith("#1 “Excel tricks” will not go")
     assert owner.piece(2).version == 1
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crew.actions.revising import DropPart, Revise
+from crew.actions.revising import DropPart, Revise, SetTitle
 from crew.checking.sentences import plain
 from crew.editorial.dictation.holding import held
 from crew.text.language import content_roots
@@ -377,3 +377,48 @@ def test_a_title_ends_where_the_next_request_begins(revised, small_model_owner, 
     models.will(asks_for("remove something"), cut)
     small_model_owner.say("/revise #1 Call it Cold Bread and get rid of the sister getting divorced.")
     assert small_model_owner.version().title == "Cold Bread" and "divorced" not in small_model_owner.version().body
+
+
+def test_a_second_word_that_something_is_private_still_points_ahead(small_model_owner, models):
+    models.will(reading(queries=["zither"]))
+    models.otherwise = copying
+    private = "Between you and me. And this is off the record. The zebra was the mayor's."
+    small_model_owner.say(f"/write {NOTE} {private} Anyway, the bread was good that week.")
+    assert "zebra" not in small_model_owner.version().body and "bread was good" in small_model_owner.version().body
+
+
+def test_a_cut_before_an_exact_edit_is_made_too(revised, small_model_owner, models):
+    models.will(asks_for("remove something"), {"it_is": "a wish to remove something", "wrong": "", "right": ""})
+    small_model_owner.say("/revise #1 Drop the sister getting divorced, replace oven with stove.")
+    assert "divorced" not in (body := small_model_owner.version().body) and "stove" in body
+
+
+def test_a_correction_and_a_cut_each_go_to_their_own_place(revised, small_model_owner, models):
+    models.will(asks_for("add my fact"), {"it_is": "a correction", "wrong": "350", "right": "420"})
+    models.will(asks_for("remove something"), {"it_is": "a wish to remove something", "wrong": "", "right": ""})
+    small_model_owner.say("/revise #1 It cost 420, not 350, and take out the sister getting divorced.")
+    assert "divorced" not in (body := small_model_owner.version().body) and "420 dollars" in body
+
+
+def test_a_title_that_the_owner_chose_outlasts_a_cut(revised, small_model_owner):
+    small_model_owner.say('change the title to "A sister and an oven"')
+    assert "sister" not in revised("take out my sister getting divorced", "a wish to remove something")
+    assert small_model_owner.version().title == "A sister and an oven"
+
+
+def test_a_title_is_not_taken_with_the_words_that_name_its_piece():
+    said = "changed the title of the roof one back to Slates in May."
+    assert SetTitle(title="Roof one back to Slates in May").put_right(said).title == "Slates in May"
+
+
+def test_a_word_in_place_of_a_name_is_not_doubled(revised, small_model_owner):
+    small_model_owner.say('replace "My sister" with "My sister Ines"')
+    assert revised("not Ines, just say my sister", "a correction", wrong="Ines", right="my sister") == revised.first
+
+
+def test_feedback_on_a_scheduled_post_holds_it_and_asks_about_the_same_time(revised, small_model_owner, models):
+    small_model_owner.say("approve for 2099-03-04 at 9")
+    models.otherwise = lambda request: {"label": "revise"} if "label" in str(request) else {"i_want": "something else"}
+    asked = small_model_owner.say("change dollars to euros")
+    assert "euros" in small_model_owner.version().body and "4 March 2099, 09:00" in asked.text
+    assert asked.kind == "question" and not small_model_owner.app.memory.releases.in_state("approved")

@@ -450,3 +450,22 @@ def test_what_is_forgotten_leaves_a_kept_idea_too(owner):
     owner.say("/forget workshop Zanzibar")
     owner.say("yes")
     assert owner.piece().said == "Old lamps and how to mend them. [forgotten]"
+
+
+@pytest.mark.parametrize("copied", [[], ["Ingrid's name"]])
+def test_a_name_that_a_rule_bans_is_a_problem_however_the_rule_was_read(owner, copied):
+    give_rule(owner, "Never use Ingrid's name in my posts", demands("banned words", *copied))
+    owner.draft()
+    owner.say('replace "Fern Hill" with "home, says Ingrid"')
+    assert "never to use “Ingrid”" in owner.version().problems[0].reason
+
+
+def test_words_in_place_of_a_name_get_a_capital_only_where_a_sentence_opens(owner):
+    owner.say("/submit", attached="# Soup\n\nIngrid came. I thanked Ingrid.")
+    owner.say('replace "Ingrid" with "a friend"')
+    assert owner.version().body == "A friend came. I thanked a friend."
+
+
+def test_a_wish_to_forget_in_other_words_is_shown_the_nearest_fact(owner):
+    owner.say("/remember my boat is called Heron")
+    assert "If you mean “My boat is called Heron.”" in owner.say("/forget the boat name").text
