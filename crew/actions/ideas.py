@@ -14,7 +14,7 @@ from crew.editorial.assignments import Material
 from crew.publishing.approval import off_the_schedule
 from crew.research.withheld import NOTES
 from crew.team.staff import Job
-from crew.text.language import URL, coverage, shorten
+from crew.text.language import URL, coverage, quote_from, shorten
 from crew.text.times import read_moment, spoken
 from integrations.errors import InputError
 from memory.index import Entry
@@ -37,10 +37,14 @@ class KeepIdea(OtherStart):
     name = "keep_idea"
     commands = (Command("idea", "keep an idea for later", ("{idea}",)),)
     menu = "wants an idea noted down for later, and not written now"
+    asks = {"idea": "the words that name its subject, copied"}
 
     idea: str | None = Field(None, description="Its subject in a few words, by which it will be listed.")
     skip_angles: Hidden[bool] = False
     until: str = UNTIL
+
+    def put_right(self, said: str) -> Action:
+        return self.model_copy(update={"idea": quote_from(said, self.idea or "") or None})
 
     def run(self, desk: Desk, call: Call) -> Result:
         replies = super().run(desk, call)

@@ -1,5 +1,6 @@
 """A small model's draft is the owner's words, whatever the model makes of them."""
 
+import json
 from dataclasses import replace
 
 import pytest
@@ -422,3 +423,10 @@ def test_feedback_on_a_scheduled_post_holds_it_and_asks_about_the_same_time(revi
     asked = small_model_owner.say("change dollars to euros")
     assert "euros" in small_model_owner.version().body and "4 March 2099, 09:00" in asked.text
     assert asked.kind == "question" and not small_model_owner.app.memory.releases.in_state("approved")
+
+
+@pytest.mark.parametrize(("named", "title"), [("why maps lie", "why maps lie"), ("Cartography", "idea for later")])
+def test_a_kept_idea_is_listed_by_the_owners_words_for_it(small_model_owner, models, named, title):
+    models.otherwise = lambda request: {"label": "keep_idea"} if '"label"' in json.dumps(request) else {"idea": named}
+    small_model_owner.say("idea for later, not now: why maps lie")
+    assert small_model_owner.piece().title.startswith(title) and small_model_owner.piece().state == State.PARKED
