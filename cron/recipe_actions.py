@@ -72,6 +72,8 @@ class AddRecipe(Action):
         name = next(name for name in names if not files.read(name))
         timing = _timing(self.schedule, self.starting, planner.now())
         text = _as_yaml({**timing, "steps": self._steps(planner)})
+        # Its first run is owed even if Masthead is closed before the schedule is next looked at.
+        planner.watch.changes.memory.runs.owed_since(recipe_name(name), timing["schedule"], planner.now().timestamp())
         return _proposal(f"A new recipe to {self._what()}", name, text, planner, call)
 
     def _what(self) -> str:

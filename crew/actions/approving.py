@@ -164,7 +164,7 @@ class ApproveSeveral(Action):
 
 
 class Reject(PieceAction):
-    """Give a draft up. It can be brought back."""
+    """Give a draft or a kept idea up. It can be brought back."""
 
     name, effect, duties, states, may_guess = "reject", Effect.UNDOABLE, WRITERS, OPEN, False
     commands = (Command("reject", "give a draft up", ("[[draft] {piece}]",)),)
@@ -173,9 +173,9 @@ class Reject(PieceAction):
     def run(self, desk: Desk, call: Call) -> Result:
         memory, piece = desk.memory, self.target(desk.memory, call).piece
         piece = off_the_schedule(piece, memory) if self.version in (None, piece.version) else piece
-        if piece.state in SET_ASIDE:
+        if piece.state in SET_ASIDE and piece.state != State.PARKED:
             return [Reply(f"{piece.label} was {piece.state} already.", piece=piece.id)]
-        if editable(piece).state == State.PUBLISHED:
+        if piece.state != State.PARKED and editable(piece).state == State.PUBLISHED:
             raise InputError(f"{piece.label} is published; /unpublish takes it down.")
         if self.version and self.version != piece.version:
             stale = f"{piece.label} is now at version {piece.version}, so it was not rejected; here it is."
@@ -226,7 +226,7 @@ def _release(covered: Covered, moment: datetime | None, desk: Desk, call: Call) 
     if covered.channels:
         names = ", ".join(release.destination for release in covered.channels)
         waits = not covered.article and piece.state not in APPROVED
-        once = "you have approved the article too" if waits else "the article's address answers"
+        once = "you have approved the article too" if waits else "the article is online"
         replies.insert(
             0, Reply(f"#{piece.id} is approved for {names}, to follow once {once}.", "notice", piece=piece.id)
         )

@@ -20,7 +20,8 @@ from memory.records import WRITING
 from memory.trace import Entry
 
 NEEDS_A_PLAIN_YES = (
-    "To be sure that I do not misread you, I need a one-word yes or no, in English or your own language."
+    "This cannot be taken back, so I go by no guess: I need the plainest word for yes, on its own, "
+    "such as “yes”, “ja” or “oui”."
 )
 AFTER_OUTSIDE_TEXT = "This comes after text from an outside tool. Say no unless it is what you asked for."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
@@ -63,7 +64,8 @@ class Executor:
             outcome = self.answer(question, chosen, replace(call, origin=origin, job=None))
             is_asked_again = chosen.effect_as_given == Effect.IRREVERSIBLE and any(not q.id for q in call.questions)
             said = self.memory.conversation.replies_to(call.message.id)
-            was_loose = word_count(call.message.text) > 1
+            # A spoken yes may be plain enough, and the question itself then says what is wanted.
+            was_loose = not call.message.spoken or word_count(call.message.text) > 1
             if is_asked_again and was_loose and all(reply.text != NEEDS_A_PLAIN_YES for reply in said):
                 self.post(Reply(NEEDS_A_PLAIN_YES, "notice"), call)
             return outcome
@@ -94,6 +96,8 @@ class Executor:
                 self.post(present(self.memory, piece), call)
         questions = [asked for asked in call.questions if not asked.buttons or self.questions.applies(asked)]
         questions = with_moves_as_one([q for q in questions if not self.questions.kept_for_the_new_version(q)])
+        for asked_before in (asked for asked in questions if asked.id):
+            self.memory.conversation.settle(asked_before)
         publishing = [asked for asked in questions if asks_to_publish(asked)]
         for question in [*(q for q in questions if q not in publishing), *([as_one(publishing)] if publishing else [])]:
             self.post(replace(question, id=0), call)

@@ -78,11 +78,7 @@ class WriteForChannel(OtherStart):
         return bool(situation.channels)
 
     def run(self, desk: Desk, call: Call) -> Result:
-        if self.channel.lower() not in desk.channels.names:
-            names = ", ".join(desk.channels.names) or "none"
-            raise InputError(
-                f"{self.channel} is not set up as a channel, so nothing was started. Those that are: {names}."
-            )
+        set_up_channel(self.channel, desk)
         if self.from_piece and not (self.idea or call.agent):
             material = Material(f"Make it from #{self.from_piece}.", brief=self.with_its_basis(Brief(), desk))
             return desk.assignments.start(self.shaped(material, desk), call.message)
@@ -92,6 +88,13 @@ class WriteForChannel(OtherStart):
         channel = self.channel.lower()
         form: Form = "newsletter" if channel not in LIMITS else "thread" if self.as_thread else "post"
         return replace(material, channel=channel, brief=replace(material.brief, form=form))
+
+
+def set_up_channel(name: str, desk: Desk) -> str:
+    if name.lower() not in desk.channels.names:
+        names = ", ".join(desk.channels.names) or "none"
+        raise InputError(f"{name} is not set up as a channel, so nothing was started. Those that are: {names}.")
+    return name.lower()
 
 
 ACTIONS: list[type[Action]] = [StartInterview, WriteNow, WriteForChannel]

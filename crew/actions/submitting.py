@@ -4,8 +4,11 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import Field
+
 from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Result
 from crew.actions.desk import Desk
+from crew.actions.forms import set_up_channel
 from crew.actions.situation import Situation
 from crew.actions.targets import editable, numbered_piece
 from crew.checking.sentences import plain
@@ -20,6 +23,7 @@ from integrations.sites.pages import DESCRIPTION_KEYS
 from memory import Memory
 from memory.messages import Message, Reply, button
 from memory.records import SET_ASIDE, Finding, Piece, State, Version
+from memory.releases import BLOG
 
 # The share of their runs of three words that two texts must have in common.
 SAME_ARTICLE = 0.6
@@ -35,6 +39,8 @@ class Article:
     slug: str
     tags: list[str]
     notes: list[str]
+    # Empty for the blog.
+    channel: str
 
 
 class Submit(Action):
@@ -45,19 +51,21 @@ class Submit(Action):
     menu = "attached a finished article to publish unchanged"
 
     file_name: Hidden[str] = ""
+    channel: str = Field("", description="If it is for one channel alone and not for the blog, such as newsletter.")
 
     @classmethod
     def is_possible(cls, situation: Situation) -> bool:
         return bool(situation.message.attached)
 
     def run(self, desk: Desk, call: Call) -> Result:
-        article = _read(call.message, self.file_name)
+        channel = set_up_channel(self.channel, desk) if self.channel.lower() not in ("", BLOG) else ""
+        article = _read(call.message, self.file_name, channel)
         earlier = _earlier(article, desk.memory)
         if earlier is None:
             return _offer(article, None, desk, call.message)
         if _is_unchanged(article, earlier, desk.memory):
             return _again(earlier, desk.memory)
-        this: dict[str, Any] = {"message": call.message.id, "file_name": self.file_name}
+        this: dict[str, Any] = {"message": call.message.id, "file_name": self.file_name, "channel": channel}
         buttons = [
             button(f"Update #{earlier.id}", "resubmit", "update", "update it", "yes", piece=earlier.id, **this),
             button("New piece", "resubmit", "new", "new piece", "a new piece", **this),
@@ -71,11 +79,12 @@ class Resubmit(Action):
 
     message: int
     file_name: str = ""
+    channel: str = ""
     piece: int | None = None
 
     def run(self, desk: Desk, call: Call) -> Result:
         memory = desk.memory
-        article = _read(memory.conversation.message(self.message) or call.message, self.file_name)
+        article = _read(memory.conversation.message(self.message) or call.message, self.file_name, self.channel)
         # A button can be pressed twice.
         if (same := _earlier(article, memory)) and _is_unchanged(article, same, memory):
             return _again(same, memory)
@@ -87,10 +96,10 @@ class Resubmit(Action):
 
 def resubmitted(piece: Piece, desk: Desk, message: Message) -> list[Reply]:
     """The attached file is the piece's new text, with its front matter."""
-    return _offer(_read(message, f"{piece.title}.md"), piece, desk, message)
+    return _offer(_read(message, f"{piece.title}.md", piece.channel), piece, desk, message)
 
 
-def _read(message: Message, name: str) -> Article:
+def _read(message: Message, name: str, channel: str) -> Article:
     document = from_markdown(message.attached, name or "Untitled")
     if not document.text.strip():
         raise InputError("There is no article to submit; attach a Markdown file with some text in it.")
@@ -113,15 +122,15 @@ def _read(message: Message, name: str) -> Article:
         origin="submitted",
         front_matter=header,
     )
-    return Article(
-        version, str(meta.get("slug") or ""), listed(meta.get("tags") or meta.get("tag")), list(message.notes)
-    )
+    tags = listed(meta.get("tags") or meta.get("tag"))
+    return Article(version, str(meta.get("slug") or ""), tags, list(message.notes), channel)
 
 
 def _earlier(article: Article, memory: Memory) -> Piece | None:
     """The piece with the same text, else the newest with the same title or slug, or mostly the same words."""
     version, runs = article.version, _runs(article.version.body)
-    candidates = memory.pieces.resembling(version.title, article.slug, version.body)
+    alike = memory.pieces.resembling(version.title, article.slug, version.body)
+    candidates = [(piece, body) for piece, body in alike if piece.channel == article.channel]
     for piece, _ in candidates:
         if piece.title == version.title and _is_unchanged(article, piece, memory):
             return piece
@@ -173,7 +182,7 @@ def _offer(article: Article, piece: Piece | None, desk: Desk, message: Message) 
             "cause": message.id or None,
             "writer": desk.roster.current().holder("write").name,
         }
-        details = {"title": version.title, "slug": article.slug, "tags": article.tags}
+        details = {"title": version.title, "slug": article.slug, "tags": article.tags, "channel": article.channel}
         piece = pieces.create(state=State.WAITING, said="", forwarded="", **origin, **details)
     pieces.annotate(piece, notes=article.notes)
     desk.versions.offer(piece, version, since, own_words(version, pieces.next_excerpt_number(piece)))

@@ -55,7 +55,7 @@ class Approvals:
         """States exactly what a yes would let out, and when."""
         covered = self.covered(piece, wish.channels)
         when = f"on {spoken(datetime.fromisoformat(wish.when).astimezone(self.zone))}" if wish.when else "now"
-        question = f"Publish {' and '.join(map(_described, covered))} {when}?"
+        question = f"Publish {' and '.join(map(_described, covered))} {when}?{''.join(map(self.besides, covered))}"
         arguments = {"piece": piece.id, "version": piece.version, "channels": list(wish.channels), "when": wish.when}
         yes, how = Button("Publish", Order("approve", arguments), ["yes"]), YES_OR_NO
         if problems := covered[0].article and self.memory.pieces.version(piece).problems:
@@ -63,6 +63,15 @@ class Approvals:
             how = f"It has {plural(len(problems), 'open problem')}, so answer **approve anyway** or **no**."
         buttons = [yes, button("Not yet", "decline", "no")]
         return Reply(f"{question} {how}", "question", piece=piece.id, version=piece.version, buttons=buttons)
+
+    def besides(self, covered: Covered) -> str:
+        """A channel's post and its article wait for each other, so approving one is not the whole of it."""
+        if not covered.article:
+            waits = covered.piece.state not in APPROVED
+            return " It links to the article, and so waits until you have approved that too." if waits else ""
+        approved = self.memory.releases.in_state("approved", piece=covered.piece.id)
+        names = [r.destination for r in approved if r.follows_the_article and r.destination != ARCHIVE]
+        return f" It then also goes to {' and '.join(names)}, as you approved earlier." if names else ""
 
     def ask(self, chat: str, question: Reply) -> None:
         """Together with any other such question that the same message has led to."""

@@ -60,7 +60,7 @@ def read_moment(text: str, now: datetime, current: datetime | None = None) -> da
     except (ValueError, OverflowError):
         raise InputError(f"There is no such time as “{text}”; give another.") from None
     if moment.timestamp() <= now.timestamp():
-        raise InputError(f"{spoken(moment)} has passed; give a time still to come.")
+        raise InputError(f"{spoken(moment)} has passed; say when instead.")
     if moment.year > now.year + FURTHEST_YEARS:
         raise InputError(f"{spoken(moment)} is too far ahead; check the year.")
     return moment

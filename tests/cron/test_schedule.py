@@ -310,3 +310,11 @@ def test_a_recipe_is_changed_and_deleted_in_chat(owner):
     owner.ask("@coordinator bin it", "delete_recipe", recipe="water-the-ferns")
     owner.say("yes")
     assert "ferns" not in owner.say("/jobs").text and "backup" in owner.say("/jobs").text
+
+
+def test_a_recipe_from_chat_owes_its_first_run_though_masthead_was_closed_at_once(owner):
+    owner.say("/every Sunday at 18 remind me to check the jars")
+    owner.say("yes")
+    owner.restart()
+    owner.app.team.schedule.run_due(datetime.now(UTC) + timedelta(days=8))
+    assert "Reminder: check the jars" in owner.notices()

@@ -102,3 +102,15 @@ def test_posts_are_written_again_only_when_what_they_rest_on_changes(owner, mode
     owner.ask("a new start", "revise", '<p n="2">One night in March I put the dough in the fridge.</p>')
     text = owner.say('replace "15 minutes" with "20 minutes"').text
     assert written() == 2 and "**x**: We get bread in 20 minutes." in text and "linkedin" not in text
+
+
+def test_the_owners_own_letter_is_mailed_as_it_is_and_can_still_go_on_the_blog(owner):
+    letter = "# Spring dates\n\nHello all. We open on 4 May."
+    with outlet(owner, "smtp") as server:
+        owner.models.will(calls("submit", channel="newsletter"))
+        assert "only to newsletter" in owner.say("for the list alone, unchanged", attached=letter).text
+        owner.say("approve")
+        assert "We open on 4 May." in server.posts[0].get_body("plain").get_content() and not owner.posts
+        owner.say("/submit", attached=letter)
+        owner.say("approve")
+        assert owner.posts and len(server.posts) == 1

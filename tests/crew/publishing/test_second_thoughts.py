@@ -450,3 +450,26 @@ def test_the_list_of_sends_says_what_went_where(owner):
         assert "#1 “Mine” went out on" in (told := owner.say("/sends").text) and "newsletter" not in told
         owner.say("approve newsletter")
         assert "#1 “Mine” for newsletter went out on" in owner.say("/sends").text
+
+
+def test_a_question_says_what_waits_for_the_article_and_what_the_article_lets_out(owner):
+    with outlet(owner, "smtp"):
+        owner.say("/submit", attached=MINE)
+        assert "until you have approved that too" in owner.ask("mail it", "approve", channels=["newsletter"]).text
+        owner.say("yes")
+        assert "also goes to newsletter" in owner.ask("site only", "approve", channels=["blog"]).text
+
+
+def test_a_kept_idea_can_be_thrown_away(owner):
+    owner.say("/idea Old lamps")
+    owner.say("reject 1")
+    assert owner.piece().state == "rejected" and "lamps" not in owner.say("/ideas").text
+
+
+def test_a_question_that_is_put_again_is_open_only_once(owner):
+    owner.say("/remember I live in Zanzibar")
+    owner.say("/submit", attached=MINE)
+    owner.models.will(calls_all(calls("forget", about="Zanzibar"), calls("approve", piece=1)))
+    owner.say("put it out, and forget where I live")
+    owner.say("yes")
+    assert owner.posts and len(owner.app.memory.conversation.open_questions(9e99, 5)) == 1
