@@ -158,7 +158,8 @@ class SmallTurns:
         """No example tells a reason for stopping a post from other talk of it, and to hold one does little harm."""
         prompts = self.staff.prompts
         task, examples = prompts("instruction", sentence=clipped(text)), prompts.examples("stopping")
-        return one_of(self.staff, ["it stopped", "something else"], "i_want", job, task, examples) == "it stopped"
+        stop, other = "do not publish", "edit or chat"
+        return one_of(self.staff, [stop, other], "message_is", job, task, examples) == stop
 
     def _is_a_confidence(self, text: str, job: Job) -> bool:
         sorter = Sorter(self.staff, job, self.shortlister.embedder)

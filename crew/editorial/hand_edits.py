@@ -68,7 +68,7 @@ def _in_its_place(new: str, old: re.Match[str]) -> str:
 def heard_for(meant: str, wrong: str, transcript: str) -> list[str]:
     """What the transcript has in place of `meant`."""
     is_there = wrong and alpha2digit(wrong.lower(), "en") in alpha2digit(transcript.lower(), "en")
-    if heard := [wrong] if is_there and wrong != meant else _misheard(meant, transcript):
+    if heard := [wrong] if is_there and wrong != meant else misheard(meant, transcript):
         return heard
     raise InputError(f"Nothing in the transcript sounds like “{meant}”; say “I said {meant}, not …”.")
 
@@ -84,7 +84,7 @@ def corrector(meant: str, heard: list[str]) -> Callable[[str], str]:
     return lambda text: pattern.sub(lambda found: by_lower_case.get(found[0].lower(), meant), text)
 
 
-def _misheard(name: str, text: str) -> list[str]:
+def misheard(name: str, text: str) -> list[str]:
     """The runs of words in `text` that were most likely `name`, misheard. Empty if none sounds like it."""
     tokens = list(WORD.finditer(text))
     scores: dict[str, float] = {}

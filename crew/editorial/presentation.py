@@ -61,7 +61,7 @@ def present(memory: Memory, piece: Piece, since: Version | None = None, number: 
         f"# {version.title}",
         relabel(version.body, labels),
         "---",
-        *(_for_its_channel(piece, version, excerpts) if piece.channel else _details(piece, version)),
+        *(_for_its_channel(piece, version, excerpts) if piece.channel else _details(piece, version, live)),
         f"**Your front matter**, before it gets the details above\n\n````\n{version.front_matter}\n````"
         if version.front_matter
         else "",
@@ -168,8 +168,10 @@ def _sources(used: Sequence[Excerpt], labels: dict[int, str], caveats: dict[str,
     return list(dict.fromkeys(lines))
 
 
-def _details(piece: Piece, version: Version) -> list[str]:
-    details = [f"**Slug:** `{slug_of(piece, version.title)}`"]
+def _details(piece: Piece, version: Version, live: Release | None) -> list[str]:
+    """A post keeps its address, whatever its title has become."""
+    address = live.address if live and live.is_public else ""
+    details = [f"**Stays at:** `{address}`" if address else f"**Slug:** `{slug_of(piece, version.title)}`"]
     details += [f"**Tags:** {', '.join(piece.tags)}"] if piece.tags else []
     details += [f"**Filed under:** {', '.join(piece.categories)}"] if piece.categories else []
     return [f"**Description:** {version.description}" if version.description else "", " · ".join(details)]

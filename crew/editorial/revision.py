@@ -16,11 +16,11 @@ from crew.editorial.off_the_record import take_off_the_record, with_remarks, wit
 from crew.editorial.parts import parts_of, without_parts
 from crew.editorial.patches import patched
 from crew.editorial.shortening import prose_words
-from crew.editorial.spoken_edits import spoken_edits, with_removals_apart
+from crew.editorial.spoken_edits import opens_with_a_cut, spoken_edits, with_cuts_apart
 from crew.editorial.styling import in_house_style
 from crew.editorial.vetting import Vetting
 from crew.editorial.writers import writer_for
-from crew.editorial.writers.by_code import OF_ANY_REMOVAL, left_out, restored, with_aside
+from crew.editorial.writers.by_code import left_out, restored, with_aside
 from crew.team.staff import Job, Staff
 from crew.text.language import content_roots, coverage, quote_from
 from integrations.errors import InputError
@@ -132,14 +132,15 @@ class Reviser:
 
     def _apart(self, feedback: Feedback, piece: Piece, base: Version) -> list[Feedback]:
         """Beside an exact edit, the rest is mostly its reason, which a small model would work into the draft."""
-        edits, rest = spoken_edits(feedback, base.body)
+        edits, others = spoken_edits(feedback, base.body)
         if not edits:
-            return with_removals_apart(feedback)
-        if content_roots(" ".join(rest.split()[:2])) & OF_ANY_REMOVAL:
-            return [*edits, replace(feedback, text=rest)]
+            return with_cuts_apart(feedback)
+        # What follows a cut may say which sentence it means.
+        first_cut = next((n for n, clause in enumerate(others) if opens_with_a_cut(clause)), len(others))
+        rest, cut = " ".join(others[:first_cut]), " ".join(others[first_cut:])
         if content_roots(rest):
             self._tell(piece, f"I took “{rest}” for no change. If it asks for one, say it again on its own.")
-        return edits
+        return [*edits, replace(feedback, text=cut)] if content_roots(cut) else edits
 
     def _tell(self, piece: Piece, text: str, notes: Sequence[str] = ()) -> None:
         reply = Reply(text, "notice", piece.writer, piece.id, cause=piece.cause, notes=list(notes))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crew.checking.checker import Checker, Review
+from crew.checking.figures import figures
 from crew.checking.following import left_behind
 from crew.checking.sentences import plain, sentences
 from crew.checking.verdicts import Material
@@ -64,6 +65,7 @@ class Vetting:
         findings = [
             *review.findings,
             *_outdated(draft, base),
+            *(_old_figures_in_the_title(draft, base) if base else ()),
             *(finding for finding in notes_to_self(draft.body) if finding.sentence not in confirmed),
             *_like_private_facts(draft, self.knowledge.private_facts()),
             *(_sums_to_redo(draft, base) if base and not is_judged else ()),
@@ -141,6 +143,14 @@ def _outdated(draft: Draft, base: Version | None) -> list[Finding]:
         for text in (draft.title, draft.summary, *draft.other_titles)
         if base and (stale := left_behind(text, base.body, draft.body))
     ]
+
+
+def _old_figures_in_the_title(draft: Draft, base: Version) -> list[Finding]:
+    """The title may have its own word for what is counted, or may count something else."""
+    was, now = ({figure.value for figure in figures(plain(body))} for body in (base.body, draft.body))
+    gone = [figure.text for figure in figures(draft.title) if figure.value in was - now]
+    is_news = gone and not left_behind(draft.title, base.body, draft.body)
+    return [Finding("doubt", draft.title, f"the article no longer has “{gone[0]}”", kind="figure")] if is_news else []
 
 
 def _like_private_facts(draft: Draft, facts: list[str]) -> list[Finding]:

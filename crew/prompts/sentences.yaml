@@ -352,6 +352,9 @@ story:
   - "And that's how I ended up treasurer."
   - "In the end we kept the old one."
 errand:
+  - "I must remember to book the boiler man."
+  - "Oh, I mustn't forget to put the bins out."
+  - "I must remember to pick up her prescription."
   - "Hang on, there's someone at the door."
   - "That's the doorbell, one second."
   - "Who on earth is knocking at this hour?"

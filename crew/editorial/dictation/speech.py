@@ -46,8 +46,9 @@ INTERRUPTION = re.compile(
 PICKED_UP = re.compile(r"(?i)(?<![\w'’])(?P<last>[\w'’]+ [\w'’]+), (?P<between>(?:\S+ ){2,15}?)(?=(?P=last)\b)")
 # What someone in the story says sounds just like an interruption.
 REPORTED = re.compile(r"(?i)\b(?:sa(?:id|ys?|ying)|ask(?:ed|s|ing)|goes|went|thought|(?:was|were) like),")
+GREETING = r"hello|hi|(?:good )?(?:morning|afternoon|evening)(?: all)?"
 SMALL_TALK = re.compile(
-    rf"(?i)(?:(?:{FILLER}|yep|hello|cheers|thanks|thank you|ta|sorry(?: about that)?|bye|where was i)\b[,.!? ]*)+"
+    rf"(?i)(?:(?:{FILLER}|yep|{GREETING}|cheers|thanks|thank you|ta|sorry(?: about that)?|bye|where was i)\b[,.!? ]*)+"
 )
 A_LENGTH = re.compile(r"(?i)(?:\w+,? ){0,2}(?:\d+|hundred|thousand) words(?:,? \w+){0,2}[.!]?")
 RESUMING = re.compile(r"(?i)\b(?:never mind|anyway|where was i|sorry about that|sorry)\b[,?]? ")

@@ -194,7 +194,7 @@ def test_a_small_model_changes_no_other_draft_when_a_scheduled_one_is_named(owne
     owner.say("approve anyway tomorrow at 9")
     owner.draft()
     owner.configure(model_url=f"{models.url}/v1", model="tiny:2b")
-    models.will({"i_want": "something else"})
+    models.will({"message_is": "edit or chat"})
     models.otherwise = "I only baked on Sundays."
     assert owner.replies("the Excel tricks piece is way too long")[0].text.startswith("#1 “Excel tricks” will not go")
     assert owner.piece(2).version == 1

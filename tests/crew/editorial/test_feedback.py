@@ -371,3 +371,19 @@ def test_a_name_taken_out_of_the_text_leaves_the_description_too(owner):
     owner.draft(f"{ARTICLE}\n\nDescription: We get three loaves a week at Fern Hill.")
     assert "Description: ~~We get three" in owner.say('replace "at Fern Hill" with "at home"').text
     assert "Fern" not in owner.version().description
+
+
+def test_a_title_with_its_own_word_for_a_corrected_figure_gets_a_doubt(owner):
+    told = "The baking was held up by 11 sheep."
+    owner.draft(f"{ARTICLE} {told}", f"{NOTE} {told}")
+    owner.say('change the title to "11 woolly guests"')
+    owner.say('replace "11 sheep" with "13 sheep"')
+    [doubt] = [found for found in owner.version().findings if found.sentence == "11 woolly guests"]
+    assert doubt.reason == "the article no longer has “11”"
+
+
+def test_a_new_title_is_not_shown_with_an_address_that_the_post_will_not_have(owner):
+    owner.draft()
+    owner.say("approve")
+    shown = owner.say('change the title to "Warm dough"').text
+    assert "cold-dough" in shown and "warm-dough" not in shown

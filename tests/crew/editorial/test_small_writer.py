@@ -270,7 +270,7 @@ def test_a_confidence_after_a_draft_cuts_nothing_and_is_off_the_record(revised, 
 def test_another_time_for_a_scheduled_post_is_a_move(revised, small_model_owner, models):
     small_model_owner.say("approve for tomorrow at 9")
     due = small_model_owner.app.memory.releases.in_state("approved")[0].due_at
-    models.will({"i_want": "something else"}, {"when": "in 5 days"})
+    models.will({"message_is": "edit or chat"}, {"when": "in 5 days"})
     assert "Move #1" in small_model_owner.say("rewrite the draft, make it shorter, no, in 5 days").text
     small_model_owner.say("yes")
     assert small_model_owner.app.memory.releases.in_state("approved")[0].due_at > due + 3 * 86_400
@@ -419,7 +419,9 @@ def test_a_word_in_place_of_a_name_is_not_doubled(revised, small_model_owner):
 
 def test_feedback_on_a_scheduled_post_holds_it_and_asks_about_the_same_time(revised, small_model_owner, models):
     small_model_owner.say("approve for 2099-03-04 at 9")
-    models.otherwise = lambda request: {"label": "revise"} if "label" in str(request) else {"i_want": "something else"}
+    models.otherwise = lambda request: (
+        {"label": "revise"} if "label" in str(request) else {"message_is": "edit or chat"}
+    )
     asked = small_model_owner.say("change dollars to euros")
     assert "euros" in small_model_owner.version().body and "4 March 2099, 09:00" in asked.text
     assert asked.kind == "question" and not small_model_owner.app.memory.releases.in_state("approved")
@@ -430,3 +432,21 @@ def test_a_kept_idea_is_listed_by_the_owners_words_for_it(small_model_owner, mod
     models.otherwise = lambda request: {"label": "keep_idea"} if '"label"' in json.dumps(request) else {"idea": named}
     small_model_owner.say("idea for later, not now: why maps lie")
     assert small_model_owner.piece().title.startswith(title) and small_model_owner.piece().state == State.PARKED
+
+
+def test_a_word_to_replace_is_found_by_its_sound(revised, small_model_owner):
+    small_model_owner.say("/revise #1 Replace Dollers with euros.")
+    assert plain(small_model_owner.version().body) == revised.first.replace("dollars", "euros")
+
+
+def test_a_cut_is_made_after_chatter_and_beside_a_title(revised, small_model_owner, models):
+    models.will(asks_for("remove something"), {"it_is": "a wish to remove something", "wrong": "", "right": ""})
+    small_model_owner.say("/revise #1 No good, take out the sister getting divorced, and call it Rye.")
+    assert "divorced" not in small_model_owner.version().body and small_model_owner.version().title == "Rye"
+
+
+def test_a_wish_after_a_cut_is_not_dropped(revised, small_model_owner, models):
+    models.will(asks_for("remove something"), {"it_is": "a wish to remove something", "wrong": "", "right": ""})
+    models.will(asks_for("add my fact"), {"it_is": "a correction", "wrong": "", "right": "420"}, {"wrong_words": "350"})
+    small_model_owner.say("/revise #1 Get rid of the sister getting divorced, and the new oven should be 420.")
+    assert "divorced" not in (body := small_model_owner.version().body) and "420 dollars" in body

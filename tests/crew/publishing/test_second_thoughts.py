@@ -399,7 +399,7 @@ def test_a_post_is_taken_down_though_an_update_is_scheduled_and_that_never_goes_
     assert "draft: true" in owner.posts["mine.md"] and "sold" not in owner.posts["mine.md"]
 
 
-@pytest.mark.parametrize("wish", ["it stopped", "something else"])
+@pytest.mark.parametrize("wish", ["do not publish", "edit or chat"])
 def test_talk_of_a_scheduled_post_holds_it_or_says_that_it_still_goes_out(small_model_owner, models, wish):
     owner = small_model_owner
     owner.say("/submit", attached=ARTICLE)
@@ -408,11 +408,11 @@ def test_talk_of_a_scheduled_post_holds_it_or_says_that_it_still_goes_out(small_
 
     def answer(request):
         fields = request.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("properties", {})
-        return json.dumps({"i_want": wish} if "i_want" in fields else {"label": "talk"}) if fields else "I see."
+        return json.dumps({"message_is": wish} if "message_is" in fields else {"label": "talk"}) if fields else "Ah."
 
     models.otherwise = answer
     told = " ".join(reply.text for reply in owner.replies("hmm, I keep wondering about the dough story"))
-    assert (owner.piece().state == "waiting") == (wish == "it stopped") != ("still goes out" in told)
+    assert (owner.piece().state == "waiting") == (wish == "do not publish") != ("still goes out" in told)
     assert owner.piece(2).version == 1
 
 
