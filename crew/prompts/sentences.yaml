@@ -720,6 +720,9 @@ request:
   - "nothing too polished, keep my wording"
   - "make the main point the cost"
 secret:
+  - "This is for your ears only."
+  - "That goes no further than you."
+  - "What I tell you now stays between us."
   - "none of which is for the article"
   - "that one's not for the blog"
   - "This is off the record."

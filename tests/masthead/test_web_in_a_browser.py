@@ -139,7 +139,7 @@ def test_typing_outlasts_a_refusal_the_end_of_a_login_and_a_bad_time(owner, page
     page.get_by_text("Schedule", exact=True).click()
     page.get_by_label("Day and time").fill("2020-01-01T08:00")
     press(page, "Approve for that time")
-    shows(page, "has passed")
+    shows(page, "still to come")
     press(page, "Approve")
     shows(page, "or close Schedule")
     box.fill("A long thought")
