@@ -52,6 +52,9 @@ def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> 
                 elif table in ONLY:
                     piece = "id" if table == "pieces" else "piece"
                     erased.pieces.add(store.value(f"SELECT {piece} FROM {table} WHERE rowid = ?", number))
+    if erased.pieces:
+        # Deleted words stay in the index's older segments until these are merged.
+        store.rows("INSERT INTO piece_search (piece_search) VALUES ('optimize')")
     return erased
 
 

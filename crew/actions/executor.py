@@ -20,8 +20,8 @@ from memory.records import WRITING
 from memory.trace import Entry
 
 NEEDS_A_PLAIN_YES = (
-    "This cannot be taken back, so I go by no guess: I need the plainest word for yes, on its own, "
-    "such as “yes”, “ja” or “oui”."
+    "This cannot be taken back, so I ask again. Answer it straight away, with only the plainest word for yes "
+    "in English or your own language."
 )
 AFTER_OUTSIDE_TEXT = "This comes after text from an outside tool. Say no unless it is what you asked for."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}

@@ -99,7 +99,7 @@ class Remember(Action):
             button("No", "decline", "no"),
         ]
         which = "piece" if count == 1 else f"{count} pieces"
-        question = f"Redraft your latest {which} under that rule, for your approval?"
+        question = f"Redraft your latest {which} under the rule “{line}”, for your approval?"
         return [noted, Reply(question, "question", buttons=buttons), *rivals]
 
     def _rivals(self, line: str, saved: list[str], desk: Desk, call: Call) -> list[Reply]:
@@ -188,7 +188,7 @@ class Forget(Action):
         )
         order = self.order(confirmed=True, request=self.request or call.message.id)
         also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
-        erase = f"Erase every sentence that says it{also}, and start afresh?"
+        erase = f"Erase every sentence that says it{also}, and start our conversation afresh?"
         if holders := [f"#{row['id']}" for row in self._pieces_with_it(desk)]:
             erase = f"The text of drafts and posts is left as it is, and {', '.join(holders)} may have it too. {erase}"
         question = f"{found}\n\n{erase} This cannot be undone. Answer **yes** or **no**."

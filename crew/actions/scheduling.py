@@ -75,7 +75,9 @@ class MoveSend(OnScheduled):
         pieces = {release.piece for release in scheduled}
         when = moment.isoformat() if moment > desk.now() else "now"
         order = self.order(when=when, piece=scheduled[0].piece, with_languages=len(pieces) > 1)
-        question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}? {YES_OR_NO}"
+        due = datetime.fromtimestamp(scheduled[0].due_at, desk.zone)
+        stands = f" Until you say yes, it goes out on {spoken(due)}." if desk.now() < due < moment else ""
+        question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}?{stands} {YES_OR_NO}"
         return [Reply(question, "question", piece=scheduled[0].piece, buttons=yes_and_no("Move it", order, "Leave it"))]
 
     def still_applies(self, memory: Memory) -> bool:
@@ -91,9 +93,9 @@ class MoveSend(OnScheduled):
                 piece = desk.memory.pieces[release.piece]
                 release = desk.offers.make(piece, BLOG, desk.offers.article(piece, moment))
             desk.offers.approve(release, call.message.id, moment.timestamp())
-        return [
-            Reply(f"{_names(scheduled, desk.memory)} will now go out on {spoken(moment)}.", piece=scheduled[0].piece)
-        ]
+        once = ", if the article is online by then" if all(r.follows_the_article for r in scheduled) else ""
+        told = f"{_names(scheduled, desk.memory)} will now go out on {spoken(moment)}{once}."
+        return [Reply(told, piece=scheduled[0].piece)]
 
     def _moment(self, scheduled: list[Release], desk: Desk) -> datetime:
         return read_moment(self.when, desk.now(), datetime.fromtimestamp(scheduled[0].due_at, desk.zone))

@@ -123,6 +123,9 @@ class ListSends(Action):
             due = f", for {_due(release, desk)}" if release.due_at > time.time() else ""
             lines.append(f"- {label(desk.memory, release)} is {release.state}{due} (send {release.id})")
             hints.add(HOW_TO_MOVE if release.state == "approved" else HOW_TO_SETTLE)
+        for release in (release for release in desk.memory.releases.stuck() if release.state == "failed"):
+            lines.append(f"- {label(desk.memory, release)} failed, and has not gone out (send {release.id})")
+            hints.add("Approve it again." if release.is_the_piece else HOW_TO_SETTLE)
         waiting = "\n".join([*lines, "", " ".join(sorted(hints))]) if lines else "Nothing is waiting to go out."
         sent = [_how_it_went(release, desk) for release in desk.memory.releases.last_sent(MOST_SENT)]
         return "\n".join([waiting, "", "The last to go out:", "", *sent]) if sent else waiting
@@ -277,9 +280,10 @@ class Resend(OnSend):
 
 
 def _how_it_went(release: Release, desk: Desk) -> str:
-    deed = "went out" if release.is_public else "was hidden on the blog"
+    where = " on the blog" * (release.destination == BLOG)
+    deed = f"went out{where}" if release.is_public else f"was hidden{where}"
     when = spoken(datetime.fromtimestamp(release.sent_at or 0, desk.zone))
-    return f"- {label(desk.memory, release)} {deed} on {when}"
+    return f"- {label(desk.memory, release)} {deed}: {when}"
 
 
 def _is_on_our_blog(release: Release, desk: Desk) -> bool:

@@ -20,7 +20,7 @@ from integrations.documents import from_any_markdown
 from integrations.errors import InputError
 from integrations.formats.transcripts import from_labels
 from memory.messages import ASSISTANT, Message, Reply, button
-from memory.records import OPEN, SET_ASIDE, WRITING, Excerpt, State
+from memory.records import OPEN, SET_ASIDE, WRITING, Excerpt, Piece, State
 from memory.work import Brief
 
 MOST_EARLIER_MESSAGES = 30
@@ -50,7 +50,7 @@ class StartPiece(Action):
     skip_angles: bool = Field(False, description="They said to just write it.")
     speaker: str = Field("", description="Their name in an attached transcript, if they gave it.")
     posts: list[str] = Field([], description="For a follow-up or a round-up: the owner's posts, by address or title.")
-    from_piece: PieceNumber | None = Field(None, description="A draft, post or issue that it is to be made from.")
+    from_piece: PieceNumber | None = Field(None, description="A draft, post or kept idea that it is to be made from.")
     form: Literal["article", "link post", "follow-up"] = "article"
     writer: str = Field("", description="The agent who is to write it, if they name one.")
 
@@ -64,6 +64,9 @@ class StartPiece(Action):
         brief = replace(
             brief, posts=self._places_of_posts(desk), form=self.form, conversation=_replies_to(earlier, desk)
         )
+        idea = numbered_piece(desk.memory, self.from_piece) if self.from_piece else None
+        if idea and idea.state == State.PARKED and not idea.version and not call.recipe:
+            return self._from_an_idea(idea, text, desk, call)
         brief = self.with_its_basis(brief, desk)
         with_transcripts = [sent.id for sent in (*earlier, call.message) if sent != without_transcripts(sent)]
         as_it_stands = looks_written(message.attached) if self.edit_attached is None else self.edit_attached
@@ -88,6 +91,14 @@ class StartPiece(Action):
         notes = call.seen.notes if call.recipe else [place for sent in (*earlier, message) for place in sent.notes]
         material = Material(said, message.forwarded, own_draft, brief, call.recipe, notes)
         return desk.assignments.start(self.shaped(material, desk), message, writer)
+
+    def _from_an_idea(self, idea: Piece, text: str, desk: Desk, call: Call) -> list[Reply]:
+        """The kept idea itself becomes the piece, in the form that is now wanted."""
+        wanted = self.shaped(Material(brief=idea.brief), desk)
+        said = idea.said if idea.passed_by else f"{idea.said}\n\n{text}".strip()
+        idea = desk.memory.pieces.move(idea, State.PARKED, said=said, channel=wanted.channel, brief=wanted.brief)
+        kept = Reply(f"Added that to {idea.label}.", piece=idea.id)
+        return [kept] if wanted.is_parked else desk.assignments.go_on(idea, call.message)
 
     def shaped(self, material: Material, desk: Desk) -> Material:
         """For the other ways to start a piece, which take their material as this does."""

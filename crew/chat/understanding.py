@@ -101,22 +101,27 @@ class Understanding:
             return None
         else:
             order = found
-        if order.name == "approve" and (typed in phrases.ACKNOWLEDGEMENTS or self._may_be_to_something_else(situation)):
+        if order.name != "approve":
+            return order
+        if overtaken := self._overtaken_question(draft, situation.message):
+            asked = overtaken.buttons[0].order.arguments
+            wish = {"when": asked.get("when", ""), "channels": asked.get("channels", [])}
+            return Order("approve", {"piece": draft.piece, **wish}, Origin.READ)
+        if typed in phrases.ACKNOWLEDGEMENTS or self._may_be_to_something_else(draft, situation):
             return Order("approve", {"piece": draft.piece}, Origin.READ)
         return order
 
-    def _may_be_to_something_else(self, situation: Situation) -> bool:
-        """A yes to a draft is confirmed if a notice came after the draft, or a question came with it.
+    def _overtaken_question(self, draft: Reply, message: Message) -> Reply | None:
+        """One about publishing an earlier version. A yes may be meant for that, with its time and channels."""
+        seen = [] if message.reply_to else self.memory.conversation.seen(message, REPLIES_LOOKED_BACK)
+        return next((reply for reply in seen if asks_to_publish(reply) and reply.piece == draft.piece), None)
 
-        Also if the draft overtook a question about publishing, since the yes may be meant for that version.
-        """
-        message, draft = situation.message, situation.last
-        if message.reply_to or draft is None:
+    def _may_be_to_something_else(self, draft: Reply, situation: Situation) -> bool:
+        """A yes to a draft is confirmed if a notice came after the draft, or a question came with it."""
+        if situation.message.reply_to:
             return False
         has_a_question = any(question.cause == draft.cause for question in situation.questions)
-        seen = self.memory.conversation.seen(message, REPLIES_LOOKED_BACK)
-        overtaken = (reply for reply in seen if asks_to_publish(reply) and reply.piece == draft.piece)
-        return has_a_question or seen[0].id != draft.id or any(overtaken)
+        return has_a_question or self.memory.conversation.seen(situation.message, 1)[0].id != draft.id
 
     def _phrase(self, table: Mapping[str, Sequence[str]], situation: Situation) -> Order | None:
         text = situation.message.text.strip()

@@ -17,9 +17,10 @@ END = re.compile(rf"(?:(?<![.!?…])[.!?…]++[\"”“’'»«)*_]*(?:{MARK})*+
 ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|ca|bzw|e\.g|i\.e)|(?<![\w'’°-])[A-HJ-Z])$"
 )
-# As German and its neighbours write a date: "14. Oktober".
+# As German and its neighbours write a date: "14. Oktober", or "14. 10.".
 DAY_OF_A_MONTH = re.compile(
     r"(?<=\d)\. (?:Januar|Jänner|Februar|März|April \d|Mai|Ju[nl]i|August \d|(?:Sept|Nov)ember \d|Okt|Dez)"
+    r"|(?<=\d)\. \d\d?\.(?!\d)"
 )
 
 

@@ -17,6 +17,7 @@ WIKILINK = re.compile(
 )
 LINK = re.compile(r"\[(?P<label>[^\[\]]*)\]\(<?(?P<target>(?:[^()\n>]|\([^()]*\)){0,2000}?)>?(?: \"[^\"]*\")?\)")
 FORMULA = re.compile(r"\$\$(?s:.){1,2000}?\$\$|\$[^\s$][^$\n]{0,300}(?<!\s)\$(?!\d)")
+NUMBERED = re.compile(r"(?m)^[ \t]*(\d{1,9})\. ")
 # Those of Obsidian and Notion lead to a note, as any address without a scheme does.
 ON_THE_WEB = re.compile(r"(?!obsidian:|file:|https://(?:www\.)?notion\.so/)[a-z][a-z+.-]*:|#")
 
@@ -58,10 +59,16 @@ def passages(text: str, *, keep_wikilinks: bool = False) -> list[Passage]:
     text = with_wikilinks(text) if keep_wikilinks else without_wikilinks(text)
     text = LINK.sub(r"\g<label>", text)
     found, heading = [], ""
+    numbers = set(map(int, NUMBERED.findall(text)))
+
+    def unless_a_date(item: re.Match[str]) -> str:
+        """In many languages a diary's entry opens as a list's item does: "28. Dezember"."""
+        return "" if {int(item[1]) - 1, int(item[1]) + 1} & numbers else item[0]
+
     for block in re.split(r"\n\s*\n|\n(?=[ \t]*(?:[-*+]|\d+\.|#{1,6}|\|) )", text):
         if title := re.match(r"\s*#{1,6} (.*)", block):
             heading, block = title[1].strip(), block[title.end() :]
-        block = " ".join(re.sub(r"^\s*(?:[-*+>]|\d+\.) |\*\*", "", block).split())
+        block = " ".join(re.sub(r"^\s*[-*+>] |\*\*", "", NUMBERED.sub(unless_a_date, block)).split())
         parts = PARTS.findall(block) if len(block) > LONGEST else [block]
         found += [Passage(heading, part.strip()) for part in parts if re.search(r"\w", part)]
     return found or ([Passage("", heading)] if heading else [])

@@ -446,10 +446,12 @@ def test_two_things_are_forgotten_on_one_request(owner, models, request_):
 
 
 def test_what_is_forgotten_leaves_a_kept_idea_too(owner):
-    owner.say("/idea Old lamps and how to mend them. My workshop is in Zanzibar.")
+    owner.say("/idea Old lamps and how to mend them, with a little patience. My workshop is in Zanzibar.")
     owner.say("/forget workshop Zanzibar")
     owner.say("yes")
-    assert owner.piece().said == "Old lamps and how to mend them. [forgotten]"
+    assert owner.piece().said == "Old lamps and how to mend them, with a little patience. [forgotten]"
+    owner.restart()
+    assert b"nzibar" not in owner.app.memory.store.path.read_bytes()
 
 
 @pytest.mark.parametrize("copied", [[], ["Ingrid's name"]])

@@ -114,3 +114,12 @@ def test_the_owners_own_letter_is_mailed_as_it_is_and_can_still_go_on_the_blog(o
         owner.say("/submit", attached=letter)
         owner.say("approve")
         assert owner.posts and len(server.posts) == 1
+
+
+def test_a_kept_idea_becomes_a_newsletter_and_is_no_idea_any_more(owner):
+    with outlet(owner, "smtp"):
+        owner.say(f"/idea {NOTE}")
+        shown = owner.ask(
+            "make that one a mail", "write_for_channel", reading(), ARTICLE, channel="newsletter", from_piece=1
+        )
+        assert shown.piece == 1 and "only to newsletter" in shown.text and "#1" not in owner.say("/ideas").text

@@ -447,9 +447,9 @@ def test_the_list_of_sends_says_what_went_where(owner):
     with outlet(owner, "smtp"):
         owner.say("/submit", attached=MINE)
         owner.say("approve")
-        assert "#1 “Mine” went out on" in (told := owner.say("/sends").text) and "newsletter" not in told
+        assert "#1 “Mine” went out on the blog" in (told := owner.say("/sends").text) and "newsletter" not in told
         owner.say("approve newsletter")
-        assert "#1 “Mine” for newsletter went out on" in owner.say("/sends").text
+        assert "#1 “Mine” for newsletter went out:" in owner.say("/sends").text
 
 
 def test_a_question_says_what_waits_for_the_article_and_what_the_article_lets_out(owner):
@@ -473,3 +473,25 @@ def test_a_question_that_is_put_again_is_open_only_once(owner):
     owner.say("put it out, and forget where I live")
     owner.say("yes")
     assert owner.posts and len(owner.app.memory.conversation.open_questions(9e99, 5)) == 1
+
+
+def test_a_question_about_a_later_time_says_that_the_first_still_stands(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve for 2099-03-04 at 9")
+    asked = owner.ask("push it back a day", "move_send", when="2099-03-05T09:00")
+    assert "Until you say yes, it goes out on Wednesday 4 March 2099" in asked.text
+
+
+def test_a_yes_after_an_edit_keeps_the_time_that_was_being_asked_about(owner):
+    owner.say("/submit", attached=MINE)
+    owner.ask("out in March, please", "approve", when="2099-03-04T09:00")
+    owner.say("/edit #1", attached=f"{MINE} More.")
+    assert "(version 2) to the blog on Wednesday 4 March 2099" in owner.say("yes").text and not owner.posts
+
+
+def test_a_send_that_failed_is_listed(owner):
+    with outlet(owner, "smtp"):
+        owner.add_secrets(NEWSLETTER_TO="nobody@example.org")
+        owner.say("/submit", attached=MINE)
+        owner.say("approve all")
+        assert "for newsletter failed" in owner.say("/sends").text

@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from crew.checking.sentences import sentences_by_line
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, calls_all, reading
 from tests.owner import ARTICLE, NOTE
@@ -195,3 +196,11 @@ def test_an_old_posts_hidden_comments_stay_in_its_file_and_reach_no_model(owner,
         owner.say(text)
     assert body.replace("40 pounds", "forty-five whole pounds") in file.read_text()
     assert "zebra" not in owner.version().body + models.everything_shown()
+
+
+def test_a_day_that_opens_an_entry_is_kept_and_a_lists_numbers_are_not(owner):
+    owner.write("notes/Deník.md", "28. prosince jsem viděl mlhovinu.\n\n1. Okulár\n2. Stativ\n")
+    owner.app.team.library.refresh()
+    found = " ".join(hit.text for word in ("mlhovinu", "Stativ") for hit in owner.app.team.library.search(word, 1))
+    assert "28. prosince" in found and "Stativ" in found and "2. Stativ" not in found
+    assert sentences_by_line("Vyšlo to 9. 1. v noci. Pak nic.") == ["Vyšlo to 9. 1. v noci.", "Pak nic."]
