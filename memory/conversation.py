@@ -34,6 +34,10 @@ class Conversation:
         """Oldest first."""
         return self._messages("chat = ? AND answered_at IS NULL ORDER BY id LIMIT ?", chat, limit)
 
+    def has_unanswered(self) -> bool:
+        """In any chat."""
+        return bool(self._messages("answered_at IS NULL LIMIT 1"))
+
     def next_unanswered(self, chat: str) -> Message | None:
         return next(iter(self.unanswered(chat, 1)), None)
 

@@ -14,6 +14,7 @@ from crew.actions.action import NOTHING_CHANGED, Action, Call, Effect, Misread
 from crew.actions.approving import Approve
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.executor import Executor
+from crew.actions.learning import Remember
 from crew.actions.posts import OpenPost
 from crew.actions.registry import description
 from crew.actions.revising import Revise
@@ -119,6 +120,10 @@ class SmallTurns:
     ) -> list[Reply]:
         if name in MAY_BE_A_CONFIDENCE and self._is_a_confidence(text, job):
             self.context.memory.conversation.take_off_the_record(call.message, [text])
+            # Kept as a private fact, it is watched for in later drafts.
+            if name == Remember.name and name in possible and quote_from(text, name):
+                fact = Remember(quote=text, kind="fact", is_private=True)
+                return self._act(fact, _by_its_agent(name, offered, call, job), job)
             if name != Revise.name or not self._is_in_a_draft(text, situation):
                 return [*still_scheduled(situation, was_read=False), Reply(OFF_THE_RECORD)]
         if name in TALK:

@@ -10,6 +10,7 @@ import httpx
 import pytest
 import yaml
 
+from memory.messages import Message
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, kinds
 from tests.owner import eventually, json_lines
@@ -202,6 +203,13 @@ def test_cleanup_stays_inside_data_tmp(owner):
         os.utime(path, (time.time() - 9 * 86_400,) * 2, follow_symlinks=False)
     assert owner.app.team.schedule.run_now("cleanup").status == "ok"
     assert (outside.exists(), old.exists(), new.exists()) == (True, False, True)
+
+
+def test_cleanup_leaves_what_a_waiting_message_needs(owner):
+    old = owner.write("data/tmp/a/recording", "x")
+    os.utime(old, (time.time() - 9 * 86_400,) * 2)
+    owner.app.team.coordinator.accept(Message("telegram", "listen to this"))
+    assert owner.app.team.schedule.run_now("cleanup").status == "ok" and old.exists()
 
 
 def test_backups_rotate_and_restore(owner, masthead):

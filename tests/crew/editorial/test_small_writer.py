@@ -450,3 +450,13 @@ def test_a_wish_after_a_cut_is_not_dropped(revised, small_model_owner, models):
     models.will(asks_for("add my fact"), {"it_is": "a correction", "wrong": "", "right": "420"}, {"wrong_words": "350"})
     small_model_owner.say("/revise #1 Get rid of the sister getting divorced, and the new oven should be 420.")
     assert "divorced" not in (body := small_model_owner.version().body) and "420 dollars" in body
+
+
+def test_a_confidence_that_is_to_be_remembered_is_watched_for(small_model_owner, models):
+    def answer(request):
+        wanted = json.dumps(request.get("response_format"))
+        return {"label": "remember"} if '"label"' in wanted else {"keep_out_of_the_post": True}
+
+    models.otherwise = answer
+    small_model_owner.say("Remember that my neighbour Ida is poorly, but it is off the record, never put it in a post.")
+    assert "Not for posts: Remember that my neighbour Ida" in small_model_owner.read("data/facts.md")
