@@ -88,8 +88,8 @@ class CleanUp(Chore):
         if folder.is_symlink():
             raise MastheadError("data/tmp is a link, and nothing is deleted through one; make it a folder.")
         # After a long stop, a recording that has not been heard yet may be among the old files.
-        if upkeep.memory.conversation.has_unanswered():
-            return "left for the next night, as a message is waiting"
+        if upkeep.memory.conversation.has_unread_files():
+            return "left for the next night, as a file is waiting to be read"
         # os.walk does not follow links, and a link's own age is what counts.
         for parent, folders, files in os.walk(folder, topdown=False):
             for path in (Path(parent, name) for name in files + folders):

@@ -34,9 +34,9 @@ class Conversation:
         """Oldest first."""
         return self._messages("chat = ? AND answered_at IS NULL ORDER BY id LIMIT ?", chat, limit)
 
-    def has_unanswered(self) -> bool:
-        """In any chat."""
-        return bool(self._messages("answered_at IS NULL LIMIT 1"))
+    def has_unread_files(self) -> bool:
+        """Whether a waiting message, in any chat, has a file that is still to be read."""
+        return any(message.is_unread for message in self._messages("answered_at IS NULL"))
 
     def next_unanswered(self, chat: str) -> Message | None:
         return next(iter(self.unanswered(chat, 1)), None)

@@ -208,7 +208,7 @@ def test_cleanup_stays_inside_data_tmp(owner):
 def test_cleanup_leaves_what_a_waiting_message_needs(owner):
     old = owner.write("data/tmp/a/recording", "x")
     os.utime(old, (time.time() - 9 * 86_400,) * 2)
-    owner.app.team.coordinator.accept(Message("telegram", "listen to this"))
+    owner.app.team.coordinator.accept(Message("telegram", attachments=[str(old)]))
     assert owner.app.team.schedule.run_now("cleanup").status == "ok" and old.exists()
 
 
