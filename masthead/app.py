@@ -42,8 +42,7 @@ class App:
         return self._team
 
     def accept(self, message: Message) -> int:
-        self._follow_settings(message.chat)
-        return self.team.coordinator.accept(message)
+        return self.current_team(message.chat).coordinator.accept(message)
 
     def say(self, message: Message, show: Callable[[Reply], None]) -> list[Reply]:
         """One whole turn: returns when the work ends or needs the owner, with the replies to this message."""
@@ -85,9 +84,9 @@ class App:
             self.current_team().releaser.run_due(wait=True)
             after_each()
 
-    def current_team(self) -> Team:
-        """For work that no message set going, which must still heed a never_publish line added since."""
-        self._follow_settings(self.team.notices.chat())
+    def current_team(self, chat: str = "") -> Team:
+        """It heeds the latest settings, such as a new never_publish line. A mistake in them is told to `chat`."""
+        self._follow_settings(chat or self.team.notices.chat())
         return self.team
 
     def schedule(self) -> Schedule:

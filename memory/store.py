@@ -28,7 +28,8 @@ class Store:
         self.path = path
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch(mode=0o600)
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
+        self._thread_in_transaction: int | None = None
         self.has_erased = False
         self._db = sqlite3.connect(
             path,
@@ -45,29 +46,40 @@ class Store:
         self._migrate()
 
     def close(self) -> None:
-        with self._lock:
+        with self.lock:
             self._db.close()
+
+    @property
+    def is_held_by_this_thread(self) -> bool:
+        return self._thread_in_transaction == threading.get_ident()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All or nothing. A transaction inside another joins it."""
-        with self._lock:
+        """All or nothing. A transaction inside another joins it.
+
+        Other threads wait meanwhile, so it must never wait for a lock whose holder may need the store.
+        """
+        with self.lock:
             if self._db.in_transaction:
                 yield
                 return
             self._db.execute("BEGIN IMMEDIATE")
-            with self._db:
-                yield
+            self._thread_in_transaction = threading.get_ident()
+            try:
+                with self._db:
+                    yield
+            finally:
+                self._thread_in_transaction = None
             if self.has_erased:
                 # The log still holds the pages as they were.
                 self.has_erased = bool(self.value("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     def rows(self, sql: str, *values: Any) -> list[dict[str, Any]]:
-        with self._lock:
+        with self.lock:
             return [dict(row) for row in self._db.execute(sql, [_column(value) for value in values])]
 
     def each(self, sql: str, rows: Iterable[tuple[Any, ...]]) -> None:
-        with self._lock:
+        with self.lock:
             self._db.executemany(sql, rows)
 
     def value(self, sql: str, *values: Any) -> Any:

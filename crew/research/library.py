@@ -72,7 +72,6 @@ class Library:
         self.sources = {source.name: source for source in sources}
         self._indexer, self.withheld = Indexer(index, progress, redact), withheld
         self._refreshing = {name: threading.Lock() for name in self.sources}
-        self._searching = threading.Lock()
         self._unreported: dict[str, str] = {}
         self._remote = {source.name: source for source in sources if isinstance(source, Remote)}
         self._hidden: dict[str, tuple[str, frozenset[str]]] = {}
@@ -103,9 +102,11 @@ class Library:
     def sync(self, names: Collection[str]) -> list[str]:
         """Reads what changed, without embedding it. Returns why a source could not be listed."""
         failures = []
+        # Taking turns only saves work, and whoever has the turn needs the store to finish.
+        can_wait = not self._index.store.is_held_by_this_thread
         for source in (source for name, source in self.sources.items() if name in names):
             try:
-                with self._refreshing[source.name]:
+                with self._refreshing[source.name] if can_wait else contextlib.nullcontext():
                     self._indexer.sync(source, self._unreported)
             except ServiceError as error:
                 failures.append(str(error))
@@ -238,7 +239,7 @@ class Library:
         if (embedder := self.embedder) and embedder.is_downloaded:
             with contextlib.suppress(ServiceError):
                 vector = embedder.embed([query])[0]
-        with self._searching:
+        with self._index.store.lock:
             best = self._ranking.best(words, vector, limit, allowed if sources or since or but_not else None)
         return [
             Hit(

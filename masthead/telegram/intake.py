@@ -57,8 +57,10 @@ class Intake:
             outcome = await self._message(group)
         except MastheadError as error:
             outcome = Reply(str(error), "error")
+        # Before the store is held: a worker that is applying new settings needs it, and we would wait for each other.
+        coordinator = self._app.current_team(CHAT).coordinator
         with self._app.memory.store.transaction():
-            message = self._app.accept(outcome) if isinstance(outcome, Message) else None
+            message = coordinator.accept(outcome) if isinstance(outcome, Message) else None
             refusal = self._app.memory.conversation.post(CHAT, outcome) if isinstance(outcome, Reply) else None
             for stored in group:
                 self._log.mark_taken(stored.id, stored.update.topic, message, refusal)

@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from integrations.telegram.updates import File, Incoming
+from masthead import app
 from masthead.telegram import intake, pairing
 from masthead.telegram.pairing import Pairing
 from memory import store
@@ -468,3 +469,21 @@ def test_a_second_serve_refuses_and_sigterm_drains(owner, models, telegram):
         output = process.communicate(timeout=30)[0]
     assert process.returncode == 0 and telegram.said("version 1")
     assert TOKEN not in output
+
+
+def test_a_message_that_comes_while_new_settings_are_being_applied_is_answered(owner, bot, monkeypatch):
+    applying, load = threading.Event(), app.load_environment
+
+    def load_slowly(home):
+        applying.set()
+        eventually(lambda: TelegramLog(owner.app.memory.store).waiting())
+        time.sleep(0.2)
+        return load(home)
+
+    monkeypatch.setattr(app, "load_environment", load_slowly)
+    owner.configure(never_publish=["Journal"])
+    threading.Thread(target=owner.app.current_team, daemon=True).start()
+    assert applying.wait(20)
+    bot.write("/idea trains at night")
+    eventually(lambda: bot.said("#1"))
+    assert owner.app.memory.pieces[1].said == "trains at night"

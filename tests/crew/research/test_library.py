@@ -1,5 +1,6 @@
 import io
 import shutil
+import threading
 import zipfile
 
 import numpy as np
@@ -92,3 +93,16 @@ def test_changing_the_embedding_model_rebuilds_the_vectors(owner, search, monkey
     for name in ("a/short", "a/much-longer"):
         owner.configure(embedding_model=name)
         assert search("zzz")
+
+
+def test_an_action_can_read_the_notes_while_another_thread_refreshes_and_searches_them(owner):
+    library = owner.app.team.library
+    other = threading.Thread(target=lambda: (library.sync(["notes"]), library.search("fridge", 3)), daemon=True)
+    with owner.app.memory.store.transaction():
+        other.start()
+        # Long enough for it to take its turn, and then to wait for the store.
+        other.join(0.3)
+        library.sync(["notes"])
+        assert [hit.place for hit in library.search("fridge", 3)] == ["Bread.md"]
+    other.join(20)
+    assert not other.is_alive() and len(library.entries(["notes"])) == 1
