@@ -5,10 +5,13 @@ import re
 import socket
 import sqlite3
 import threading
+from functools import partialmethod
 
 import pytest
 from cheroot import wsgi
 from hypothesis import Phase, settings
+from jinja2 import FileSystemBytecodeCache
+from jinja2.sandbox import SandboxedEnvironment
 from wsgidav.wsgidav_app import WsgiDAVApp
 
 from integrations.models import hub
@@ -23,6 +26,8 @@ from tests.serving import add_bot, serving
 
 # The workers share the cores, and numpy's idle threads would spin on them. Workers and child processes inherit this.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+# Many tests start a process, and each would compile the whole source again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 # With so many libraries loaded, each search for garbage takes half a second.
 gc.set_threshold(50_000)
 # Shrinking a failed run of a whole home takes five minutes.
@@ -64,6 +69,17 @@ def _no_waiting_for_the_disk(monkeypatch):
 
     monkeypatch.setattr(sqlite3, "connect", unsynchronised)
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _prompts_compiled_once(tmp_path_factory):
+    """Each test's home would compile them anew. Jinja keeps them by their text, so a home's own are still used."""
+    compiled = FileSystemBytecodeCache(tmp_path_factory.mktemp("prompts"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            SandboxedEnvironment, "__init__", partialmethod(SandboxedEnvironment.__init__, bytecode_cache=compiled)
+        )
+        yield
 
 
 @pytest.fixture
