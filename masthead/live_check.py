@@ -118,6 +118,8 @@ def _service_probes(team: Team) -> dict[str, Probe]:
     for name, outlet in team.outlets.items():
         if isinstance(outlet.destination, Probeable):
             probes[name] = outlet.destination.probe
+    if {"SMTP_URL", "RESEND_API_KEY"} & environment.keys() and "newsletter" not in team.outlets:
+        probes["newsletter"] = partial(_fail, MastheadError("It has no sender; set NEWSLETTER_FROM in .env."))
     if "TELEGRAM_BOT_TOKEN" in environment:
         probes["Telegram bot"] = partial(try_telegram, environment["TELEGRAM_BOT_TOKEN"], environment)
     if "NOTION_TOKEN" in environment:

@@ -30,6 +30,9 @@ MOST_SENT = 10
 HOW_TO_SETTLE = "`/arrived N`, `/resend N` or `/skip N` settles one."
 HOW_TO_MOVE = "“Move it to …” or “unschedule” changes a time."
 
+TAKE_OFF = "Take {} off the blog?"
+PUT_AS_A_DRAFT = "Put {} on the blog as a draft, hidden from readers?"
+
 
 class SetPostDetails(PieceAction):
     """Set a draft's slug, tags or categories. A list replaces all that it has."""
@@ -154,7 +157,7 @@ class Unpublish(PieceAction):
         dead_links = f" The link to it in {' and '.join(linking)} would then lead nowhere." if linking else ""
         edited = "".join(f" {remark}" for remark in piece.remarks if piece.version != known.version)
         update = " The update that is scheduled would be called off." * (piece.state == State.RELEASING)
-        return [ask_about(release, f"Take {piece.label} off the blog?{update}{dead_links}{edited}")]
+        return [ask_about(release, f"{TAKE_OFF.format(piece.label)}{update}{dead_links}{edited}")]
 
 
 class SaveAsBlogDraft(PieceAction):
@@ -170,7 +173,7 @@ class SaveAsBlogDraft(PieceAction):
         if piece.state != State.WAITING or piece.channel or (held and held.is_public):
             raise InputError(f"{piece.label} is not an unpublished, waiting draft.")
         release = desk.offers.make(piece, BLOG, replace(desk.offers.article(piece, desk.now()), public=False))
-        return [ask_about(release, f"Put {piece.label} on the blog as a draft, hidden from readers?")]
+        return [ask_about(release, PUT_AS_A_DRAFT.format(piece.label))]
 
 
 class OnSend(Action):
@@ -206,9 +209,11 @@ class ReleaseOffer(OnSend):
 
     def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
         release = self.release(desk.memory)
-        deed = "Hide" if release.destination == BLOG else "Send"
-        where = " on the blog" if release.destination == BLOG else ""
-        return self.ask(release, f"{deed} {label(desk.memory, release)}{where}?")
+        what = label(desk.memory, release)
+        if release.destination != BLOG:
+            return self.ask(release, f"Send {what}?")
+        held = desk.memory.releases.on_the_blog(release.piece)
+        return self.ask(release, (TAKE_OFF if held and held.is_public else PUT_AS_A_DRAFT).format(what))
 
     def run(self, desk: Desk, call: Call) -> Result:
         release = self.release(desk.memory)

@@ -14,6 +14,7 @@ from memory.erasure import erase
 from memory.index import Index
 
 GONE = "[forgotten]"
+SHORT_WORD = 3
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Forgetting:
         """`request` is the message that asked for it. Returns the saved lines that were erased."""
         lines, changes = self.lines_about(words), self.corrections.changes
         memory, asked = changes.memory, content_roots(words)
-        asking = [sentence for sentence in sentences_by_line(request) if asked & content_roots(sentence)]
+        asking = _sentences_that_ask(request, asked)
 
         def says_it(text: str) -> bool:
             """Most of a saved line, or the request itself. Only if no line was saved, any sentence with its words."""
@@ -83,6 +84,14 @@ class Forgetting:
             edits = [replace(e, before=without(e.file, e.before), after=without(e.file, e.after)) for e in change.edits]
             if edits != change.edits:
                 log.rewrite(change, edits, "undone" if all(e.before == e.after for e in edits) else change.state)
+
+
+def _sentences_that_ask(request: str, asked: frozenset[str]) -> list[str]:
+    """A short word alone is weak proof: in another language it may be no more than "at" or "the"."""
+    shared = {sentence: asked & content_roots(sentence) for sentence in sentences_by_line(request)}
+    weights = {sentence: len("".join(roots)) for sentence, roots in shared.items() if roots}
+    enough = min(max(weights.values(), default=0), SHORT_WORD + 1)
+    return [sentence for sentence, weight in weights.items() if weight >= enough]
 
 
 def _clues(lines: Sequence[str], telltales: Sequence[str]) -> set[str]:

@@ -5,7 +5,7 @@ from integrations.publishers.interface import Receipt
 from integrations.publishers.lengths import as_thread, with_link
 from memory import Memory
 from memory.messages import Reply, button
-from memory.releases import BLOG, Release
+from memory.releases import ARCHIVE, BLOG, Release
 
 
 def label(memory: Memory, release: Release) -> str:
@@ -18,14 +18,25 @@ def label(memory: Memory, release: Release) -> str:
 def sent_reply(memory: Memory, release: Release, receipt: Receipt) -> Reply:
     what = label(memory, release)
     if not release.is_public:
-        return Reply(f"{what} is now a hidden draft on the blog. {receipt.note}".strip())
+        return _told(f"{what} is now a hidden draft on the blog.", receipt.note, _still_out(memory, release.piece))
     where = f"<{receipt.address}>" if receipt.address.startswith("http") else f"`{receipt.address}`"
     held = memory.releases.on_the_blog(release.piece) if release.destination == BLOG else None
     if held and held.is_public and not receipt.is_for_later:
-        return Reply(f"Published the changes to {what}, at {where}. {receipt.note}".strip())
+        return _told(f"Published the changes to {what}, at {where}.", receipt.note, _still_out(memory, release.piece))
     more = still_to_approve(memory, release.piece) if release.destination == BLOG else ""
     done = f"The blog has {what}, for {where}." if receipt.is_for_later else f"Published {what} to {where}."
-    return Reply(" ".join(filter(None, [done, receipt.note, more])))
+    return _told(done, receipt.note, more)
+
+
+def _told(*sentences: str) -> Reply:
+    return Reply(" ".join(filter(None, sentences)))
+
+
+def _still_out(memory: Memory, piece: int | None) -> str:
+    """A correction to the article does not reach what announced it."""
+    sent = memory.releases.in_state("sent", piece=piece) if piece else []
+    names = dict.fromkeys(release.destination for release in sent if release.destination not in (BLOG, ARCHIVE))
+    return f"What went to {' and '.join(names)} stays as it was." if names else ""
 
 
 def still_to_approve(memory: Memory, piece: int | None) -> str:

@@ -31,3 +31,9 @@ def test_init_ends_with_it(owner, models, masthead):
     models.otherwise = Response({"error": {"message": f"bad {KEY}"}}, 401)
     code, out, _ = masthead("init")
     assert code == 0 and "refused the key" in out and "check --live" in out and KEY not in out
+
+
+def test_a_newsletter_that_is_half_set_up_is_a_problem(owner, models, masthead):
+    models.otherwise = "Ding."
+    owner.add_secrets(SMTP_URL="smtp://127.0.0.1:1")
+    assert "NEWSLETTER_FROM" in lines_of(masthead)[1]["newsletter"]["message"]

@@ -471,3 +471,11 @@ def test_words_in_place_of_a_name_get_a_capital_only_where_a_sentence_opens(owne
 def test_a_wish_to_forget_in_other_words_is_shown_the_nearest_fact(owner):
     owner.say("/remember my boat is called Heron")
     assert "If you mean “My boat is called Heron.”" in owner.say("/forget the boat name").text
+
+
+def test_forgetting_leaves_a_sentence_that_shares_only_a_little_word(owner):
+    request = "Mostra primeiro ao vizinho. E esquece aquilo do ombro, apaga tudo."
+    owner.ask(request, "forget", about="Vou ser operado ao ombro", telltales=["operado"])
+    owner.say("yes")
+    said = str(owner.app.memory.conversation.answered_after(0))
+    assert "ombro" not in said and "primeiro ao vizinho" in said

@@ -208,3 +208,14 @@ def test_a_photo_goes_before_the_closing_words(owner, models):
     owner.say("put this in the article: the crumb", attachments=[photo(owner)])
     *_, picture, closing = owner.version().body.split("\n\n")
     assert picture.startswith("![the crumb]") and closing == "Happy baking."
+
+
+def test_the_owner_is_told_that_a_correction_or_a_removal_does_not_reach_a_channel(owner):
+    with outlet(owner, "mastodon") as service:
+        owner.draft()
+        owner.say("approve all")
+        owner.say('replace "For two years" with "For two whole years"')
+        assert "What went to mastodon stays as it was." in owner.say("approve").text
+        owner.say("unpublish 1")
+        assert "What went to mastodon stays as it was." in owner.say("yes").text
+        assert len(service.posts) == 1
