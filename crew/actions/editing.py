@@ -276,6 +276,9 @@ class GoBack(HandEdit):
         if not self.number and current.number == 1:
             raise InputError(f"{piece.label} has no earlier version, so nothing was changed.")
         earlier = numbered_version(desk.memory, piece, self.number or current.parent or piece.version - 1)
+        # Going back past a change that changed nothing is what was meant.
+        while not self.number and earlier.parent and earlier.digest == current.digest:
+            earlier = numbered_version(desk.memory, piece, earlier.parent)
         piece = desk.assignments.set_going(
             piece, State.WAITING, call.message, version=earlier.number, title=earlier.title, feedback=[]
         )

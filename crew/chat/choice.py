@@ -93,7 +93,7 @@ class SmallTurns:
                 if has_failed and name == Approve.name:
                     raise InputError(NOT_AS_IT_STANDS)
                 meant = self.which.scheduled(request.text, situation) if name in MAY_BE_A_STOP else []
-                if len(meant) == 1 and Unschedule.name in possible and self._is_to_be_stopped(request.text, job):
+                if len(meant) == 1 and Unschedule.name in possible and self._is_to_be_stopped(request, job):
                     self._act(Unschedule(piece=meant[0].id), _by_its_agent(Unschedule.name, offered, call, job), job)
                     continue
                 stands += [goes_out(piece, due) for piece, due in scheduled_pieces(situation) if piece in meant]
@@ -159,10 +159,13 @@ class SmallTurns:
                 self._act(action, _by_its_agent(action.name, offered, call, job), job)
         return []
 
-    def _is_to_be_stopped(self, text: str, job: Job) -> bool:
+    def _is_to_be_stopped(self, request: Request, job: Job) -> bool:
         """No example tells a reason for stopping a post from other talk of it, and to hold one does little harm."""
+        # The model takes any "never …" for a stop, and the rule would be lost.
+        if request.names[0] == Remember.name and request.lead_over(Unschedule.name) > FAR_BEHIND:
+            return False
         prompts = self.staff.prompts
-        task, examples = prompts("instruction", sentence=clipped(text)), prompts.examples("stopping")
+        task, examples = prompts("instruction", sentence=clipped(request.text)), prompts.examples("stopping")
         stop, other = "do not publish", "edit or chat"
         return one_of(self.staff, [stop, other], "message_is", job, task, examples) == stop
 

@@ -4,8 +4,9 @@ A large model gives each sentence a kind, and so cannot alter one. Whatever else
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
@@ -216,7 +217,9 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     pointing = [sign for sign in pointing if sign - 1 not in signs or _has_any(spoken[sign], AHEAD)]
     meant = {number for sign in pointing for number in _meant_by(sign, chosen, spoken)}
     # "He has been drinking ever since" is only the end of a confidence.
-    meant |= {number - 1 for number in {*chosen, *meant} if spoken[number].partition(" ")[0] in OF_SOMEONE_NAMED}
+    meant |= {number - 1 for number in {*chosen, *meant} if _is_of_someone_named(spoken[number])}
+    told = {*chosen, *meant, *(sign for sign in pointing if tells_something(spoken[sign]))}
+    meant |= {number for last in told for number in _going_on_from(last, spoken)}
     private = [sentence for number, sentence in enumerate(spoken) if number in {*signs, *chosen, *meant}]
     found = Dictation(sorter).in_english([sentence for sentence in spoken if sentence not in private])
     kinds: list[Kind] = [KINDS[kind] for _, kind in found]
@@ -238,6 +241,16 @@ def _meant_by(sign: int, chosen: set[int], spoken: list[str]) -> list[int]:
     end = next((number for number in after if RESUMING.match(spoken[number])), sign + 2)
     is_ahead = after and end > sign + 1 and (ahead or sign + 1 in chosen)
     return [*([] if is_ahead else [sign - 1]), *range(sign + 1, end)]
+
+
+def _going_on_from(last: int, spoken: list[str]) -> Iterator[int]:
+    """A confidence goes on for as long as it stays with the same person."""
+    after = range(last + 1, min(last + 1 + LONGEST_CONFIDENCE, len(spoken)))
+    return takewhile(lambda number: _is_of_someone_named(spoken[number]), after)
+
+
+def _is_of_someone_named(sentence: str) -> bool:
+    return sentence.partition(" ")[0] in OF_SOMEONE_NAMED
 
 
 def _has_any(sentence: str, words: Sequence[str]) -> bool:

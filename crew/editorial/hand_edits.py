@@ -49,6 +49,8 @@ def replace_text(draft: Draft, old: str, new: str) -> Draft:
     """Whole words only, so that replacing "cat" leaves "category" alone."""
     pattern = re.escape(old).replace("'", "['’]")
     pattern = (r"(?<!\w)" if old[:1].isalnum() else "") + pattern + (r"(?!\w)" if old[-1:].isalnum() else "")
+    # Words that go take one of their spaces along.
+    pattern = pattern if new else f" {pattern}|{pattern} ?"
     for attempt in (re.compile(pattern), re.compile(pattern, re.I)):
         texts = [draft.title, plain(draft.body), draft.summary, *draft.other_titles]
         if old and attempt.search("\n".join(texts[:3])):

@@ -17,6 +17,7 @@ NEXT_WISH = re.compile(rf"(?i)[,.]? and (?:also |then )?(?=(?:{ANOTHER_EDIT}|[^,
 LEAD = "[{lead},] [and] [also|then|just|please]"
 CHANGE = "(change|changed)"
 REPLACEMENT = f"{LEAD} (replace {{old}} with|{CHANGE} {{old}} [back] to|where it says {{old}} it should say) {{new}}"
+WORDS_TO_GO = f"{LEAD} (take out|cut|drop|lose|remove|delete) the (word|words|name) {{old}}"
 TITLE = f"{LEAD} ({CHANGE} the title [of {{which}}] [back] to|the title should be|call it) {{title}}"
 
 
@@ -50,10 +51,12 @@ def _edit(clause: str, feedback: Feedback, body: str) -> Feedback | None:
         is_a_description = title.lower().startswith(("something", "anything", "what"))
         return None if is_a_description else replace(feedback, kind="own title", text=title[:1].upper() + title[1:])
     # The words must be in the draft, or this is feedback such as "change the ending to something warmer".
-    if not ((named := fill(REPLACEMENT, clause)) and (old := _as_written(named["old"].strip(","), plain(body)))):
+    named = fill(REPLACEMENT, clause) or fill(WORDS_TO_GO, clause)
+    if not (named and (old := _as_written(named["old"].strip(","), plain(body)))):
         return None
     # A word that is spelt out is written down in capitals.
-    new = named["new"].lower() if named["old"].isupper() and old.islower() else named["new"]
+    new = named.get("new", "")
+    new = new.lower() if named["old"].isupper() and old.islower() else new
     return replace(feedback, kind="replace", text=new.strip(", "), old=old, corrects=True)
 
 

@@ -92,3 +92,16 @@ def test_a_word_or_two_of_instruction_stays_in_its_sentence(owner, models):
     models.will(reading(instructions_within=["And say"]), ARTICLE)
     owner.say(f"/write {NOTE} And say that the oven was a present.")
     assert "And say that the oven was a present." in owner.piece().brief.points
+
+
+def test_a_confidence_goes_on_while_it_stays_with_the_same_person(small_model_owner, models):
+    models.will(reading())
+    models.otherwise = lambda request: (
+        {"keep_out_of_the_post": "Off the record" in request["messages"][-1]["content"]}
+        if "keep_out_of_the_post" in str(request.get("response_format"))
+        else request["messages"][-1]["content"]
+    )
+    confidence = "Off the record, the miller cheated the whole village last winter. His son knew. He kept the books."
+    small_model_owner.say(f"{NOTE} {confidence} The crust is darker too.")
+    body = small_model_owner.version().body
+    assert "crust is darker" in body and not any(word in body for word in ("miller", "son knew", "books"))

@@ -460,3 +460,21 @@ def test_a_confidence_that_is_to_be_remembered_is_watched_for(small_model_owner,
     models.otherwise = answer
     small_model_owner.say("Remember that my neighbour Ida is poorly, but it is off the record, never put it in a post.")
     assert "Not for posts: Remember that my neighbour Ida" in small_model_owner.read("data/facts.md")
+
+
+def test_a_word_can_go_without_its_sentence(revised, small_model_owner):
+    small_model_owner.say("/revise #1 Remove the word dollars.")
+    assert plain(small_model_owner.version().body) == revised.first.replace(" dollars", "")
+
+
+def test_a_word_is_replaced_that_only_the_title_has(revised, small_model_owner):
+    small_model_owner.say("/revise #1 Call it Home first.")
+    small_model_owner.say("/revise #1 Replace home with hum.")
+    assert small_model_owner.version().title == "Hum first"
+
+
+def test_going_back_passes_a_version_that_changed_nothing(revised, small_model_owner):
+    small_model_owner.say('replace "dollars" with "euros"')
+    small_model_owner.say('replace "euros" with "euros"')
+    small_model_owner.say("go back")
+    assert plain(small_model_owner.version().body) == revised.first

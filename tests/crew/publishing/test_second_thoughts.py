@@ -7,10 +7,11 @@ from datetime import date, timedelta
 
 import pytest
 
+from crew.config.home_files import PERSONA
 from integrations.publishers.archives import NextcloudArchive
 from integrations.publishers.interface import Receipt
 from tests.fakes.loopback import Response
-from tests.fakes.models import calls, calls_all, reading, wishes
+from tests.fakes.models import calls, calls_all, reading, schema_of, wishes
 from tests.outlets import days_later, git, make_due, outlet, push_to_a_remote
 from tests.owner import ARTICLE, NOTE
 
@@ -495,3 +496,15 @@ def test_a_send_that_failed_is_listed(owner):
         owner.say("/submit", attached=MINE)
         owner.say("approve all")
         assert "for newsletter failed" in owner.say("/sends").text
+
+
+def test_a_rule_with_never_in_it_is_saved_and_stops_no_post(small_model_owner, models):
+    owner, rule = small_model_owner, "From now on, never use the names of my neighbours in a post."
+    owner.say("/submit", attached=ARTICLE)
+    owner.say("approve in 2 weeks")
+    answers = {"message_is": "do not publish", "label": "remember", "quote": rule, "kind": "rule"}
+    models.otherwise = lambda request: {
+        field: answers[field] for field in answers if f"'{field}':" in str(schema_of(request))
+    }
+    owner.say(rule)
+    assert "names of my neighbours" in owner.read(PERSONA) and owner.piece().state == "releasing"
