@@ -90,8 +90,7 @@ class Tools:
         return present(self._memory, replace(piece, brief=replace(piece.brief, asides=()))).text
 
     def _drafted(self, number: int) -> Piece:
-        self._app.current_team().screening.screen(numbered_piece(self._memory, number))
-        piece = self._memory.pieces[number]
+        piece = self._app.current_team().screening.screened(numbered_piece(self._memory, number).id)
         if not piece.version:
             raise InputError(f"{piece.label} has no draft yet; it is {piece.state}.")
         return piece

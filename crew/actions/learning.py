@@ -14,7 +14,7 @@ from crew.config.yaml_files import suggestion
 from crew.editorial.voice import samples_for
 from crew.learning.corrections import short_line
 from crew.learning.forgetting import GONE
-from crew.learning.knowledge import STYLE
+from crew.learning.knowledge import NOT_FOR_POSTS, STYLE
 from crew.learning.lines import as_line
 from crew.learning.style_samples import style_guide
 from crew.research.web import side_by_side
@@ -39,7 +39,6 @@ from memory.records import State
 
 FEWEST_SAMPLE_WORDS = 60
 MOST_PIECES_NAMED = 10
-NOT_FOR_POSTS = "Not for posts:"
 # The share of an earlier line's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
 

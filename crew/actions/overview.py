@@ -68,8 +68,7 @@ class ReadPiece(Action):
     version: int | None = None
 
     def run(self, desk: Desk, call: Call) -> Result:
-        desk.screening.screen(numbered_piece(desk.memory, self.piece))
-        piece = desk.memory.pieces[self.piece]
+        piece = desk.screening.screened(numbered_piece(desk.memory, self.piece).id)
         version = None
         if piece.version:
             version = desk.screening.cleaned(piece, numbered_version(desk.memory, piece, self.version or piece.version))

@@ -143,8 +143,7 @@ class Context:
         """As a model may see it."""
         if not situation.focus or not situation.focus.version:
             return None
-        self.screening.screen(situation.focus)
-        piece = self.memory.pieces[situation.focus.id]
+        piece = self.screening.screened(situation.focus.id)
         call.seen.notes_behind += self.memory.pieces.notes_of(piece)
         return self.screening.cleaned(piece, self.memory.pieces.version(piece))
 

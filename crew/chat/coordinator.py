@@ -186,6 +186,7 @@ class Coordinator:
                 return self.small_turns.take(situation, replace(call, job=job), job, colleagues)
             agent = self.large_turns.take(situation, replace(call, job=job), job, colleagues)
             call = replace(call, addressed=False)
+            situation = self.surveyor.after_acting(situation) if agent else situation
         return None
 
     def _until_done_or_cancelled(self, work: Callable[[], None], message: Message) -> None:

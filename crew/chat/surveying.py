@@ -1,6 +1,6 @@
 """Looks at how things stand when a message arrives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 
 from crew.actions.action import Effect
@@ -46,6 +46,11 @@ class Surveyor:
             self.channels,
             bool(focus and focus.version and memory.pieces.version(focus).advice),
         )
+
+    def after_acting(self, situation: Situation) -> Situation:
+        """For the next agent on the same message. What the owner was answering stays as it was."""
+        now, focus = self.survey(situation.message), situation.focus and self.memory.pieces[situation.focus.id]
+        return replace(situation, pieces=now.pieces, focus=focus, sends=now.sends, reminders=now.reminders)
 
     def _last_said(self, message: Message) -> Reply | None:
         """A notice does not come between a question and its answer, unless it asks something itself."""

@@ -96,6 +96,13 @@ class Screening:
             raise ServiceError(f"I could not make sure that its notes are not marked private. {failure}")
         return self.screen(piece)
 
+    def screened(self, piece_id: int) -> Piece:
+        """As it stands now, for a reader. It may be moved meanwhile, since reading does not hold it."""
+        while True:
+            with contextlib.suppress(Overtaken):
+                self.screen(self.memory.pieces[piece_id])
+                return self.memory.pieces[piece_id]
+
     def screen(self, piece: Piece) -> bool:
         """True if the piece had to be changed."""
         pieces = self.memory.pieces

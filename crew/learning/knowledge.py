@@ -15,6 +15,7 @@ from integrations.files import read_text
 from memory.store import Store
 
 PERSONA_CHARACTERS = 3000
+NOT_FOR_POSTS = "Not for posts:"
 FACTS_CHARACTERS = 1500
 FORGOTTEN = "forgotten"
 STYLE = "voice/style.md"
@@ -46,7 +47,9 @@ class Knowledge:
     def facts_about(self, text: str, *, for_a_post: bool = False) -> list[str]:
         """The most relevant that fit a fixed size, the newest first among equals."""
         wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS
-        facts = [fact for fact in self.facts() if not (for_a_post and has_a_label(fact))]
+        # A private fact goes to no writer, and into a chat only when the owner touches on it.
+        touched_on = frozenset() if for_a_post else wanted - content_roots(NOT_FOR_POSTS)
+        facts = [fact for fact in self.facts() if not has_a_label(fact) or touched_on & content_roots(fact)]
         least_first = sorted(facts, key=lambda fact: len(content_roots(fact) & wanted))
         for fact in reversed(least_first):
             if len(fact) <= room:

@@ -5,6 +5,7 @@ import logging
 import sqlite3
 
 from integrations.errors import MastheadError
+from memory.pieces import Overtaken
 from memory.store import DAMAGED
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -24,6 +25,8 @@ def is_out_of_room(error: Exception) -> bool:
 def explain(error: Exception) -> str:
     if isinstance(error, MastheadError):
         return str(error)
+    if isinstance(error, Overtaken):
+        return "The piece changed while I was at it, so I stopped there; say again what is left to do."
     if is_out_of_room(error):
         return "The disk is full or cannot be written to; free some space, and try again."
     code = getattr(error, "sqlite_errorname", "")

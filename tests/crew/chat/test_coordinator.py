@@ -5,7 +5,7 @@ import pytest
 
 from memory.messages import Message
 from tests.fakes.loopback import Response
-from tests.fakes.models import Answer, calls, reading, schema_of
+from tests.fakes.models import Answer, calls, calls_all, reading, schema_of
 from tests.owner import ARTICLE, KEY, NOTE, eventually
 
 
@@ -180,3 +180,12 @@ def test_cancel_frees_the_chat_from_a_hanging_model_whose_late_answer_does_nothi
 def test_a_command_is_answered_while_a_model_hangs(owner, hanging_model):
     assert owner.say("/drafts").text == "There are no open drafts."
     assert hanging_model[1].is_alive()
+
+
+def test_the_next_agent_sees_what_the_first_has_done_and_does_the_rest(owner, models):
+    owner.draft()
+    owner.say("approve tomorrow")
+    models.will(calls_all(calls("unschedule", piece=1), calls("hand_over", agent="writer")), calls("keep_idea"))
+    replies = owner.replies("@coordinator hold that one, and jot down night trains for some day")
+    assert all(reply.kind != "error" for reply in replies)
+    assert (owner.piece(1).state, owner.piece(2).state) == ("waiting", "parked")

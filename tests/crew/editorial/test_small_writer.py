@@ -475,6 +475,7 @@ def test_a_word_is_replaced_that_only_the_title_has(revised, small_model_owner):
 
 def test_going_back_passes_a_version_that_changed_nothing(revised, small_model_owner):
     small_model_owner.say('replace "dollars" with "euros"')
-    small_model_owner.say('replace "euros" with "euros"')
+    small_model_owner.say("/revise #1 Replace euros with euros.")
+    assert small_model_owner.piece().version == 3
     small_model_owner.say("go back")
     assert plain(small_model_owner.version().body) == revised.first

@@ -373,6 +373,13 @@ def test_a_private_fact_reaches_no_writer(owner, models):
     said = "I have a knee operation on the day that I bake"
     owner.ask(f"Background only: {said}", "remember", quote=said, kind="fact", is_private=True)
     assert "knee operation" in owner.say("/me").text
+    owner.say("/new")
+    models.will("Hello.", "Soon.")
+    owner.say("any posts for me today?")
+    assert "knee" not in models.prompt()
+    owner.say("when is my operation?")
+    assert "knee" in models.prompt()
+    owner.say("/new")
     models.will(reading(), ARTICLE)
     owner.say(f"/write {NOTE}")
     assert "knee" not in models.prompt()
