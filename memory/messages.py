@@ -11,6 +11,8 @@ ASSISTANT = "mcp"
 # Among a reply's notes, it keeps that reply from every model.
 UNKNOWN_NOTES = "unknown"
 OFF_THE_RECORD = "(off the record)"
+# In place of what the owner has had erased.
+GONE = "[forgotten]"
 
 
 class Origin(StrEnum):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from memory.messages import GONE
 from memory.work import Assessment, Brief, Feedback, Prose, Wish
 
 # A citation in a version's text is a mark such as e3 between these two. Unicode keeps them out of all real text.
@@ -250,6 +251,11 @@ class Piece:
     def standing(self) -> str:
         """Its state, in the owner's words."""
         return "being written" if self.state in WRITING else STANDING.get(self.state, self.state)
+
+    @property
+    def has_confidences(self) -> bool:
+        """If so, an earlier version may tell what has since been taken out for that reason."""
+        return bool(self.brief.off_the_record or self.brief.unmentionable) or GONE in self.said
 
     @property
     def passes_on_notes(self) -> bool:

@@ -65,7 +65,10 @@ class Park(PieceAction):
     until: str = UNTIL
 
     def run(self, desk: Desk, call: Call) -> Result:
-        piece = editable(off_the_schedule(self.target(desk.memory, call).piece, desk.memory))
+        piece = self.target(desk.memory, call).piece
+        if piece.state == State.PARKED and self.until:
+            return _reminder(piece, self.until, desk)
+        piece = editable(off_the_schedule(piece, desk.memory))
         if (held := desk.memory.releases.on_the_blog(piece.id)) and held.is_public:
             return f"{piece.label} is on the blog; its new version simply waits until you approve it."
         desk.memory.pieces.move(piece, State.PARKED, feedback=[], wish=None)

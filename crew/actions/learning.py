@@ -13,7 +13,6 @@ from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.config.yaml_files import suggestion
 from crew.editorial.voice import samples_for
 from crew.learning.corrections import short_line
-from crew.learning.forgetting import GONE
 from crew.learning.knowledge import NOT_FOR_POSTS, STYLE
 from crew.learning.lines import as_line
 from crew.learning.style_samples import style_guide
@@ -34,7 +33,7 @@ from crew.text.language import (
 from integrations.errors import InputError
 from memory import Memory
 from memory.change_log import Change
-from memory.messages import Order, Reply, button, yes_and_no
+from memory.messages import GONE, Order, Reply, button, yes_and_no
 from memory.records import State
 
 FEWEST_SAMPLE_WORDS = 60
@@ -188,9 +187,10 @@ class Forget(Action):
         order = self.order(confirmed=True, request=self.request or call.message.id)
         also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
         erase = f"Erase every sentence that says it{also}, and start our conversation afresh?"
-        if holders := [f"#{row['id']}" for row in self._pieces_with_it(desk)]:
-            erase = f"The text of drafts and posts is left as it is, and {', '.join(holders)} may have it too. {erase}"
-        question = f"{found}\n\n{erase} This cannot be undone. Answer **yes** or **no**."
+        holders = ", ".join(f"#{row['id']}" for row in self._pieces_with_it(desk))
+        stays = "Drafts, their earlier versions and posts are left as they are"
+        stays += f", and {holders} may have it too" if holders else ""
+        question = f"{found}\n\n{stays}. {erase} This cannot be undone. Answer **yes** or **no**."
         return [Reply(question, "question", buttons=yes_and_no("Forget", order, "Keep"))]
 
     def run(self, desk: Desk, call: Call) -> Result:

@@ -70,6 +70,11 @@ class ReadPiece(Action):
     def run(self, desk: Desk, call: Call) -> Result:
         piece = desk.screening.screened(numbered_piece(desk.memory, self.piece).id)
         version = None
+        if piece.has_confidences and self.version and self.version < piece.version:
+            raise InputError(
+                f"An earlier version of {piece.label} may tell something private, so no model reads it. "
+                "The desk shows you every version."
+            )
         if piece.version:
             version = desk.screening.cleaned(piece, numbered_version(desk.memory, piece, self.version or piece.version))
         text = desk.library.without_withheld_names(for_a_model(desk.memory, piece, version, with_sources=True))

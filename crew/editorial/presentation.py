@@ -27,7 +27,7 @@ TRACED: dict[SentenceKind, str] = {
     "sourced": "from what was read",
     "derived": "worked out",
 }
-OWN_WORDS = "These are your own words, so they were not checked."
+OWN_WORDS = "This version is as you left it, so it was not checked."
 WITH_CHANNELS = " **Approve all** adds the channels; or approve them by name."
 
 

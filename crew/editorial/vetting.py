@@ -13,10 +13,10 @@ from crew.editorial.edits import standing_in, with_headlines_following
 from crew.editorial.own_draft import losses, notes_to_self
 from crew.editorial.research import Researcher
 from crew.learning.house_style import HouseStyle
-from crew.learning.knowledge import Knowledge
+from crew.learning.knowledge import Knowledge, is_like_one_of
 from crew.team.roster import RosterFile
 from crew.team.staff import Job, Staff
-from crew.text.language import content_roots, coverage, shorten, word_count
+from crew.text.language import coverage, shorten, word_count
 from memory import Memory
 from memory.records import Excerpt, Finding, Piece, Version, sentence_key
 
@@ -158,7 +158,7 @@ def _like_private_facts(draft: Draft, facts: list[str]) -> list[Finding]:
     return [
         Finding("doubt", sentence.text, "it is like something that you asked to keep out of posts", kind="banned")
         for sentence in (sentences(draft.body) if facts else ())
-        if any(len(content_roots(sentence.text) & content_roots(fact.partition(":")[2] or fact)) > 1 for fact in facts)
+        if is_like_one_of(facts, sentence.text)
     ]
 
 

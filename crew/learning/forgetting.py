@@ -12,8 +12,8 @@ from crew.text.language import WORD, content_roots, content_words, quote_from, r
 from integrations.errors import InputError
 from memory.erasure import erase
 from memory.index import Index
+from memory.messages import GONE
 
-GONE = "[forgotten]"
 SHORT_WORD = 3
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from crew.checking.sentences import sentences
 from crew.config.changes import Changes
 from crew.config.home_files import PERSONA
-from crew.learning.knowledge import Knowledge
+from crew.learning.knowledge import Knowledge, is_like_one_of
 from crew.learning.lines import as_line, mostly_repeats, read_lines, with_line
 from crew.team.staff import Job, Staff
 from crew.text.language import URL, shorten, word_count
@@ -64,13 +64,13 @@ class EditLearning:
         return self.changes.propose(summary, {PERSONA: with_line(self.changes.files.read(PERSONA), rule)})
 
     def _edits_of(self, piece: Piece) -> list[str]:
-        """Not of a sentence from a note, which may be withheld by now."""
+        """Not of a sentence from a note, which may be withheld by now, nor one that was made to keep a secret."""
         memory = self.changes.memory
         first, held = memory.pieces.version(piece, 1), memory.releases.on_the_blog(piece.id)
         if first.origin != "written" or held is None or held.version == 1 or piece.notes:
             return []
         notes = {excerpt.number for excerpt in memory.pieces.note_excerpts(piece)}
-        if memory.pieces.withheld_excerpts(piece, 1):
+        if memory.pieces.withheld_excerpts(piece, 1) or piece.has_confidences:
             return []
         a, b = (
             [version.title, *(s.text for s in sentences(version.body) if not notes.intersection(s.cites))]
@@ -78,7 +78,9 @@ class EditLearning:
         )
         steps = (step for step in difflib.SequenceMatcher(None, a, b, False).get_opcodes() if step[0] != "equal")
         edits = (f"“{' '.join(a[i:j])}” became “{' '.join(b[k:m])}”" for _, i, j, k, m in steps)
-        return [edit for edit in edits if not self.knowledge.was_forgotten(edit)][:MOST_CHANGES]
+        private = self.knowledge.private_facts()
+        harmless = (edit for edit in edits if not (self.knowledge.was_forgotten(edit) or is_like_one_of(private, edit)))
+        return list(harmless)[:MOST_CHANGES]
 
     def _is_known(self, rule: str) -> bool:
         """Also one that was proposed before, whatever the answer was."""

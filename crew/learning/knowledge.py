@@ -80,6 +80,10 @@ class Knowledge:
         return any(len(hashes.intersection(words)) > 0.6 * len(words) for words in self.store.kept(FORGOTTEN, []))
 
 
+def is_like_one_of(private_facts: list[str], text: str) -> bool:
+    return any(len(content_roots(text) & content_roots(fact.partition(":")[2] or fact)) > 1 for fact in private_facts)
+
+
 def backstory_rules(backstory: str) -> list[str]:
     return re.split(r"(?<=[.!?])\s+(?=[A-Z])", backstory.strip())
 

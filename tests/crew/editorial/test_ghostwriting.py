@@ -276,3 +276,37 @@ def test_more_for_a_kept_idea_is_kept_with_it(owner):
     owner.say("/idea Old lamps")
     assert "still kept" in owner.ask("for the lamps one: toothpaste polishes them", "add_material", piece=1).text
     assert owner.piece().state == "parked" and "toothpaste" in owner.piece().said
+
+
+@pytest.mark.parametrize("how", ["forgotten", "private fact"])
+def test_what_was_cut_to_keep_a_secret_is_not_read_again_overnight(owner, models, how):
+    secret = "The miller owes the bank a fortune."
+    for number in (1, 2, 3):
+        ending = secret if number == 1 else "Enjoy!"
+        owner.draft(
+            ARTICLE.replace("Cold dough", f"Cold dough {'!' * number}") + f" {ending}",
+            f"{NOTE} {ending}{' So.' * number}",
+        )
+        owner.say(f'replace "Hill. {ending}" with "Hill."')
+        owner.say("approve")
+    if how == "forgotten":
+        owner.ask("wipe his debts", "forget", about="the debts of that neighbour", telltales=["miller"])
+        assert "earlier versions" in owner.app.memory.conversation.latest(1)[0].words.text
+        owner.say("yes")
+        models.will(calls("read_piece", piece=1, version=1), "I cannot see it.")
+        assert "no model reads it" in owner.say("what did the first one say at first?").text
+        assert "miller" not in models.prompt()
+    else:
+        owner.write("data/facts.md", "- Not for posts: the miller is in debt to the bank\n")
+    models.requests.clear()
+    habit = {"change": "", "pieces": [], "rule": ""}
+    models.otherwise = lambda request: habit if "pieces" in json.dumps(request["output_config"]) else {"kinds": []}
+    owner.app.team.schedule.run_now("nightly-persona")
+    [compared] = [request for request in map(str, models.requests) if "became" in request]
+    assert "Enjoy" in compared and "miller" not in compared
+
+
+def test_a_kept_idea_can_be_put_off(owner):
+    owner.say("/idea night trains")
+    assert "I will remind you" in owner.say("/park 1 until in 3 weeks").text
+    assert len(owner.app.memory.runs.reminders()) == 1 and owner.piece().state == "parked"
