@@ -302,18 +302,19 @@ class Team:
         large_turns = LargeTurns(executor, roster, staff, self.checker, context)
         shortlister = Shortlister(self.embedder)
         which = WhichPiece(staff, context, shortlister, self.posts)
+        surveyor = Surveyor(memory, self.questions, self.zone, self.channel_names)
         self.coordinator = Coordinator(
             memory,
             roster,
             staff,
             self.attachments,
             self.screening,
-            Surveyor(memory, self.questions, self.zone, self.channel_names),
+            surveyor,
             Understanding(memory, self.registry, roster),
             self.router,
             executor,
             large_turns,
-            SmallTurns(executor, roster, staff, self.checker, context, shortlister, which),
+            SmallTurns(executor, roster, staff, self.checker, context, shortlister, which, surveyor),
             self.watch.news,
             self.progress,
         )

@@ -186,7 +186,8 @@ class Forget(Action):
         )
         order = self.order(confirmed=True, request=self.request or call.message.id)
         also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
-        erase = f"Erase every sentence that says it{also}, and start our conversation afresh?"
+        erase = f"Erase every sentence that says it{also}, with any confidence that it is part of, "
+        erase += "and start our conversation afresh?"
         holders = ", ".join(f"#{row['id']}" for row in self._pieces_with_it(desk))
         stays = "Drafts, their earlier versions and posts are left as they are"
         stays += f", and {holders} may have it too" if holders else ""

@@ -25,6 +25,7 @@ from crew.chat.asking import ask_for_fields, clipped, one_of
 from crew.chat.context import Context
 from crew.chat.scheduled import goes_out, scheduled_pieces, still_scheduled
 from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
+from crew.chat.surveying import Surveyor
 from crew.chat.turn import NOT_DONE
 from crew.chat.which_piece import WhichPiece
 from crew.checking.checker import Checker
@@ -74,6 +75,7 @@ class SmallTurns:
     context: Context
     shortlister: Shortlister
     which: WhichPiece
+    surveyor: Surveyor
 
     def take(self, situation: Situation, call: Call, job: Job, colleagues: Sequence[Agent]) -> None:
         """Whichever agent may use the chosen action does so, which makes handing over cost no call."""
@@ -85,7 +87,7 @@ class SmallTurns:
         menu = {name: line for name, line in menu.items() if line}
         possible = [name for name, (action, _) in offered.items() if name in menu and action.is_possible(situation)]
         possible += [name for name in TALK if name not in ("yes", "no") or _asked(situation, name)]
-        has_failed, stands = False, list[Reply]()
+        has_failed, spoken_of = False, set[int]()
         for request in self._requests(situation, menu, possible, job):
             try:
                 name = self._name(request, menu, possible, situation, job)
@@ -96,20 +98,21 @@ class SmallTurns:
                 if len(meant) == 1 and Unschedule.name in possible and self._is_to_be_stopped(request, job):
                     self._act(Unschedule(piece=meant[0].id), _by_its_agent(Unschedule.name, offered, call, job), job)
                     continue
-                stands += [goes_out(piece, due) for piece, due in scheduled_pieces(situation) if piece in meant]
+                spoken_of |= {piece.id for piece in meant}
                 replies = self._carry_out(name, request.text, offered, possible, situation, call, job)
             except (ModelError, OverBudget):
                 raise
             except MastheadError as error:
                 refusal = Reply(NOT_DONE) if isinstance(error, Misread) else Reply(str(error), "error")
-                replies = [*([] if has_failed else still_scheduled(situation, was_read=True)), refusal]
+                replies = [*([] if has_failed else self._still_scheduled(situation, was_read=True)), refusal]
                 has_failed = True
             # At once, since the next request may change what these say.
             for reply in replies:
                 self.executor.post(reply, call)
         # Unless something has been done or asked about it, or it has just been said.
         said = self.context.memory.conversation.replies_to(call.message.id)
-        for reply in stands if not call.questions else ():
+        scheduled = scheduled_pieces(self.surveyor.after_acting(situation)) if spoken_of and not call.questions else []
+        for reply in (goes_out(piece, due) for piece, due in scheduled if piece.id in spoken_of):
             if all(reply.text != other.text for other in said):
                 self.executor.post(reply, call)
         for warning in dict.fromkeys(call.seen.warnings):
@@ -125,7 +128,7 @@ class SmallTurns:
                 fact = Remember(quote=text, kind="fact", is_private=True)
                 return self._act(fact, _by_its_agent(name, offered, call, job), job)
             if name != Revise.name or not self._is_in_a_draft(text, situation):
-                return [*still_scheduled(situation, was_read=False), Reply(OFF_THE_RECORD)]
+                return [*self._still_scheduled(situation, was_read=False), Reply(OFF_THE_RECORD)]
         if name in TALK:
             return self._talk(name, situation, call, job)
         registry = self.executor.registry
@@ -139,7 +142,7 @@ class SmallTurns:
             return self._hold_and_revise(*scheduled, text, offered, call, job)
         if name not in possible:
             refusal = Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)
-            return [*still_scheduled(situation, was_read=True), refusal]
+            return [*self._still_scheduled(situation, was_read=True), refusal]
         chosen = self._with_arguments(offered[name][0], text, situation, job)
         # Neither can be done to a post that is scheduled, and a move is asked about first.
         number = chosen.piece if isinstance(chosen, Approve | Revise) else None
@@ -148,6 +151,10 @@ class SmallTurns:
             move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": number})
             return self._act(move, _by_its_agent(MoveSend.name, offered, call, job), job)
         return self._act(chosen, _by_its_agent(name, offered, call, job), job)
+
+    def _still_scheduled(self, situation: Situation, *, was_read: bool) -> list[Reply]:
+        """An earlier request in the same message may have held or moved a post."""
+        return still_scheduled(self.surveyor.after_acting(situation), was_read=was_read)
 
     def _hold_and_revise(
         self, piece: Piece, due: datetime, text: str, offered: Offered, call: Call, job: Job
@@ -284,7 +291,7 @@ class SmallTurns:
         if question := _asked(situation, name):
             self.executor.execute(AnswerQuestion(question=question.id, answer=name), call)
             return []
-        stands = still_scheduled(situation, was_read=True)
+        stands = self._still_scheduled(situation, was_read=True)
         # In answer to a mere remark, the model says that it has noted or done things.
         if situation.message.spoken and "?" not in situation.message.text:
             return [*stands, Reply(ONLY_TALK)]

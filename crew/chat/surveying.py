@@ -48,7 +48,7 @@ class Surveyor:
         )
 
     def after_acting(self, situation: Situation) -> Situation:
-        """For the next agent on the same message. What the owner was answering stays as it was."""
+        """For whatever comes next on the same message. What the owner was answering stays as it was."""
         now, focus = self.survey(situation.message), situation.focus and self.memory.pieces[situation.focus.id]
         return replace(situation, pieces=now.pieces, focus=focus, sends=now.sends, reminders=now.reminders)
 

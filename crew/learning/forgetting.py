@@ -15,6 +15,8 @@ from memory.index import Index
 from memory.messages import GONE
 
 SHORT_WORD = 3
+# Such a sentence may well have been said of something else too.
+SHORT_SENTENCE = 3
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,15 @@ class Forgetting:
                 return True
             return any(len(roots & content_roots(line)) >= 0.7 * len(content_roots(line)) for line in lines)
 
-        def gives_it_away(text: str) -> bool:
+        def names_it(text: str) -> bool:
             return says_it(text) or any(quote_from(text, telltale) for telltale in telltales)
+
+        # A confidence goes whole: "She owes me money" does not name the one who is to be forgotten.
+        confidences = (sentences_by_line(told) for told in memory.conversation.confidences())
+        told_with_it = [sentence for told in confidences if any(map(names_it, told)) for sentence in told]
+
+        def gives_it_away(text: str) -> bool:
+            return names_it(text) or any(told in text for told in told_with_it if word_count(told) > SHORT_SENTENCE)
 
         def scrub(text: str) -> str:
             for line in lines:

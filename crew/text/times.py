@@ -104,8 +104,11 @@ def small_models_forms(said: str) -> dict[str, str]:
     # Nor to keep the day that was named. After "not Monday", any may be meant.
     if named and not _compiled(r"\b(?:not|instead|after|before|from|than)\b|n['’]t\b").search(said):
         days, dayless = "|".join(named), ""
+    # With a day named and no month, it would make one up.
+    has_a_month = _compiled(rf"\b(?:{'|'.join(name[:3] for name in MONTHS)})").search(said)
+    dates = f"|{nth} {month}" if dayless or has_a_month else ""
     return {
-        "when": f"({days}|{nth} {month}|in ({count}) (days|weeks|months))( {clock})?{dayless}",
+        "when": f"({days}{dates}|in ({count}) (days|weeks|months))( {clock})?{dayless}",
         "schedule": (
             f"every (day|weekday|{day}( and {day})?|[2-9] weeks on {day}"
             f"|month on the ({nth}|last day|(first|last) {day})"

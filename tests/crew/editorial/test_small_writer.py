@@ -422,7 +422,8 @@ def test_feedback_on_a_scheduled_post_holds_it_and_asks_about_the_same_time(revi
     models.otherwise = lambda request: (
         {"label": "revise"} if "label" in str(request) else {"message_is": "edit or chat"}
     )
-    asked = small_model_owner.say("change dollars to euros")
+    *before, asked = small_model_owner.replies("change dollars to euros")
+    assert not any("still goes out" in reply.text for reply in before)
     assert "euros" in small_model_owner.version().body and "4 March 2099, 09:00" in asked.text
     assert asked.kind == "question" and not small_model_owner.app.memory.releases.in_state("approved")
 

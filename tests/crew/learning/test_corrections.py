@@ -486,3 +486,15 @@ def test_forgetting_leaves_a_sentence_that_shares_only_a_little_word(owner):
     owner.say("yes")
     said = str(owner.app.memory.conversation.answered_after(0))
     assert "ombro" not in said and "primeiro ao vizinho" in said
+
+
+def test_a_confidence_is_forgotten_whole(owner, models):
+    secret = "Mrs Quill is at number nine. She owes me sixty pounds."
+    models.will("I see.")
+    owner.say(f"The rain has stopped. {secret}")
+    conversation = owner.app.memory.conversation
+    conversation.take_off_the_record(conversation.answered_after(0)[0], [secret])
+    owner.ask("forget her", "forget", about="Mrs Quill")
+    owner.say("yes")
+    said = str(conversation.answered_after(0))
+    assert "owes" not in said and "rain has stopped" in said

@@ -96,3 +96,8 @@ def test_a_small_model_must_keep_the_day_that_was_named():
     allowed = re.compile(small_models_forms("publish the apprentice one Tomorrow at 8")["when"]).fullmatch
     assert allowed("tomorrow at 08:00") and not allowed("Thursday at 08:00") and not allowed("at 08:00")
     assert re.fullmatch(small_models_forms("not Monday, the day after")["when"], "Tuesday")
+
+
+def test_a_small_model_cannot_make_up_a_month():
+    assert not re.fullmatch(small_models_forms("move it to Wednesday the 27th")["when"], "27 July")
+    assert re.fullmatch(small_models_forms("move it to Wednesday the 27th of January")["when"], "27 January")
