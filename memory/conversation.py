@@ -54,9 +54,8 @@ class Conversation:
         known = self._store.value("SELECT off_the_record FROM inbox WHERE id = ?", message.id)
         self._store.update("inbox", {"id": message.id}, off_the_record=list(dict.fromkeys([*known, *remarks])))
 
-    def confidences(self) -> list[str]:
-        """For each message that has any, all that it has off the record."""
-        return ["\n".join(message.off_the_record) for message in self._messages("off_the_record != '[]'")]
+    def with_confidences(self) -> list[Message]:
+        return self._messages("off_the_record != '[]'")
 
     def mark_answered(self, message: Message) -> bool:
         """False if it had been answered already."""

@@ -5,7 +5,6 @@ Such a model reads about fifty tokens a second, so all that never changes comes 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from typing import Any
 
 from pydantic import Field
@@ -139,7 +138,7 @@ class SmallTurns:
         name = MoveSend.name if may_be_a_move and name not in possible else name
         may_be_held = name == Revise.name and not may_be_a_move and {name, Unschedule.name} <= offered.keys()
         if may_be_held and (scheduled := self.which.scheduled_to_change(text, situation, job)):
-            return self._hold_and_revise(*scheduled, text, offered, call, job)
+            return self._hold_and_revise(scheduled, text, offered, call, job)
         if name not in possible:
             refusal = Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)
             return [*self._still_scheduled(situation, was_read=True), refusal]
@@ -156,14 +155,10 @@ class SmallTurns:
         """An earlier request in the same message may have held or moved a post."""
         return still_scheduled(self.surveyor.after_acting(situation), was_read=was_read)
 
-    def _hold_and_revise(
-        self, piece: Piece, due: datetime, text: str, offered: Offered, call: Call, job: Job
-    ) -> list[Reply]:
-        """It must not go out as it is. The owner is asked about the same time again, with the new version."""
-        again = Approve(piece=piece.id, when=due.isoformat())
-        for action in (Unschedule(piece=piece.id), Revise(piece=piece.id, feedback=text), again):
-            if action.name in offered:
-                self._act(action, _by_its_agent(action.name, offered, call, job), job)
+    def _hold_and_revise(self, piece: Piece, text: str, offered: Offered, call: Call, job: Job) -> list[Reply]:
+        """It must not go out as it is."""
+        for action in (Unschedule(piece=piece.id), Revise(piece=piece.id, feedback=text)):
+            self._act(action, _by_its_agent(action.name, offered, call, job), job)
         return []
 
     def _is_to_be_stopped(self, request: Request, job: Job) -> bool:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from crew.actions.action import Call, Effect, Seen
+from crew.actions.approving import Approve
 from crew.actions.executor import Cancelled, Executor, Outcome
 from crew.actions.outside import CallOutside
 from crew.actions.situation import Situation
@@ -17,12 +18,13 @@ from crew.chat.answers import NOT_FOUND
 from crew.chat.attachments import HELD_A_SECRET, Attachments
 from crew.chat.choice import SmallTurns
 from crew.chat.router import MENTION, Router, who_has_the_floor, without_mention
-from crew.chat.scheduled import still_scheduled
+from crew.chat.scheduled import scheduled_pieces, still_scheduled
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import LargeTurns, as_material
 from crew.chat.understanding import Meaning, Understanding
 from crew.checking.sentences import sentences_by_line
 from crew.editorial.screening import LIVE, Screening
+from crew.publishing.approval import asks_to_publish
 from crew.research.labels import OPENING_LABEL
 from crew.team.budget import OverBudget
 from crew.team.failures import NoRoom, explain, is_out_of_room
@@ -34,7 +36,7 @@ from integrations.models.interface import ModelError
 from memory import Memory
 from memory.leases import lease
 from memory.messages import ASSISTANT, Message, Origin, Reply
-from memory.records import SET_ASIDE
+from memory.records import SET_ASIDE, WRITING, State
 
 MAX_MESSAGE_CHARACTERS = 200_000
 MAX_HANDOVERS = 2
@@ -131,7 +133,17 @@ class Coordinator:
                 undone = SEND_IT_AGAIN if not call.done else ""
                 self._finish(call, [*stands, Reply(f"{explain(error)} {undone}".strip(), "error")])
             else:
+                self._offer_times_again(situation, call)
                 self._finish(call)
+
+    def _offer_times_again(self, before: Situation, call: Call) -> None:
+        """For a scheduled piece that was held in order to change it, or the next "approve" would send it at once."""
+        for was, due in scheduled_pieces(before):
+            piece = self.memory.pieces[was.id]
+            is_changed = piece.state in WRITING or (piece.state == State.WAITING and piece.version != was.version)
+            is_asked = piece.wish or any(asked.piece == piece.id and asks_to_publish(asked) for asked in call.questions)
+            if is_changed and not is_asked and due.timestamp() > time.time():
+                self.executor.execute(Approve(piece=piece.id, when=due.isoformat()), replace(call, origin=Origin.READ))
 
     def _carry_out(self, meaning: Meaning, call: Call) -> None:
         """Unless it is slow, the action, its replies and the mark "answered" are one transaction."""

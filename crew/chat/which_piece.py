@@ -1,7 +1,6 @@
 """Which piece or old post a message is about, worked out for a small model."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from heapq import nlargest
 
 from crew.actions.action import Action
@@ -87,12 +86,12 @@ class WhichPiece:
         names_another = any(content_roots(text) & content_roots(other.title) for other in situation.pieces)
         return named or [piece for piece in pieces if piece == focus and not names_another]
 
-    def scheduled_to_change(self, text: str, situation: Situation, job: Job) -> tuple[Piece, datetime] | None:
-        """The scheduled piece that this feedback is about, with its time."""
+    def scheduled_to_change(self, text: str, situation: Situation, job: Job) -> Piece | None:
+        """The scheduled piece that this feedback is about."""
         meant = self.scheduled(text, situation)
         if len(meant) == 1 and Revise.candidates(situation):
             meant = [piece for piece in meant if piece.id == self.number(Revise, text, situation, job)]
-        return next(((piece, due) for piece, due in scheduled_pieces(situation) if [piece] == meant), None)
+        return meant[0] if len(meant) == 1 else None
 
     def _called(self, text: str, situation: Situation) -> Piece | None:
         """The one unpublished piece that "the heron story" can mean."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pydantic import BaseModel, Field
 
+from crew.editorial.dictation.sorting import tells_something
 from crew.team.staff import Job, Staff
 from crew.text.language import quote_from
 from memory.conversation import Conversation
@@ -40,6 +41,12 @@ def take_off_the_record(remarks: Sequence[str], chat: str, conversation: Convers
     for message in conversation.said_before(Message(chat, id=NO_END), MESSAGES_LOOKED_BACK):
         if quoted := as_said(remarks, message.said):
             conversation.take_off_the_record(message, quoted)
+
+
+def told_before(said: str, conversation: Conversation) -> list[str]:
+    """What is off the record already, as in the message that an idea was kept from. A bare "between us" is not."""
+    remarks = (remark for message in conversation.with_confidences() for remark in message.off_the_record)
+    return [remark for remark in dict.fromkeys(remarks) if remark in said and tells_something(remark)]
 
 
 def without(remarks: Sequence[str], text: str, in_their_place: str = OFF_THE_RECORD) -> str:

@@ -18,7 +18,14 @@ from crew.editorial.feedback import Request, read_feedback
 from crew.editorial.gathering import Gatherer
 from crew.editorial.interview import as_reply, next_question
 from crew.editorial.languages import translated
-from crew.editorial.off_the_record import as_said, confidences_in, take_off_the_record, with_remarks, without
+from crew.editorial.off_the_record import (
+    as_said,
+    confidences_in,
+    take_off_the_record,
+    told_before,
+    with_remarks,
+    without,
+)
 from crew.editorial.old_posts import with_edits_from_the_blog
 from crew.editorial.polishing import Polisher
 from crew.editorial.reviewing import Reviewers
@@ -102,6 +109,7 @@ class Pipeline:
         else:
             # If more was added to the piece, what an earlier reading took off the record is not read again.
             known = as_said(piece.brief.off_the_record, piece.said)
+            known += [told for told in told_before(piece.said, self.memory.conversation) if told not in known]
             sorter = Sorter(self.staff, job, self.posts.library.embedder)
             brief = with_remarks(make_brief(without(known, piece.said, ""), piece.brief, self.languages, sorter), known)
         brief = with_remarks(brief, [] if piece.passed_by else confidences_in(piece.forwarded, self.staff, job))

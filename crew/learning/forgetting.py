@@ -51,7 +51,7 @@ class Forgetting:
             return says_it(text) or any(quote_from(text, telltale) for telltale in telltales)
 
         # A confidence goes whole: "She owes me money" does not name the one who is to be forgotten.
-        confidences = (sentences_by_line(told) for told in memory.conversation.confidences())
+        confidences = (sentences_by_line("\n".join(m.off_the_record)) for m in memory.conversation.with_confidences())
         told_with_it = [sentence for told in confidences if any(map(names_it, told)) for sentence in told]
 
         def gives_it_away(text: str) -> bool:

@@ -19,6 +19,7 @@ MAX_CALLS = 3
 SENTENCES_A_CALL = 12
 # Anything longer is dictation or something pasted, and a paste is someone else's words.
 LONGEST_MESSAGE_WORDS = 60
+SHORTEST_CONFIDENCE = 5
 
 
 # The model gives every sentence a kind. Asked only to pick some out, a small one picks nearly all.
@@ -61,12 +62,14 @@ class NightlyLearning:
 
     def update(self, file: str, job: Job) -> str:
         memory, cursor, learned = self.changes.memory, f"{file} learned up to", 0
+        finds_confidences = file == FACTS and self.staff.profile(job).sorts_reliably
         self.changes.record_hand_edits()
         for _ in range(MAX_CALLS):
             last, batch = memory.store.kept(cursor, 0), []
             for message in memory.conversation.answered_after(last):
                 last = message.id
-                batch += [(message, sentence) for sentence in _candidates(message)]
+                beside = _beside_a_request(message) if finds_confidences else []
+                batch += [(message, sentence) for sentence in _candidates(message) or beside]
                 if len(batch) >= SENTENCES_A_CALL:
                     break
             kinds = self._kinds([sentence for _, sentence in batch], SUBJECTS[file], job) if batch else {}
@@ -84,7 +87,7 @@ class NightlyLearning:
     def _may_teach(self, message: Message, job: Job) -> bool:
         """Not a request that came to nothing. Nor a recording on a small model, which makes rules of mishearings."""
         replies = self.changes.memory.conversation.replies_to(message.id)
-        was_a_request = any(reply.kind in ("error", "question") for reply in replies)
+        was_a_request = bool(message.done) or any(reply.kind in ("error", "question") for reply in replies)
         return not was_a_request and (not message.spoken or self.staff.profile(job).sorts_reliably)
 
     def _kinds(self, said: list[str], subject: Subject, job: Job) -> dict[str, str]:
@@ -123,3 +126,12 @@ def _candidates(message: Message) -> list[str]:
     if not is_only_talk or message.chat == ASSISTANT or word_count(text) > LONGEST_MESSAGE_WORDS:
         return []
     return [said for said in sentences_by_line(text) if word_count(said) > 2 and not said.endswith("?")]
+
+
+def _beside_a_request(message: Message) -> list[str]:
+    """The sentences that no action took up. They teach nothing, but one of them may be a confidence."""
+    said = sentences_by_line(message.on_the_record(message.text))
+    if not (message.done and said[1:]) or message.chat == ASSISTANT or word_count(message.text) > LONGEST_MESSAGE_WORDS:
+        return []
+    taken_up = " ".join(str(value) for order in message.done for value in order.arguments.values())
+    return [sentence for sentence in said if word_count(sentence) > SHORTEST_CONFIDENCE and sentence not in taken_up]

@@ -6,7 +6,7 @@ import pytest
 
 from crew.text.language import words
 from tests.fakes.loopback import Response
-from tests.fakes.models import asks_for, calls, kinds, reading
+from tests.fakes.models import asks_for, calls, calls_all, kinds, reading
 from tests.owner import ARTICLE, BREAD_NOTE, NOTE
 
 REVENUE = (
@@ -298,7 +298,7 @@ def test_what_was_cut_to_keep_a_secret_is_not_read_again_overnight(owner, models
         assert "miller" not in models.prompt()
     else:
         owner.write("data/facts.md", "- Not for posts: the miller is in debt to the bank\n")
-    models.requests.clear()
+    models.received.clear()
     habit = {"change": "", "pieces": [], "rule": ""}
     models.otherwise = lambda request: habit if "pieces" in json.dumps(request["output_config"]) else {"kinds": []}
     owner.app.team.schedule.run_now("nightly-persona")
@@ -310,3 +310,28 @@ def test_a_kept_idea_can_be_put_off(owner):
     owner.say("/idea night trains")
     assert "I will remind you" in owner.say("/park 1 until in 3 weeks").text
     assert len(owner.app.memory.runs.reminders()) == 1 and owner.piece().state == "parked"
+    owner.models.otherwise = reading()
+    owner.say("/retry 1")
+    assert not owner.app.memory.runs.reminders()
+
+
+def test_a_private_fact_beside_a_kept_idea_is_not_read_with_it(owner, models):
+    secret = "Never for print: I am being treated at the clinic."
+    models.will(calls_all(calls("keep_idea"), calls("remember", quote=secret, kind="fact", is_private=True)))
+    owner.say(f"@coordinator {NOTE} {secret}")
+    models.received.clear()
+    models.will(reading(), ARTICLE)
+    assert owner.say("/retry 1").kind == "draft" and "clinic" not in str(models.requests)
+
+
+def test_a_confidence_beside_a_request_is_found_overnight(owner, models):
+    owner.draft()
+    secret = "It is only because the miller doubled his price out of spite."
+    owner.ask(f"Tag it with flour. {secret}", "set_post_details", tags=["flour"])
+    models.otherwise = lambda request: {
+        "kinds": [{"sentence": 1, "kind": "off the record"}] if "miller" in str(request["messages"][-1]) else []
+    }
+    owner.app.team.schedule.run_now("nightly-memory")
+    models.will("Hello.")
+    owner.say("how are things?")
+    assert "Tag it with flour" in models.prompt() and "miller" not in models.prompt()
