@@ -55,7 +55,8 @@ class ListPosts(Action):
     year: Hidden[int] = 0
 
     def put_right(self, said: str) -> Action:
-        return ListPosts(tag=quote_from(said, self.tag), year=self.year if str(self.year) in said else 0)
+        is_a_year = len(str(self.year)) == len("2031") and str(self.year) in said
+        return ListPosts(tag=quote_from(said, self.tag), year=self.year if is_a_year else 0)
 
     def run(self, desk: Desk, call: Call) -> Result:
         failures = desk.library.sync_posts()
@@ -68,7 +69,8 @@ class ListPosts(Action):
                 posts = [post for post in posts if tag.casefold() in map(str.casefold, (*post.tags, *post.categories))]
             elif not (posts := [post for post in posts if coverage(tag, post.title) == 1]):
                 in_use = ", ".join(known[:MOST_LISTED]) or "none"
-                return f"No published post has “{tag}” in its title, or as a tag or category. In use: {in_use}."
+                which = "No post of that time" if since or until else "No published post"
+                return f"{which} has “{tag}” in its title, or as a tag or category. In use: {in_use}."
         lines = [f"- {_line(post, desk)}" for post in posts[:MOST_LISTED]]
         call.seen.listed += [_as_source(post, "") for post in posts[:MOST_LISTED]]
         if posts[MOST_LISTED:]:

@@ -216,6 +216,8 @@ def _by_examples(spoken: list[str], task: Prompt, sorter: Sorter) -> Sorting:
     # A second sign in a row only repeats the first, unless it announces what is to come.
     pointing = [sign for sign in pointing if sign - 1 not in signs or _has_any(spoken[sign], AHEAD)]
     meant = {number for sign in pointing for number in _meant_by(sign, chosen, spoken)}
+    hung_on = (sign for sign in pointing if tells_something(spoken[sign]) and sorter.ends_on_a_sign(spoken[sign]))
+    meant |= {sign + 1 for sign in hung_on if spoken[sign + 1 :] and not _looks_back(spoken[sign], spoken[sign + 1])}
     # "He has been drinking ever since" is only the end of a confidence.
     meant |= {number - 1 for number in {*chosen, *meant} if _is_of_someone_named(spoken[number])}
     told = {*chosen, *meant, *(sign for sign in pointing if tells_something(spoken[sign]))}
@@ -241,6 +243,11 @@ def _meant_by(sign: int, chosen: set[int], spoken: list[str]) -> list[int]:
     end = next((number for number in after if RESUMING.match(spoken[number])), sign + 2)
     is_ahead = after and end > sign + 1 and (ahead or sign + 1 in chosen)
     return [*([] if is_ahead else [sign - 1]), *range(sign + 1, end)]
+
+
+def _looks_back(sign: str, following: str) -> bool:
+    """As "…, but that's between us" does, or any sign after which the story is picked up again."""
+    return bool(RESUMING.match(following)) or _has_any(sign.rpartition(", ")[2], (*BEHIND, "that's"))
 
 
 def _going_on_from(last: int, spoken: list[str]) -> Iterator[int]:

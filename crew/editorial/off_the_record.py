@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel, Field
 
 from crew.editorial.dictation.sorting import tells_something
+from crew.research.labels import OPENING_LABEL
 from crew.team.staff import Job, Staff
 from crew.text.language import quote_from
 from memory.conversation import Conversation
@@ -44,9 +45,13 @@ def take_off_the_record(remarks: Sequence[str], chat: str, conversation: Convers
 
 
 def told_before(said: str, conversation: Conversation) -> list[str]:
-    """What is off the record already, as in the message that an idea was kept from. A bare "between us" is not."""
+    """What is off the record already, as in the message that an idea was kept from.
+
+    Not a sign such as "Off the record, …", which the sorter needs in order to see how far the confidence goes.
+    """
     remarks = (remark for message in conversation.with_confidences() for remark in message.off_the_record)
-    return [remark for remark in dict.fromkeys(remarks) if remark in said and tells_something(remark)]
+    found = (remark for remark in dict.fromkeys(remarks) if remark in said)
+    return [remark for remark in found if tells_something(remark) and not OPENING_LABEL.match(remark)]
 
 
 def without(remarks: Sequence[str], text: str, in_their_place: str = OFF_THE_RECORD) -> str:

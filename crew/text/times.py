@@ -25,7 +25,8 @@ CLOCK = (
     r"(?:(?:at |(?=\d\d?(?::| ?[ap]\.?m)))(?P<hour>\d\d?)(?::(?P<minute>\d\d))? ?(?P<half>[ap](?:m|\.m\.?))?(?<! )"
     rf"|(?:at )?(?P<part>{'|'.join(PARTS_OF_DAY)}))"
 )
-NAMES_AN_HOUR = r"o['’]clock|\d:\d\d|\d ?[ap]\.?m\b"
+SPOKEN_HOURS = "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|half|quarter"
+NAMES_AN_HOUR = rf"o['’]clock|\d:\d\d|\d ?[ap]\.?m\b|\bat (?:\d|(?:{SPOKEN_HOURS})\b)"
 DATE = rf"(?:(?P<iso>\d{{4}}-\d\d-\d\d)|(?:{NTH} (?P<month>{MONTH})|(?P<month>{MONTH}) {NTH})(?: (?P<year>\d{{4}}))?)"
 DAY = rf"(?:on )?(?:(?P<near>today|tomorrow)|(?P<weekday>{WEEKDAY})|(?:(?P<named>{WEEKDAY}),? )?{DATE})"
 DELAY = r"in (?P<count>\d{1,4}|an?) (?:(?P<unit>minute|hour)s?|(?P<unit>day|week|month)s?(?: " + CLOCK + ")?)"

@@ -87,6 +87,11 @@ class Sorter:
         may_be = any(self._scores(words)["secret"] > MAY_BE_SECRET for words in parts)
         return may_be and self._ask(Secrecy, "secrecy", sentence).keep_out_of_the_post
 
+    def ends_on_a_sign(self, sentence: str) -> bool:
+        """A transcript often puts its full stop between "this is not for print" and what that is said of."""
+        last = " ".join(sentence.rpartition(", ")[2].split()[-STRETCH:])
+        return not tells_something(last) and self._scores(last)["secret"] > MAY_BE_SECRET
+
     def interruption_in(self, sentence: str) -> str:
         """Code notices one, the model says where it begins and ends, and the examples must then agree."""
         if not INTERRUPTION.search(sentence) or REPORTED.search(sentence):

@@ -105,3 +105,22 @@ def test_a_confidence_goes_on_while_it_stays_with_the_same_person(small_model_ow
     small_model_owner.say(f"{NOTE} {confidence} The crust is darker too.")
     body = small_model_owner.version().body
     assert "crust is darker" in body and not any(word in body for word in ("miller", "son knew", "books"))
+
+
+@pytest.mark.parametrize(
+    ("said", "is_kept"),
+    [
+        ("The oven door sticks every single week, and this is off the record. The zebra was the mayor's.", False),
+        ("The oven door sticks every single week, but that is off the record. The zebra was the mayor's.", True),
+    ],
+)
+def test_a_sign_at_the_end_of_a_sentence_may_be_about_the_next(small_model_owner, models, said, is_kept):
+    models.will(reading())
+    models.otherwise = lambda request: (
+        {"keep_out_of_the_post": "off the record" in request["messages"][-1]["content"]}
+        if "keep_out_of_the_post" in str(request.get("response_format"))
+        else request["messages"][-1]["content"]
+    )
+    small_model_owner.say(f"{NOTE} {said} The crust is darker too.")
+    body = small_model_owner.version().body
+    assert "crust is darker" in body and ("zebra" in body) == is_kept

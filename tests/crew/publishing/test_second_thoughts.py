@@ -513,8 +513,9 @@ def test_a_rule_with_never_in_it_is_saved_and_stops_no_post(small_model_owner, m
 def test_a_piece_that_is_held_to_be_changed_keeps_its_time(owner, models):
     owner.draft()
     owner.say("approve for 2099-03-04 at 9")
-    models.will(calls_all(calls("unschedule", piece=1), calls("replace_text", piece=1, old="Fern", new="Farn")))
-    assert "4 March 2099, 09:00" in owner.say("@coordinator the hill is spelt Farn").text
-    assert "4 March 2099, 09:00" in owner.say("approve").text
-    owner.say("yes")
-    assert not owner.posts and owner.piece().state == "releasing" and "Farn" in owner.version().body
+    models.will(
+        calls_all(calls("unschedule", piece=1), calls("replace_text", piece=1, old="two years", new="two whole years"))
+    )
+    assert "4 March 2099, 09:00" in owner.say("@coordinator make it two whole years").text
+    owner.say("approve")
+    assert not owner.posts and owner.piece().state == "releasing" and "whole" in owner.version().body

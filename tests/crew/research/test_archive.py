@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from crew.actions.posts import ListPosts
 from crew.checking.sentences import sentences_by_line
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, calls_all, reading
@@ -204,3 +205,8 @@ def test_a_day_that_opens_an_entry_is_kept_and_a_lists_numbers_are_not(owner):
     found = " ".join(hit.text for word in ("mlhovinu", "Stativ") for hit in owner.app.team.library.search(word, 1))
     assert "28. prosince" in found and "Stativ" in found and "2. Stativ" not in found
     assert sentences_by_line("Vyšlo to 9. 1. v noci. Pak nic.") == ["Vyšlo to 9. 1. v noci.", "Pak nic."]
+
+
+def test_a_count_of_years_is_no_year_to_list_posts_by():
+    assert ListPosts(year=30).put_right("it was 30 years").year == 0
+    assert ListPosts(year=2026).put_right("what went out in 2026?").year == 2026

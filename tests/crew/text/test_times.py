@@ -101,3 +101,9 @@ def test_a_small_model_must_keep_the_day_that_was_named():
 def test_a_small_model_cannot_make_up_a_month():
     assert not re.fullmatch(small_models_forms("move it to Wednesday the 27th")["when"], "27 July")
     assert re.fullmatch(small_models_forms("move it to Wednesday the 27th of January")["when"], "27 January")
+
+
+@pytest.mark.parametrize("said", ["tomorrow evening at six", "tomorrow evening at 7.30", "tomorrow at half past five"])
+def test_a_small_model_cannot_drop_an_hour_that_was_named(said):
+    allowed = re.compile(small_models_forms(said)["when"]).fullmatch
+    assert allowed("tomorrow at 18:00") and not allowed("tomorrow evening")
