@@ -10,6 +10,7 @@ from crew.text.language import lemma, words
 
 # What may come and go with no change of meaning. Any other word must be in both texts.
 GLUE = frozenset("a an the and so i it that then be have do to of there this now".split())  # noqa: SIM905
+OF_A_FIGURE = frozenset(["to", "of"])
 FILLERS = re.compile(r"\b(?:oh|okay|yeah|anyway|basically|you know|i mean|äh+m?|euh)\b")
 # A slip ends where the speaker catches it.
 CAUGHT = re.compile(
@@ -85,6 +86,10 @@ def _punctuated(sentence: Sequence[Change]) -> list[str]:
 
 
 def _is_harmless(gone: list[str], come: list[str], before: list[str], after: list[str]) -> bool:
+    # "It went up, so 880" is not "it went up to 880".
+    is_before_a_figure = after and in_digits(_keys(after[:1])[0]).lstrip("£$€")[:1].isdigit()
+    if is_before_a_figure and OF_A_FIGURE.intersection(_keys(gone[-1:])) != OF_A_FIGURE.intersection(_keys(come[-1:])):
+        return False
     lost, added = _meaning(gone), _meaning(come)
     if lost == added:
         return True

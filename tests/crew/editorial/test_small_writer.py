@@ -32,6 +32,8 @@ def copying(request):
         ),
         ("We left on Friday, no sorry, Saturday.", "We left on Friday.", "We left on Friday, no sorry, Saturday."),
         ("I lost one in a year.", "I lost none.", "I lost one in a year."),
+        ("It went up, so eight hundred.", "It went up to eight hundred.", "It went up, so eight hundred."),
+        ("It went up to 80.", "It went up 80.", "It went up to 80."),
         ("It is not bad.", "It is bad.", "It is not bad."),
         ("It works, I think, for small teams.", "It works for small teams.", "It works, I think, for small teams."),
         ("It cost twelve grand.", "It cost $12,000.", "It cost twelve grand."),
