@@ -75,6 +75,10 @@ class Approve(PieceAction):
         if call.message.attached or call.message.forwarded:
             raise InputError("Nothing was published, as that came with a file or another message. Approve on its own.")
         moment, target = self._moment(desk), self._target(desk, call)
+        # It was sent before the question about that time had come, and does not mean "now".
+        if not (self.when or call.message.order) and (asked := desk.approvals.time_asked_about(target.piece)):
+            again = desk.approvals.question(target.piece, Wish(asked.isoformat(), self._named(desk)))
+            return [Reply("Nothing was published, as you had asked for a later time.", "notice"), again]
         replies = []
         for covered in desk.approvals.covered(target.piece, self._named(desk)):
             version = target.version if covered.piece.id == target.piece.id else None

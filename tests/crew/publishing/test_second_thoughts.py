@@ -10,6 +10,7 @@ import pytest
 from crew.config.home_files import PERSONA
 from integrations.publishers.archives import NextcloudArchive
 from integrations.publishers.interface import Receipt
+from memory.messages import Message
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, calls_all, reading, schema_of, wishes
 from tests.outlets import days_later, git, make_due, outlet, push_to_a_remote
@@ -519,3 +520,13 @@ def test_a_piece_that_is_held_to_be_changed_keeps_its_time(owner, models):
     assert "4 March 2099, 09:00" in owner.say("@coordinator make it two whole years").text
     owner.say("approve")
     assert not owner.posts and owner.piece().state == "releasing" and "whole" in owner.version().body
+
+
+@pytest.mark.parametrize("answer", ["yes", "approve"])
+def test_a_yes_sent_ahead_of_the_question_about_a_time_does_not_publish_now(owner, models, answer):
+    owner.draft()
+    models.will(calls("approve", piece=1, when="2099-03-04T09:00"))
+    owner.app.accept(Message("terminal", "@coordinator put it out on that Wednesday"))
+    assert "4 March 2099, 09:00" in owner.say(answer).text and not owner.posts
+    owner.say("yes")
+    assert owner.piece().state == "releasing" and not owner.posts
