@@ -9,13 +9,14 @@ from crew.learning.house_style import HouseStyle, RuleReadings
 from crew.learning.lines import read_lines
 from crew.research.labels import has_a_label
 from crew.team.roster import Agent, Roster
-from crew.text.language import content_roots
+from crew.text.language import content_roots, detect_language
 from integrations.comments import without_comments
 from integrations.files import read_text
 from memory.store import Store
 
 PERSONA_CHARACTERS = 3000
 NOT_FOR_POSTS = "Not for posts:"
+LITTLE_WORD = 4
 FACTS_CHARACTERS = 1500
 FORGOTTEN = "forgotten"
 STYLE = "voice/style.md"
@@ -49,7 +50,7 @@ class Knowledge:
         wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS
         # A private fact goes to no writer, and into a chat only when the owner touches on it.
         touched_on = frozenset() if for_a_post else wanted - content_roots(NOT_FOR_POSTS)
-        facts = [fact for fact in self.facts() if not has_a_label(fact) or touched_on & content_roots(fact)]
+        facts = [fact for fact in self.facts() if not has_a_label(fact) or touched_on & _telling_roots(fact)]
         least_first = sorted(facts, key=lambda fact: len(content_roots(fact) & wanted))
         for fact in reversed(least_first):
             if len(fact) <= room:
@@ -78,6 +79,13 @@ class Knowledge:
     def was_forgotten(self, line: str) -> bool:
         hashes = _hashes(line)
         return any(len(hashes.intersection(words)) > 0.6 * len(words) for words in self.store.kept(FORGOTTEN, []))
+
+
+def _telling_roots(fact: str) -> frozenset[str]:
+    """Only English has a list of its little words, so in another language they are told by their length."""
+    roots = content_roots(fact)
+    is_english = detect_language(fact.removeprefix(NOT_FOR_POSTS)) == "en"
+    return roots if is_english else frozenset(root for root in roots if len(root) > LITTLE_WORD)
 
 
 def is_like_one_of(private_facts: list[str], text: str) -> bool:

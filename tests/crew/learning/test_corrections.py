@@ -498,3 +498,12 @@ def test_a_confidence_is_forgotten_whole(owner, models):
     owner.say("yes")
     said = str(conversation.answered_after(0))
     assert "owes" not in said and "rain has stopped" in said
+
+
+def test_a_little_word_of_another_language_brings_no_private_fact_into_a_chat(owner, models):
+    owner.write("data/facts.md", "- Not for posts: Voy a traspasar el taller en junio para que lo lleve mi sobrina.\n")
+    models.will("Bien.", "En junio.")
+    owner.say("¿qué hay para el lunes, que voy con prisa?")
+    assert "sobrina" not in models.prompt()
+    owner.say("¿cuándo dejo el taller?")
+    assert "sobrina" in models.prompt()
