@@ -9,7 +9,7 @@ from crew.learning.house_style import HouseStyle, RuleReadings
 from crew.learning.lines import read_lines
 from crew.research.labels import has_a_label
 from crew.team.roster import Agent, Roster
-from crew.text.language import content_roots, detect_language
+from crew.text.language import content_roots, content_words, detect_language, root
 from integrations.comments import without_comments
 from integrations.files import read_text
 from memory.store import Store
@@ -83,9 +83,8 @@ class Knowledge:
 
 def _telling_roots(fact: str) -> frozenset[str]:
     """Only English has a list of its little words, so in another language they are told by their length."""
-    roots = content_roots(fact)
     is_english = detect_language(fact.removeprefix(NOT_FOR_POSTS)) == "en"
-    return roots if is_english else frozenset(root for root in roots if len(root) > LITTLE_WORD)
+    return frozenset(root(word) for word in content_words(fact) if is_english or len(word) > LITTLE_WORD)
 
 
 def is_like_one_of(private_facts: list[str], text: str) -> bool:
