@@ -54,6 +54,7 @@ from crew.newsroom.scout import Scout
 from crew.newsroom.stories import Newsroom
 from crew.publishing.approval import Approvals
 from crew.publishing.channels import Channels
+from crew.publishing.missed import MissedTimes
 from crew.publishing.offers import Offers, Outlet
 from crew.publishing.pictures import Pictures
 from crew.publishing.plugins import load_plugins
@@ -227,7 +228,8 @@ class Team:
         self.vetting = Vetting(memory, roster, self.knowledge, self.checker, staff, researcher)
         self.assignments = Assignments(memory, roster, self.models.estimate)
         self.screening = Screening(memory, self.library, versions, notices, self.redact)
-        self.releaser = Releaser(memory, roster, self.outlets, notices, answers, self.screening.screen_for_release)
+        missed, screen = MissedTimes(memory, notices, self.zone), self.screening.screen_for_release
+        self.releaser = Releaser(memory, roster, self.outlets, notices, missed, answers, screen)
         scout = Scout(memory, settings.beat, self.web, services.github(self.environment))
         curator = Curator(memory, settings.beat, staff)
         reflector = Reflector(memory, settings.beat, staff, versions, self.images, notices, self.vetting)

@@ -138,8 +138,9 @@ class Conversation:
         where = f"{is_open} AND ifnull(delivered_at, 9e999) <= ? ORDER BY id DESC LIMIT ?"
         return self._replies(where, shown_before, limit)
 
-    def settle(self, question: Reply) -> None:
-        self._store.update("outbox", {"id": question.id}, settled=True)
+    def settle(self, question: Reply) -> bool:
+        """False if it had been settled already."""
+        return self._store.update("outbox", {"id": question.id, "settled": False}, settled=True)
 
     def was_shown(self, piece: int, version: int, before: float) -> bool:
         where = "piece = ? AND version = ? AND kind = 'draft' AND delivered_at <= ? LIMIT 1"

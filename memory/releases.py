@@ -51,6 +51,10 @@ class Release:
         return bool(self.post["public"])
 
     @property
+    def hides_the_post(self) -> bool:
+        return self.destination == BLOG and not self.is_public
+
+    @property
     def follows_the_article(self) -> bool:
         """A channel's post or the archive's copy."""
         return not (self.is_the_piece or self.destination.startswith(PLUGIN))

@@ -23,6 +23,8 @@ class Reminder:
     id: int
     text: str
     due_at: float
+    # The parked piece that it is for.
+    piece: int | None
 
 
 class Runs:
@@ -71,11 +73,14 @@ class Runs:
         sql = "SELECT * FROM runs WHERE recipe = ? ORDER BY id DESC LIMIT ?"
         return [Run(**row) for row in self._store.rows(sql, recipe, limit)]
 
-    def add_reminder(self, text: str, due_at: float) -> int:
-        return self._store.insert("reminders", text=text, due_at=due_at)
+    def add_reminder(self, text: str, due_at: float, piece: int | None = None) -> int:
+        return self._store.insert("reminders", text=text, due_at=due_at, piece=piece)
 
     def reminders(self) -> list[Reminder]:
         return [Reminder(**row) for row in self._store.rows("SELECT * FROM reminders ORDER BY due_at")]
 
     def drop_reminder(self, reminder: int) -> bool:
         return bool(self._store.rows("DELETE FROM reminders WHERE id = ? RETURNING 1", reminder))
+
+    def drop_reminder_of(self, piece: int) -> None:
+        self._store.rows("DELETE FROM reminders WHERE piece = ?", piece)

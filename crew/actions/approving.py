@@ -10,7 +10,7 @@ from crew.actions.action import PUBLISHERS, WRITERS, Action, Call, Command, Effe
 from crew.actions.desk import Desk
 from crew.actions.targets import PieceAction, Target, editable
 from crew.editorial.presentation import present
-from crew.publishing.approval import APPROVED, THE_ARTICLE, Covered, names_of, off_the_schedule, withdraw_approvals
+from crew.publishing.approval import APPROVED, THE_ARTICLE, Covered, off_the_schedule, withdraw_approvals
 from crew.publishing.reports import still_to_approve
 from crew.text.language import plural
 from crew.text.times import read_moment, spoken
@@ -50,12 +50,14 @@ class Approve(PieceAction):
 
     def still_applies(self, memory: Memory) -> bool:
         has_channels = self.channels and self.piece and memory.releases.channels_offered(self.piece)
-        return bool(has_channels) or super().still_applies(memory)
+        # "Take it down, and put it out again on Thursday."
+        under_way = memory.releases.in_state("approved", "reserved", piece=self.piece) if self.piece else []
+        is_being_hidden = any(release.hides_the_post for release in under_way)
+        return bool(has_channels) or is_being_hidden or super().still_applies(memory)
 
     def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
         piece = self._target(desk, call).piece
-        moment = self._moment(desk, desk.approvals.time_asked_about(piece))
-        wish = Wish(moment.isoformat() if moment else "", self._named(desk))
+        wish = self._wish(self._moment(desk, desk.approvals.time_asked_about(piece)), desk)
         if piece.state in WRITING:
             desk.memory.pieces.annotate(piece, wish=wish)
             return [
@@ -77,8 +79,8 @@ class Approve(PieceAction):
         moment, target = self._moment(desk), self._target(desk, call)
         # It was sent before the question about that time had come, and does not mean "now".
         if not (self.when or call.message.order) and (asked := desk.approvals.time_asked_about(target.piece)):
-            again = desk.approvals.question(target.piece, Wish(asked.isoformat(), self._named(desk)))
-            return [Reply("Nothing was published, as you had asked for a later time.", "notice"), again]
+            told = Reply("Nothing was published, as you had asked for a later time.", "notice")
+            return [told, desk.approvals.question(target.piece, self._wish(asked, desk))]
         replies = []
         for covered in desk.approvals.covered(target.piece, self._named(desk)):
             version = target.version if covered.piece.id == target.piece.id else None
@@ -90,6 +92,9 @@ class Approve(PieceAction):
         moment = read_moment(self.when or "now", now := desk.now(), proposed)
         return None if moment == now else moment
 
+    def _wish(self, moment: datetime | None, desk: Desk) -> Wish:
+        return Wish(moment.isoformat() if moment else "", self._named(desk))
+
     def _named(self, desk: Desk) -> list[str]:
         named = [name.lower() for name in self.channels]
         for name in (name for name in named if name not in (*THE_ARTICLE, *desk.channels.names)):
@@ -98,8 +103,7 @@ class Approve(PieceAction):
 
     def _left_out(self, covered: Covered, desk: Desk) -> str:
         """A channel that was named is never dropped without a word."""
-        waiting = (*names_of(covered.piece), *(release.destination for release in covered.channels))
-        missing = [name for name in self._named(desk) if name not in waiting]
+        missing = [name for name in self._named(desk) if name not in covered.names]
         if not missing or not (covered.article or covered.channels):
             return ""
         how = "Give its text, or approve without it."
@@ -144,7 +148,7 @@ class Approve(PieceAction):
     def _again(self, piece: Piece, desk: Desk) -> list[Reply]:
         """With a time, the question is put again, or the next "approve" would publish at once."""
         moment = self._moment(desk)
-        asked = [desk.approvals.question(piece, Wish(moment.isoformat(), self._named(desk)))] if moment else []
+        asked = [desk.approvals.question(piece, self._wish(moment, desk))] if moment else []
         return [present(desk.memory, piece), *asked]
 
 
@@ -196,6 +200,7 @@ class Reject(PieceAction):
             return [Reply(told, piece=piece.id, version=live.version)]
         memory.pieces.move(piece, State.REJECTED, feedback=[], wish=None)
         withdraw_approvals(memory, piece.id)
+        memory.runs.drop_reminder_of(piece.id)
         back = [button("Bring it back", "retry", piece=piece.id)]
         return [Reply(f"Rejected {piece.label}. `/retry #{piece.id}` brings it back.", piece=piece.id, buttons=back)]
 
@@ -226,7 +231,9 @@ def _release(covered: Covered, moment: datetime | None, desk: Desk, call: Call) 
     if moment:
         what = f"{piece.label} will go out on" if covered.article else f"For #{piece.id}, nothing goes out before"
         how = "Say “move it to …” or “unschedule” to change that."
-        replies.append(Reply(f"{what} {spoken(moment)}. {how}", piece=piece.id))
+        held = desk.memory.releases.on_the_blog(piece.id) if covered.article else None
+        stays = " Until then, the post stays on the blog as it is." if held and held.is_public else ""
+        replies.append(Reply(f"{what} {spoken(moment)}.{stays} {how}", piece=piece.id))
     if covered.channels:
         names = ", ".join(release.destination for release in covered.channels)
         waits = not covered.article and piece.state not in APPROVED

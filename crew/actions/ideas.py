@@ -10,7 +10,7 @@ from crew.actions.desk import Desk
 from crew.actions.forms import OtherStart
 from crew.actions.targets import PieceAction, editable
 from crew.checking.verdicts import digest
-from crew.editorial.assignments import YOU_PARKED, Material
+from crew.editorial.assignments import Material
 from crew.publishing.approval import off_the_schedule
 from crew.research.withheld import NOTES
 from crew.team.staff import Job
@@ -191,9 +191,9 @@ def _reminder(piece: Piece, until: str, desk: Desk) -> list[Reply]:
     if not until:
         return []
     moment = read_moment(until, desk.now())
-    desk.memory.runs.add_reminder(
-        f"{YOU_PARKED} {piece.label} until now; `/retry #{piece.id}` picks it up", moment.timestamp()
-    )
+    text = f"you parked {piece.label} until now; `/retry #{piece.id}` picks it up"
+    desk.memory.runs.drop_reminder_of(piece.id)
+    desk.memory.runs.add_reminder(text, moment.timestamp(), piece.id)
     return [Reply(f"I will remind you of it on {spoken(moment)}.", piece=piece.id)]
 
 

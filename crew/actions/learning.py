@@ -40,6 +40,7 @@ FEWEST_SAMPLE_WORDS = 60
 MOST_PIECES_NAMED = 10
 # The share of an earlier line's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
+WHO_SEES_IT = "No writer is told it. The model that you chat with sees it only when a message of yours touches on it."
 
 
 class Remember(Action):
@@ -76,7 +77,10 @@ class Remember(Action):
             parts = (quote_from(old, part) for old in replaces for part in self.still_true)
             kept = [as_line(part) for part in parts if part]
             change = corrections.add_fact(line, replaces, call.message.id, kept)
-            return [_noted(change), *self._rivals(line, corrections.knowledge.facts(), desk, call)]
+            return [
+                _noted(change, WHO_SEES_IT * self.is_private),
+                *self._rivals(line, corrections.knowledge.facts(), desk, call),
+            ]
         agent = self._agent(desk.roster.current(), call)
         if call.job:
             corrections.knowledge.readings.read_new([line], desk.staff, call.job)
@@ -254,10 +258,11 @@ def _offer_to_withhold(folder: str) -> Reply:
     return Reply(asked, "question", buttons=yes_and_no("Withhold it", Order("withhold", {"note": folder}), "Leave it"))
 
 
-def _noted(change: Change | None) -> Reply:
+def _noted(change: Change | None, remark: str = "") -> Reply:
     if change is None:
         return Reply("I have that already.")
-    return Reply(f"Noted.\n\n{diff(change.edits)}\n\n/undo takes it back.", buttons=[undo_button(change)])
+    closing = f"{remark} /undo takes it back.".strip()
+    return Reply(f"Noted.\n\n{diff(change.edits)}\n\n{closing}", buttons=[undo_button(change)])
 
 
 ACTIONS: list[type[Action]] = [Remember, ListKnowledge, DropRule, Forget, LearnStyle]

@@ -11,11 +11,12 @@ from crew.actions.targets import (
     numbered_piece,
     numbered_version,
 )
+from crew.checking.sentences import sentences
 from crew.editorial.angles import present_angles
 from crew.editorial.presentation import for_a_model, present
 from crew.text.language import plural
 from integrations.errors import InputError
-from memory.records import OPEN, WRITING, State
+from memory.records import OPEN, WRITING, Piece, State
 
 DEAREST_PIECES = 10
 
@@ -35,8 +36,10 @@ class ListDrafts(Action):
             if piece.state == State.WAITING:
                 problems = desk.memory.pieces.version(piece).problems
                 state = f"version {piece.version} waits for you"
-                if held := desk.memory.releases.on_the_blog(piece.id):
-                    state += " (another is on the blog)" if held.is_public else " (hidden on the blog)"
+                if (held := desk.memory.releases.on_the_blog(piece.id)) and held.is_public:
+                    state += " (another is on the blog)"
+                elif held:
+                    state = f"hidden on the blog, unless you approve version {piece.version}"
                 state += f", with {plural(len(problems), 'problem')}" if problems else ""
             lines.append(f"- {piece.label}: {state}")
         return "\n".join(lines) or "There are no open drafts."
@@ -70,9 +73,9 @@ class ReadPiece(Action):
     def run(self, desk: Desk, call: Call) -> Result:
         piece = desk.screening.screened(numbered_piece(desk.memory, self.piece).id)
         version = None
-        if piece.has_confidences and self.version and self.version < piece.version:
+        if self.version and self.version != piece.version and _may_tell_a_secret(piece, self.version, desk):
             raise InputError(
-                f"An earlier version of {piece.label} may tell something private, so no model reads it. "
+                f"That version of {piece.label} may tell something private, so no model reads it. "
                 "The desk shows you every version."
             )
         if piece.version:
@@ -106,6 +109,13 @@ class ShowCost(Action):
             if lines := [f"- {label}: ${cost:.3f}" for label, cost in costs.items() if cost > 1e-9]:
                 parts.append("\n".join([f"**The last week by {name}**", "", *lines]))
         return "\n\n".join(parts)
+
+
+def _may_tell_a_secret(piece: Piece, number: int, desk: Desk) -> bool:
+    """What the owner has had taken out is still in the piece's other versions."""
+    version, knowledge = numbered_version(desk.memory, piece, number), desk.corrections.knowledge
+    told = [version.title, *(sentence.text for sentence in sentences(version.body))]
+    return piece.has_confidences or any(map(knowledge.may_tell_a_secret, told))
 
 
 ACTIONS: list[type[Action]] = [ListDrafts, ShowDraft, ReadPiece, ShowCost]

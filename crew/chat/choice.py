@@ -91,6 +91,7 @@ class SmallTurns:
             try:
                 name = self._name(request, menu, possible, situation, job)
                 name = "add_material" if _answers_an_interview(name, request.text, situation) else name
+                name = Approve.name if self._moves_what_was_asked(name, request.text, situation) else name
                 if has_failed and name == Approve.name:
                     raise InputError(NOT_AS_IT_STANDS)
                 meant = self.which.scheduled(request.text, situation) if name in MAY_BE_A_STOP else []
@@ -150,6 +151,12 @@ class SmallTurns:
             move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": number})
             return self._act(move, _by_its_agent(MoveSend.name, offered, call, job), job)
         return self._act(chosen, _by_its_agent(name, offered, call, job), job)
+
+    def _moves_what_was_asked(self, name: str, text: str, situation: Situation) -> bool:
+        """Said to "Publish it on Friday?", a move proposes another time: there is nothing to move yet."""
+        asked = _asked(situation, "yes")
+        is_a_move = name == MoveSend.name and asked and asks_to_publish(asked)
+        return bool(is_a_move) and not self.which.scheduled(text, situation)
 
     def _still_scheduled(self, situation: Situation, *, was_read: bool) -> list[Reply]:
         """An earlier request in the same message may have held or moved a post."""

@@ -134,8 +134,8 @@ class Context:
             State.WAITING: "waits for approval",
         }
         version = f", version {piece.version}" if piece.version else ""
-        if piece.state in OPEN and (live := self.memory.releases.on_the_blog(piece.id)) and live.is_public:
-            version += f"; version {live.version} is live"
+        if piece.state in OPEN and (held := self.memory.releases.on_the_blog(piece.id)):
+            version += f"; version {held.version} is live" if held.is_public else "; it is hidden on the blog"
         version += f"; it is only for {piece.channel}" if piece.channel else ""
         return f"{piece.label}: {state.get(piece.state, piece.state)}{version}"
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from crew.actions.action import Call, Effect, Seen
-from crew.actions.approving import Approve
 from crew.actions.executor import Cancelled, Executor, Outcome
 from crew.actions.outside import CallOutside
 from crew.actions.situation import Situation
@@ -18,13 +17,12 @@ from crew.chat.answers import NOT_FOUND
 from crew.chat.attachments import HELD_A_SECRET, Attachments
 from crew.chat.choice import SmallTurns
 from crew.chat.router import MENTION, Router, who_has_the_floor, without_mention
-from crew.chat.scheduled import scheduled_pieces, still_scheduled
+from crew.chat.scheduled import held_to_be_changed, still_scheduled
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import LargeTurns, as_material
 from crew.chat.understanding import Meaning, Understanding
 from crew.checking.sentences import sentences_by_line
 from crew.editorial.screening import LIVE, Screening
-from crew.publishing.approval import asks_to_publish
 from crew.research.labels import OPENING_LABEL
 from crew.team.budget import OverBudget
 from crew.team.failures import NoRoom, explain, is_out_of_room
@@ -36,7 +34,7 @@ from integrations.models.interface import ModelError
 from memory import Memory
 from memory.leases import lease
 from memory.messages import ASSISTANT, Message, Origin, Reply
-from memory.records import SET_ASIDE, WRITING, State
+from memory.records import SET_ASIDE
 
 MAX_MESSAGE_CHARACTERS = 200_000
 MAX_HANDOVERS = 2
@@ -126,24 +124,16 @@ class Coordinator:
         else:
             with self.memory.store.transaction():
                 self._post(self.screening.explain_marks(message.text) if message.chat != ASSISTANT else [], call)
+            replies = []
             try:
                 self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
             except (ModelError, OverBudget) as error:
                 stands = still_scheduled(self.surveyor.survey(message), was_read=False)
                 undone = SEND_IT_AGAIN if not call.done else ""
-                self._finish(call, [*stands, Reply(f"{explain(error)} {undone}".strip(), "error")])
-            else:
-                self._offer_times_again(situation, call)
-                self._finish(call)
-
-    def _offer_times_again(self, before: Situation, call: Call) -> None:
-        """For a scheduled piece that was held in order to change it, or the next "approve" would send it at once."""
-        for was, due in scheduled_pieces(before):
-            piece = self.memory.pieces[was.id]
-            is_changed = piece.state in WRITING or (piece.state == State.WAITING and piece.version != was.version)
-            is_asked = piece.wish or any(asked.piece == piece.id and asks_to_publish(asked) for asked in call.questions)
-            if is_changed and not is_asked and due.timestamp() > time.time():
-                self.executor.execute(Approve(piece=piece.id, when=due.isoformat()), replace(call, origin=Origin.READ))
+                replies = [*stands, Reply(f"{explain(error)} {undone}".strip(), "error")]
+            for approval in held_to_be_changed(situation, self.memory, call):
+                self.executor.execute(approval, replace(call, origin=Origin.READ))
+            self._finish(call, replies)
 
     def _carry_out(self, meaning: Meaning, call: Call) -> None:
         """Unless it is slow, the action, its replies and the mark "answered" are one transaction."""

@@ -1,11 +1,17 @@
-"""A wish to stop a post may have been misread, or never read. So where nothing was done, the owner sees what stands."""
+"""What a message leaves of the schedule: the posts that still go out, and those that were held for a change."""
 
+import time
 from datetime import datetime, timedelta
 
+from crew.actions.action import Call
+from crew.actions.approving import Approve
 from crew.actions.situation import Situation
+from crew.publishing.approval import as_it_was_approved, asks_to_publish, channels_among
 from crew.text.times import spoken
+from memory import Memory
 from memory.messages import Reply, button
-from memory.records import Piece
+from memory.records import WRITING, Piece, State
+from memory.releases import BLOG
 
 SOON = timedelta(days=2)
 
@@ -20,7 +26,10 @@ def scheduled_pieces(situation: Situation) -> list[tuple[Piece, datetime]]:
 
 
 def still_scheduled(situation: Situation, *, was_read: bool) -> list[Reply]:
-    """After a message that `was_read`, only the piece that is being talked about, or one that is soon due."""
+    """A wish to stop a post may have been misread, or never read. So where nothing was done, the owner is shown these.
+
+    After a message that `was_read`, only the piece that is being talked about, or one that is soon due.
+    """
     return [
         goes_out(piece, due)
         for piece, due in scheduled_pieces(situation)
@@ -31,3 +40,17 @@ def still_scheduled(situation: Situation, *, was_read: bool) -> list[Reply]:
 def goes_out(piece: Piece, due: datetime) -> Reply:
     hold = button("Hold it", "unschedule", piece=piece.id, with_languages=True)
     return Reply(f"{piece.label} still goes out on {spoken(due)}.", "notice", buttons=[hold])
+
+
+def held_to_be_changed(before: Situation, memory: Memory, call: Call) -> list[Approve]:
+    """To ask about each one's time and channels again, or the next "approve" would send it at once."""
+    approvals = []
+    for was, due in scheduled_pieces(before):
+        piece = memory.pieces[was.id]
+        is_changed = piece.state in WRITING or (piece.state == State.WAITING and piece.version != was.version)
+        is_asked = piece.wish or any(asked.piece == piece.id and asks_to_publish(asked) for asked in call.questions)
+        if is_changed and not is_asked and due.timestamp() > time.time():
+            names = as_it_was_approved(piece, before.sends)
+            offered = [BLOG, *channels_among(memory.releases.channels_offered(piece.id))]
+            approvals.append(Approve(piece=piece.id, when=due.isoformat(), channels=[n for n in names if n in offered]))
+    return approvals

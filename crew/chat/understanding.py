@@ -169,13 +169,12 @@ def _typed_answer(situation: Situation) -> Button | None:
 
 
 def _with_what_was_asked(order: Order, situation: Situation) -> Order:
-    """A bare "approve", said to "Publish #3 on Tuesday?", is about #3 and Tuesday."""
+    """A bare "approve", said to "Publish #3 on Tuesday?", is about #3 and Tuesday. So is "move it to …"."""
     question = situation.last
-    if order.name != "approve" or order.arguments or question not in situation.questions:
+    if question not in situation.questions or not question.piece or question.buttons[0].order.name != "approve":
         return order
     asked = question.buttons[0].order
-    return (
-        replace(asked, arguments=asked.arguments | {"anyway": False})
-        if question.piece and asked.name == "approve"
-        else order
-    )
+    if order.name == "move_send":
+        return Order("approve", asked.arguments | order.arguments | {"anyway": False}, Origin.READ)
+    is_bare = order.name == "approve" and not order.arguments
+    return replace(asked, arguments=asked.arguments | {"anyway": False}) if is_bare else order

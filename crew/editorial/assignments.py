@@ -16,9 +16,6 @@ from memory.work import Brief
 MAX_BEING_WRITTEN = 500
 GONE_OUT = (State.RELEASING, State.PUBLISHED)
 
-# How the reminder of a parked piece begins.
-YOU_PARKED = "you parked"
-
 
 @dataclass(frozen=True)
 class Material:
@@ -81,8 +78,7 @@ class Assignments:
         """From where the piece stands, so that nothing is paid for twice."""
         if piece.state in (*WRITING, State.CHOOSING, *GONE_OUT):
             return [Reply(f"{piece.label} is already {piece.standing}.", "notice", piece=piece.id)]
-        for reminder in (r for r in self.memory.runs.reminders() if r.text.startswith(f"{YOU_PARKED} #{piece.id} ")):
-            self.memory.runs.drop_reminder(reminder.id)
+        self.memory.runs.drop_reminder_of(piece.id)
         if piece.state != State.PAUSED and piece.version:
             back = [Reply(f"{piece.label} is back.", "notice", piece=piece.id)] * (piece.state != State.WAITING)
             return [*back, present(self.memory, self.memory.pieces.move(piece, State.WAITING))]

@@ -133,6 +133,7 @@ class Pipeline:
         has_a_text = piece.own_draft or brief.basis
         if word_count(" ".join([*([] if piece.passed_by else brief.points), *read])) < least and not has_a_text:
             known = [f"All that I found is: “{' '.join(read)}”"] if read else []
+            known += ["What you said off the record is left out."] * bool(brief.off_the_record)
             ask = "I have too little to go on, and will not make things up. Tell me more, or send a link."
             return self._finish(piece, State.ASKING, Reply(" ".join([*found.remarks, *known, ask]), "question"))
         if not (read or has_a_text or piece.channel):

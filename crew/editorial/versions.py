@@ -75,7 +75,7 @@ class Versions:
             self.channels.offer(piece, plans)
             self._tell_of_stale_figures(piece, since, version, added)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
-            self._ask_again(piece)
+            self._ask_again(piece, lambda question: question.piece != piece.id)
             # Two posts that one message changed are asked about together.
             wish = piece.wish or (
                 Wish() if held and held.is_public and self.approvals.asked_after(piece.cause) else None
@@ -84,14 +84,17 @@ class Versions:
                 question = self.approvals.question(piece, wish)
                 self.approvals.ask(piece.chat, replace(question, agent=piece.writer, cause=piece.cause))
                 pieces.annotate(piece, wish=None)
+            if any(offer.hides_the_post for offer in self.memory.releases.in_state("offered", piece=piece.id)):
+                # Last, since it must be taken down before it can go out again.
+                self._ask_again(piece, lambda question: question.piece == piece.id)
             if number == 1:
                 self.on_first_version(piece)
 
-    def _ask_again(self, piece: Piece) -> None:
+    def _ask_again(self, piece: Piece, is_meant: Callable[[Reply], bool]) -> None:
         """A yes answers the last thing said, so a question of the same message goes below the draft."""
         conversation = self.memory.conversation
         for question in conversation.open_questions(math.inf, MOST_QUESTIONS)[::-1] if piece.cause else ():
-            if question.cause == piece.cause and question.piece != piece.id and not asks_to_publish(question):
+            if question.cause == piece.cause and is_meant(question) and not asks_to_publish(question):
                 conversation.settle(question)
                 conversation.post(piece.chat, question)
 

@@ -8,13 +8,12 @@ from crew.checking.sentences import sentences_by_line
 from crew.config.home_files import FACTS, PERSONA, ROSTER
 from crew.learning.corrections import Corrections
 from crew.learning.lines import without_lines
-from crew.text.language import WORD, content_roots, content_words, quote_from, root, word_count
+from crew.text.language import WORD, content_roots, content_words, quote_from, root, shared_roots, word_count
 from integrations.errors import InputError
 from memory.erasure import erase
 from memory.index import Index
 from memory.messages import GONE
 
-SHORT_WORD = 3
 # Such a sentence may well have been said of something else too.
 SHORT_SENTENCE = 3
 
@@ -36,7 +35,8 @@ class Forgetting:
         """`request` is the message that asked for it. Returns the saved lines that were erased."""
         lines, changes = self.lines_about(words), self.corrections.changes
         memory, asked = changes.memory, content_roots(words)
-        asking = _sentences_that_ask(request, asked)
+        named_by = shared_roots(words, request)
+        asking = [sentence for sentence in sentences_by_line(request) if named_by & content_roots(sentence)]
 
         def says_it(text: str) -> bool:
             """Most of a saved line, or the request itself. Only if no line was saved, any sentence with its words."""
@@ -93,14 +93,6 @@ class Forgetting:
             edits = [replace(e, before=without(e.file, e.before), after=without(e.file, e.after)) for e in change.edits]
             if edits != change.edits:
                 log.rewrite(change, edits, "undone" if all(e.before == e.after for e in edits) else change.state)
-
-
-def _sentences_that_ask(request: str, asked: frozenset[str]) -> list[str]:
-    """A short word alone is weak proof: in another language it may be no more than "at" or "the"."""
-    shared = {sentence: asked & content_roots(sentence) for sentence in sentences_by_line(request)}
-    weights = {sentence: len("".join(roots)) for sentence, roots in shared.items() if roots}
-    enough = min(max(weights.values(), default=0), SHORT_WORD + 1)
-    return [sentence for sentence, weight in weights.items() if weight >= enough]
 
 
 def _clues(lines: Sequence[str], telltales: Sequence[str]) -> set[str]:

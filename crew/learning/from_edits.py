@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from crew.checking.sentences import sentences
 from crew.config.changes import Changes
 from crew.config.home_files import PERSONA
-from crew.learning.knowledge import Knowledge, is_like_one_of
+from crew.learning.knowledge import Knowledge
 from crew.learning.lines import as_line, mostly_repeats, read_lines, with_line
 from crew.team.staff import Job, Staff
 from crew.text.language import URL, shorten, word_count
@@ -78,8 +78,7 @@ class EditLearning:
         )
         steps = (step for step in difflib.SequenceMatcher(None, a, b, False).get_opcodes() if step[0] != "equal")
         edits = (f"“{' '.join(a[i:j])}” became “{' '.join(b[k:m])}”" for _, i, j, k, m in steps)
-        private = self.knowledge.private_facts()
-        harmless = (edit for edit in edits if not (self.knowledge.was_forgotten(edit) or is_like_one_of(private, edit)))
+        harmless = (edit for edit in edits if not self.knowledge.may_tell_a_secret(edit))
         return list(harmless)[:MOST_CHANGES]
 
     def _is_known(self, rule: str) -> bool:

@@ -9,14 +9,13 @@ from crew.learning.house_style import HouseStyle, RuleReadings
 from crew.learning.lines import read_lines
 from crew.research.labels import has_a_label
 from crew.team.roster import Agent, Roster
-from crew.text.language import content_roots, content_words, detect_language, root
+from crew.text.language import content_roots, shared_roots
 from integrations.comments import without_comments
 from integrations.files import read_text
 from memory.store import Store
 
 PERSONA_CHARACTERS = 3000
 NOT_FOR_POSTS = "Not for posts:"
-LITTLE_WORD = 4
 FACTS_CHARACTERS = 1500
 FORGOTTEN = "forgotten"
 STYLE = "voice/style.md"
@@ -49,8 +48,8 @@ class Knowledge:
         """The most relevant that fit a fixed size, the newest first among equals."""
         wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS
         # A private fact goes to no writer, and into a chat only when the owner touches on it.
-        touched_on = frozenset() if for_a_post else wanted - content_roots(NOT_FOR_POSTS)
-        facts = [fact for fact in self.facts() if not has_a_label(fact) or touched_on & _telling_roots(fact)]
+        asked = "" if for_a_post else text
+        facts = [fact for fact in self.facts() if not has_a_label(fact) or shared_roots(_unlabelled(fact), asked)]
         least_first = sorted(facts, key=lambda fact: len(content_roots(fact) & wanted))
         for fact in reversed(least_first):
             if len(fact) <= room:
@@ -80,15 +79,16 @@ class Knowledge:
         hashes = _hashes(line)
         return any(len(hashes.intersection(words)) > 0.6 * len(words) for words in self.store.kept(FORGOTTEN, []))
 
-
-def _telling_roots(fact: str) -> frozenset[str]:
-    """Only English has a list of its little words, so in another language they are told by their length."""
-    is_english = detect_language(fact.removeprefix(NOT_FOR_POSTS)) == "en"
-    return frozenset(root(word) for word in content_words(fact) if is_english or len(word) > LITTLE_WORD)
+    def may_tell_a_secret(self, sentence: str) -> bool:
+        return self.was_forgotten(sentence) or is_like_one_of(self.private_facts(), sentence)
 
 
 def is_like_one_of(private_facts: list[str], text: str) -> bool:
-    return any(len(content_roots(text) & content_roots(fact.partition(":")[2] or fact)) > 1 for fact in private_facts)
+    return any(len(shared_roots(_unlabelled(fact), text)) > 1 for fact in private_facts)
+
+
+def _unlabelled(fact: str) -> str:
+    return fact.partition(":")[2] or fact
 
 
 def backstory_rules(backstory: str) -> list[str]:

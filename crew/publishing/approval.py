@@ -1,7 +1,7 @@
 """What an approval covers, the question that asks for one, and making and withdrawing it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from typing import Any
@@ -32,6 +32,10 @@ class Covered:
     article: bool
     channels: list[Release]
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*names_of(self.piece), *(release.destination for release in self.channels))
+
 
 @dataclass(frozen=True)
 class Approvals:
@@ -56,7 +60,11 @@ class Approvals:
         covered = self.covered(piece, wish.channels)
         when = f"on {spoken(datetime.fromisoformat(wish.when).astimezone(self.zone))}" if wish.when else "now"
         question = f"Publish {' and '.join(map(_described, covered))} {when}?{''.join(map(self.besides, covered))}"
-        arguments = {"piece": piece.id, "version": piece.version, "channels": list(wish.channels), "when": wish.when}
+        # A new version may have no post for a channel that was named before it was written.
+        missing = [name for name in wish.channels if name not in covered[0].names] if covered[0].article else []
+        question += "".join(f" It has no post for {name}." for name in missing)
+        channels = [name for name in wish.channels if name not in missing]
+        arguments = {"piece": piece.id, "version": piece.version, "channels": channels, "when": wish.when}
         yes, how = Button("Publish", Order("approve", arguments), ["yes"]), YES_OR_NO
         if problems := covered[0].article and self.memory.pieces.version(piece).problems:
             yes = button("Approve anyway", "approve", "approve anyway", anyway=True, **arguments)
@@ -69,8 +77,7 @@ class Approvals:
         if not covered.article:
             waits = covered.piece.state not in APPROVED
             return " It links to the article, and so waits until you have approved that too." if waits else ""
-        approved = self.memory.releases.in_state("approved", piece=covered.piece.id)
-        names = [r.destination for r in approved if r.follows_the_article and r.destination != ARCHIVE]
+        names = channels_among(self.memory.releases.in_state("approved", piece=covered.piece.id))
         return f" It then also goes to {' and '.join(names)}, as you approved earlier." if names else ""
 
     def ask(self, chat: str, question: Reply) -> None:
@@ -125,7 +132,7 @@ def as_one(questions: Sequence[Reply]) -> Reply:
     if not questions[1:]:
         return questions[0]
     lines = [line for question in questions for line in _asked_in(question)]
-    approvals = [approval for question in questions for approval in _approvals_in(question)]
+    approvals = [approval for question in questions for approval in approvals_in(question)]
     yes = Button("Publish all", Order("approve_several", {"approvals": approvals, "asked": lines}), ["yes", "approve"])
     return replace(
         questions[-1], text=all_of(lines), piece=None, version=None, buttons=[yes, button("Not yet", "decline", "no")]
@@ -145,16 +152,26 @@ def asks_to_publish(question: Reply) -> bool:
 
 def to_be_published(question: Reply) -> set[int]:
     """The pieces that a yes to it would approve."""
-    return {int(approval["piece"]) for approval in _approvals_in(question) if approval.get("piece")}
+    return {int(approval["piece"]) for approval in approvals_in(question) if approval.get("piece")}
 
 
-def _approvals_in(question: Reply) -> list[dict[str, Any]]:
+def approvals_in(question: Reply) -> list[dict[str, Any]]:
     order = question.buttons[0].order
     return list(order.arguments.get("approvals", [order.arguments])) if order.name in APPROVING else []
 
 
 def _asked_in(question: Reply) -> list[str]:
     return list(question.buttons[0].order.arguments.get("asked") or [question.text.removesuffix(f" {YES_OR_NO}")])
+
+
+def channels_among(sends: Iterable[Release]) -> list[str]:
+    return [send.destination for send in sends if send.follows_the_article and send.destination != ARCHIVE]
+
+
+def as_it_was_approved(piece: Piece, sends: Sequence[Release]) -> list[str]:
+    """What an approval has to name, to cover the same again."""
+    channels = channels_among(send for send in sends if send.piece == piece.id and send.state == "approved")
+    return [BLOG, *channels] if channels else []
 
 
 def withdraw_approvals(memory: Memory, piece: int | None) -> None:

@@ -90,6 +90,9 @@ class Channels:
         """Replaces the offers of earlier versions. Without `plans`, their texts carry over where they still hold."""
         releases = self.memory.releases
         earlier = releases.in_state("offered", "approved", piece=piece.id)
+        if (held := releases.on_the_blog(piece.id)) and held.is_public:
+            # Whether to take the post down is no question about a version.
+            earlier = [release for release in earlier if not (release.hides_the_post and release.state == "offered")]
         plans = self._kept(piece, self.memory.pieces.version(piece)) if plans is None else plans
         theirs = {release.destination for release in earlier if release.memo.get(THE_OWNERS)}
         for release in earlier:

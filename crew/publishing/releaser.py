@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 
+from crew.publishing.missed import MissedTimes
 from crew.publishing.offers import Outlet
 from crew.publishing.reports import failed_reply, handed_reply, label, sent_reply, uncertain_reply
 from crew.team.failures import explain
@@ -32,6 +33,7 @@ class Releaser:
     roster: RosterFile
     outlets: Mapping[str, Outlet]
     notices: Notices
+    missed: MissedTimes
     # Whether an address shows a page.
     answers: Callable[[str], bool]
     # Takes what must not go out from a piece. True if it had to, which voids the piece's approvals.
@@ -40,6 +42,7 @@ class Releaser:
     def run_due(self, *, wait: bool = False) -> bool:
         """True if a release ended. With `wait`, it also waits for one that another process is sending."""
         releases, ended = self.memory.releases, False
+        self.missed.tell_of_unanswered()
         for listed in sorted(
             releases.in_state("approved", "reserved"), key=lambda release: release.destination != BLOG
         ):
@@ -53,6 +56,8 @@ class Releaser:
         return ended
 
     def _advance(self, release: Release) -> None:
+        if self.missed.hold_if_stale(release):
+            return None
         outlet = self.outlets.get(release.destination)
         outlet = outlet if outlet and outlet.place == release.place else None
         # Still reserved means that an earlier try ended with no clear outcome, perhaps in a crash.

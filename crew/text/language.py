@@ -77,6 +77,18 @@ def content_roots(text: str) -> frozenset[str]:
     return frozenset(map(root, content_words(text)))
 
 
+def shared_roots(text: str, other: str) -> frozenset[str]:
+    """What two texts have in common, beyond the little words of whichever language they are in."""
+    shared = content_roots(text) & content_roots(other)
+    language = detect_language(f"{text} {other}") if shared else "en"
+    if language == "en":
+        return shared
+    from stopwordsiso import stopwords
+
+    little = stopwords(language)
+    return shared & {root(word) for word in words(text) if word.lower() not in little}
+
+
 def coverage(text: str, evidence: str) -> float:
     """The share of the text's content words that the evidence has too."""
     roots = content_roots(text)

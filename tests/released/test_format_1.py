@@ -14,7 +14,7 @@ import pytest
 
 from memory.store import MIGRATIONS
 from tests.fakes.models import corrections, reading, schema_of
-from tests.outlets import days_later
+from tests.outlets import make_due
 from tests.owner import ARTICLE, NOTE, json_lines
 
 STATES = """published releasing rejected waiting waiting asking choosing paused cancelled revising briefing researching
@@ -116,7 +116,7 @@ def test_a_piece_that_lacked_material_takes_more(old):
 def test_the_scheduled_post_goes_out_at_its_time(old):
     old.notices()
     assert "scheduled.md" not in old.posts
-    days_later(old, 30_000)
+    make_due(old)
     assert "waits for its time" in old.posts["scheduled.md"]
 
 

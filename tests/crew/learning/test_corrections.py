@@ -507,3 +507,25 @@ def test_a_little_word_of_another_language_brings_no_private_fact_into_a_chat(ow
     assert "sobrina" not in models.prompt()
     owner.say("¿cuándo dejo el taller?")
     assert "sobrina" in models.prompt()
+
+
+@pytest.mark.parametrize("secret_is_in", [1, 2])
+def test_no_model_reads_another_version_that_is_like_a_private_fact(owner, models, secret_is_in):
+    harmless, telling = "# Ovens\n\nI bake on Sundays.", "# Ovens\n\nThe bakery lease ends in Zanzibar."
+    owner.write("data/facts.md", "- Not for posts: our bakery lease ends soon.\n")
+    owner.say("/submit", attached=telling if secret_is_in == 1 else harmless)
+    owner.say("/edit #1", attached=harmless if secret_is_in == 1 else telling)
+    if secret_is_in == 2:
+        owner.say("go back")
+    owner.say("/new")
+    models.will(calls("read_piece", piece=1, version=secret_is_in), "I cannot say.")
+    owner.say("@coordinator how did the other one go?")
+    assert "Zanzibar" not in str(models.requests)
+
+
+def test_the_little_words_of_another_language_raise_no_privacy_doubt(owner):
+    owner.write("data/facts.md", "- Not for posts: min søster er ved at blive skilt fra sin mand.\n")
+    harmless, telling = "Min cykel er ved at blive gammel og slidt.", "Det er hårdt, at min søster bliver skilt i år."
+    owner.draft()
+    owner.say("/edit #1", attached=f"# Cyklen\n\n{harmless} {telling}")
+    assert [finding.sentence for finding in owner.version().findings if finding.kind == "banned"] == [telling]

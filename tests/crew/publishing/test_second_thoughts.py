@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import time
 from datetime import date, timedelta
 
 import pytest
@@ -530,3 +531,74 @@ def test_a_yes_sent_ahead_of_the_question_about_a_time_does_not_publish_now(owne
     assert "4 March 2099, 09:00" in owner.say(answer).text and not owner.posts
     owner.say("yes")
     assert owner.piece().state == "releasing" and not owner.posts
+
+
+def test_a_piece_that_is_held_to_be_changed_keeps_its_channels(owner, models):
+    with outlet(owner, "smtp") as service:
+        owner.say("/submit", attached=MINE)
+        owner.say("approve all in 2 days")
+        models.will(calls_all(calls("unschedule", piece=1), calls("replace_text", piece=1, old="only", new="just")))
+        assert "to the blog, newsletter on" in owner.say("@coordinator make that just").text
+        owner.say("yes")
+        days_later(owner, 3)
+        assert "just baked" in owner.posts["mine.md"] and service.posts
+
+
+def test_a_post_that_is_over_a_week_late_waits_for_a_new_approval(owner):
+    with outlet(owner, "smtp") as service:
+        owner.say("/submit", attached=MINE)
+        owner.say("approve all tomorrow at 9")
+        [told] = days_later(owner, 10)
+        assert "did not go out" in told and not owner.posts and not service.posts
+        owner.press(owner.app.memory.conversation.newest_reply(), "Publish now")
+        make_due(owner)
+        assert owner.posts and service.posts
+
+
+def test_the_owner_hears_once_of_a_time_that_passed_while_its_question_was_open(owner, monkeypatch):
+    owner.say("/submit", attached=MINE)
+    owner.ask("out on the day after tomorrow", "approve", when="in 2 days")
+    owner.ask("no, in a week", "approve", when="in 7 days")
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 3 * 86_400)
+    assert not owner.notices()
+    monkeypatch.setattr(time, "time", lambda: now + 8 * 86_400)
+    [told] = owner.notices() + owner.notices()
+    assert "you had not said yes" in told and not owner.posts
+
+
+def test_a_post_can_be_taken_down_changed_and_scheduled_in_one_message(owner, models):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve")
+    edit = calls("replace_text", piece=1, old="only", new="just")
+    models.will(calls_all(calls("unpublish", piece=1), edit, calls("approve", piece=1, when=f"{LATER}T09:00")))
+    assert "off the blog?" in owner.say("@coordinator too early! pull it, make that just, and out on that day").text
+    told = [reply.text for reply in owner.replies("yes")]
+    assert "draft: true" in owner.posts["mine.md"] and "stays on the blog" not in " ".join(told)
+    owner.say("yes")
+    assert owner.piece().state == "releasing" and "draft: true" in owner.posts["mine.md"]
+
+
+def test_scheduling_an_update_says_that_the_post_stays_up(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve")
+    owner.say("/edit #1", attached=f"{MINE} More.")
+    owner.ask("out next week", "approve", when="in 7 days")
+    assert "stays on the blog" in owner.say("yes").text
+
+
+def test_a_move_in_answer_to_a_question_about_a_time_proposes_another(owner):
+    owner.say("/submit", attached=MINE)
+    owner.ask("out in March, please", "approve", when="2099-03-04T09:00")
+    assert "Wednesday 4 March 2099, 16:00" in owner.say("move it to 16:00").text
+    assert owner.piece().state == "waiting"
+
+
+def test_a_parked_piece_has_one_reminder_which_goes_with_it(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("/park 1 until 2099-03-04")
+    owner.say("/park 1 until 2099-04-04")
+    [reminder] = owner.app.memory.runs.reminders()
+    assert date.fromtimestamp(reminder.due_at).month == 4
+    owner.say("/reject 1")
+    assert not owner.app.memory.runs.reminders()
