@@ -24,6 +24,8 @@ class App:
         self.home = home
         self.memory = Memory(home.data)
         self.progress = Progress()
+        # Whether messages of the owner's may be on their way in. Only a running Telegram door can tell.
+        self.is_catching_up: Callable[[], bool] = lambda: False
         self._lock = threading.Lock()
         self._stamp = self._settings_stamp()
         self._team = self._build()

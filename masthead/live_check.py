@@ -63,6 +63,10 @@ class Bell:
         self.was_rung |= name == "ring"
         return "Rung."
 
+    @property
+    def was_refused(self) -> bool:
+        return False
+
     def needs_another_call(self) -> bool:
         return False
 

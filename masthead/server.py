@@ -46,6 +46,7 @@ class Server:
     async def run(self, stop: asyncio.Event) -> None:
         if "TELEGRAM_BOT_TOKEN" in self._app.team.environment:
             self._telegram = TelegramDoor(self._app, self.report)
+            self._app.is_catching_up = self._telegram.poller.is_catching_up
         else:
             self.report("Telegram is off; set TELEGRAM_BOT_TOKEN in .env to turn it on.")
         desk = WebDoor(self._app, self.report)

@@ -103,6 +103,7 @@ from masthead.settings import load_settings
 from masthead.web.logins import Logins
 from memory import Memory
 from memory.index import Index
+from memory.messages import Message
 from memory.releases import ARCHIVE, BLOG
 
 ARCHIVE_REST_SECONDS = 600
@@ -229,11 +230,15 @@ class Team:
         self.assignments = Assignments(memory, roster, self.models.estimate)
         self.screening = Screening(memory, self.library, versions, notices, self.redact)
         missed, screen = MissedTimes(memory, notices, self.zone), self.screening.screen_for_release
-        self.releaser = Releaser(memory, roster, self.outlets, notices, missed, answers, screen)
+        self.releaser = Releaser(memory, roster, self.outlets, notices, missed, answers, screen, self._may_be_about)
         scout = Scout(memory, settings.beat, self.web, services.github(self.environment))
         curator = Curator(memory, settings.beat, staff)
         reflector = Reflector(memory, settings.beat, staff, versions, self.images, notices, self.vetting)
         self.newsroom = Newsroom(memory, scout, curator, reflector, self.embedder, self.assignments, notices, self._now)
+
+    def _may_be_about(self, message: Message, piece: int) -> bool:
+        """The coordinator is made after the releaser, which asks this."""
+        return self.coordinator.may_be_about(message, piece)
 
     def _set_up_actions(self) -> None:
         memory, settings, roster = self.memory, self.settings, self.roster

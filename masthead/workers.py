@@ -21,7 +21,7 @@ class Workers:
     def __init__(self, app: App, chat: str, on_change: Callable[[], None], on_failure: Callable[[str], None]) -> None:
         self._app, self._chat = app, chat
         self._on_change, self._on_failure = on_change, on_failure
-        lanes = [self._answer, self._answer, self._write, lambda: app.current_team().releaser.run_due()]
+        lanes = [self._answer, self._answer, self._write, self._send]
         self._alarms = [threading.Event() for _ in lanes]
         self._stops = [threading.Event() for _ in lanes]
         # Daemons, because whatever they leave unfinished is stored and taken up at the next start.
@@ -75,6 +75,9 @@ class Workers:
 
     def _answer(self) -> bool:
         return self._app.team.coordinator.answer_next(self._chat)
+
+    def _send(self) -> bool:
+        return self._app.current_team().releaser.run_due(is_catching_up=self._app.is_catching_up())
 
     def _write(self) -> bool:
         # A recipe's piece may belong to a chat that nobody has open.

@@ -38,6 +38,10 @@ class Conversation:
         """Whether a waiting message, in any chat, has a file that is still to be read."""
         return any(message.is_unread for message in self._messages("answered_at IS NULL"))
 
+    def waiting_after(self, message_id: int) -> list[Message]:
+        """The owner's, in any chat."""
+        return self._messages("answered_at IS NULL AND chat != ? AND id > ?", ASSISTANT, message_id)
+
     def next_unanswered(self, chat: str) -> Message | None:
         return next(iter(self.unanswered(chat, 1)), None)
 

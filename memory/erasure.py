@@ -24,6 +24,7 @@ NOT_WORDS = ("name", "origin", "form", "languages")
 class Erased(NamedTuple):
     # On which the owner had said it.
     days: set[str]
+    messages: set[int]
     pieces: set[int]
 
 
@@ -40,7 +41,7 @@ def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> 
             return [scrubbed(item) for item in value]
         return scrub(value) if isinstance(value, str) else value
 
-    erased, store.has_erased = Erased(set(), set()), True
+    erased, store.has_erased = Erased(set(), set(), set()), True
     for table, columns in REMEMBERS.items():
         for number in _rows_with(store, table, clues):
             where = {"rowid": number}
@@ -48,6 +49,7 @@ def erase(store: Store, scrub: Callable[[str], str], clues: Collection[str]) -> 
             if (clean := scrubbed(row)) != row:
                 store.update(table, where, **clean)
                 if table == "inbox":
+                    erased.messages.add(number)
                     erased.days.add(store.value(f"SELECT {DAY} FROM inbox WHERE id = ?", number))
                 elif table in ONLY:
                     piece = "id" if table == "pieces" else "piece"

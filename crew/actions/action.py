@@ -115,6 +115,8 @@ class Call:
     to_show: list[int] = field(default_factory=list)
     # What has been done for this message, also before a crash.
     done: list[Order] = field(default_factory=list)
+    # What agents said to the owner before they handed it over.
+    answers: list[str] = field(default_factory=list)
 
     @property
     def agent(self) -> Agent | None:

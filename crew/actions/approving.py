@@ -57,7 +57,11 @@ class Approve(PieceAction):
 
     def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
         piece = self._target(desk, call).piece
-        wish = self._wish(self._moment(desk, desk.approvals.time_asked_about(piece)), desk)
+        asked = desk.approvals.last_asked(piece)
+        wish = self._wish(self._moment(desk, desk.approvals.time_of(asked)), desk)
+        if piece.state == State.PARKED and piece.version:
+            back = desk.assignments.go_on(piece, call.message)
+            return [*back, desk.approvals.question(desk.memory.pieces[piece.id], wish)]
         if piece.state in WRITING:
             desk.memory.pieces.annotate(piece, wish=wish)
             return [
@@ -78,9 +82,9 @@ class Approve(PieceAction):
             raise InputError("Nothing was published, as that came with a file or another message. Approve on its own.")
         moment, target = self._moment(desk), self._target(desk, call)
         # It was sent before the question about that time had come, and does not mean "now".
-        if not (self.when or call.message.order) and (asked := desk.approvals.time_asked_about(target.piece)):
+        if not (self.when or call.message.order) and (asked := desk.approvals.last_asked(target.piece)).when:
             told = Reply("Nothing was published, as you had asked for a later time.", "notice")
-            return [told, desk.approvals.question(target.piece, self._wish(asked, desk))]
+            return [told, desk.approvals.question(target.piece, Wish(asked.when, self._named(desk) or asked.channels))]
         replies = []
         for covered in desk.approvals.covered(target.piece, self._named(desk)):
             version = target.version if covered.piece.id == target.piece.id else None

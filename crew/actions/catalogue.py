@@ -6,6 +6,7 @@ from crew.actions import (
     conversation,
     editing,
     findings,
+    forgetting,
     forms,
     ideas,
     learning,
@@ -27,6 +28,6 @@ from crew.actions import (
 
 SUBJECTS = (
     overview, posts, writing, forms, ideas, revising, options, editing, findings, submitting, approving, scheduling,
-    sending, learning, team, changes, newsroom, research, notion, nextcloud, outside, conversation,
+    sending, learning, forgetting, team, changes, newsroom, research, notion, nextcloud, outside, conversation,
 )  # fmt: skip
 DESK_ACTIONS = [action for subject in SUBJECTS for action in subject.ACTIONS]

@@ -1,6 +1,7 @@
 """Rules, facts and the owner's style."""
 
-from typing import Any, Literal
+import time
+from typing import Literal
 
 from pydantic import Field
 
@@ -21,23 +22,18 @@ from crew.team.roster import Agent, Roster
 from crew.team.staff import Job
 from crew.text.language import (
     URL,
-    content_roots,
-    content_words,
     coverage,
     detect_language,
     links,
-    plural,
     quote_from,
     word_count,
 )
 from integrations.errors import InputError
-from memory import Memory
 from memory.change_log import Change
-from memory.messages import GONE, Order, Reply, button, yes_and_no
-from memory.records import State
+from memory.messages import Order, Reply, button, yes_and_no
 
 FEWEST_SAMPLE_WORDS = 60
-MOST_PIECES_NAMED = 10
+OFFER_SECONDS = 2 * 86_400
 # The share of an earlier line's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
 WHO_SEES_IT = "No writer is told it. The model that you chat with sees it only when a message of yours touches on it."
@@ -97,7 +93,9 @@ class Remember(Action):
         if not count or not noted.buttons or readings.is_limited(line) or (agent and agent.duties == ["research"]):
             return [noted, *rivals]
         buttons = [
-            button("Redraft", "redraft", "yes", "redraft", rule=line, pieces=pieces),
+            button(
+                "Redraft", "redraft", "yes", "redraft", rule=line, pieces=pieces, lapses_at=time.time() + OFFER_SECONDS
+            ),
             button("No", "decline", "no"),
         ]
         which = "piece" if count == 1 else f"{count} pieces"
@@ -164,65 +162,6 @@ class DropRule(Action):
         return [Reply(f"{change.summary}.", buttons=[undo_button(change)])]
 
 
-class Forget(Action):
-    """Ask the owner to confirm erasing a saved fact or rule, or something they said, from memory and history. Not for
-    taking something out of a draft."""
-
-    name, effect, duties = "forget", Effect.IRREVERSIBLE, WRITERS
-    commands = (Command("forget", "erase a fact or rule, from the history too", ("[that|about] {about}",)),)
-    menu = "wants a saved fact or rule about themselves erased"
-    asks = {"about": "the two or three words that name it"}
-
-    about: str = Field(description="The saved line, or its key words.")
-    telltales: list[str] = Field([], description="Names or words that give it away in any language, such as a town.")
-    confirmed: Hidden[bool] = False
-    # The message that asked. A copy of its text would be one more place to erase it from.
-    request: Hidden[int | None] = None
-
-    def still_applies(self, memory: Memory) -> bool:
-        return GONE not in self.about
-
-    def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
-        lines = desk.forgetting.lines_about(self.about)
-        found = (
-            "\n".join(f"- {line}" for line in lines)
-            or f"No rule or fact says “{self.about}”, but our conversation may.{self._nearest(desk)}"
-        )
-        order = self.order(confirmed=True, request=self.request or call.message.id)
-        also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
-        erase = f"Erase every sentence that says it{also}, with any confidence that it is part of, "
-        erase += "and start our conversation afresh?"
-        holders = ", ".join(f"#{row['id']}" for row in self._pieces_with_it(desk))
-        stays = "Drafts, their earlier versions and posts are left as they are"
-        stays += f", and {holders} may have it too" if holders else ""
-        question = f"{found}\n\n{stays}. {erase} This cannot be undone. Answer **yes** or **no**."
-        return [Reply(question, "question", buttons=yes_and_no("Forget", order, "Keep"))]
-
-    def run(self, desk: Desk, call: Call) -> Result:
-        lines = desk.forgetting.lines_about(self.about)
-        names_one = len(lines) == 1 and len(content_roots(self.about)) >= len(content_roots(lines[0])) / 2
-        if not (self.confirmed or names_one):
-            return self.confirmation(desk, call)
-        request = desk.memory.conversation.message(self.request) or call.message
-        lines = desk.forgetting.erase(self.about, request.text, self.telltales)
-        # A reply may have retold it in other words, or in another language.
-        desk.memory.conversation.start_afresh(call.message)
-        return (
-            f"Forgotten: I erased {plural(len(lines), 'saved line') if lines else 'it'}, and the sentences of our "
-            "conversation that have its words. We start afresh, so that no retelling of it is read again. Backups "
-            "keep it until they rotate. Your notes, your chat app and the text of drafts and posts are untouched."
-        )
-
-    def _nearest(self, desk: Desk) -> str:
-        known = desk.forgetting.corrections.known()
-        nearest = max(known, key=lambda line: coverage(self.about, line), default="")
-        is_near = coverage(self.about, nearest) >= 0.5
-        return f" If you mean “{nearest}”, answer no, and ask again in those words." if is_near else ""
-
-    def _pieces_with_it(self, desk: Desk) -> list[dict[str, Any]]:
-        return desk.memory.pieces.by_activity(list(State), content_words(self.about), MOST_PIECES_NAMED, 0)[1]
-
-
 class LearnStyle(Action):
     """Learn how the owner writes from their blog, or from posts that are attached, linked or pasted in this message."""
 
@@ -265,4 +204,4 @@ def _noted(change: Change | None, remark: str = "") -> Reply:
     return Reply(f"Noted.\n\n{diff(change.edits)}\n\n{closing}", buttons=[undo_button(change)])
 
 
-ACTIONS: list[type[Action]] = [Remember, ListKnowledge, DropRule, Forget, LearnStyle]
+ACTIONS: list[type[Action]] = [Remember, ListKnowledge, DropRule, LearnStyle]

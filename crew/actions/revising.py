@@ -1,5 +1,7 @@
 """Feedback on a draft. It waits with the piece, and all that one message asks for makes one version."""
 
+import math
+import time
 from dataclasses import replace
 from typing import Literal
 
@@ -16,6 +18,7 @@ from crew.research.web import most_relevant
 from crew.research.withheld import NOTES
 from crew.text.language import content_roots, plural, quote_from, shorten
 from integrations.errors import InputError
+from memory import Memory
 from memory.messages import ASSISTANT, Message, Origin, Reply
 from memory.records import WRITING, Excerpt, Piece, State
 from memory.work import Feedback
@@ -185,6 +188,11 @@ class Redraft(Action):
     rule: str
     # Those that the question counted. A button from 0.1.0 names none.
     pieces: list[int] = []
+    # Nobody asked for the offer, so it does not stay open.
+    lapses_at: float = math.inf
+
+    def still_applies(self, memory: Memory) -> bool:
+        return time.time() < self.lapses_at
 
     def run(self, desk: Desk, call: Call) -> Result:
         """Brings waiting and published pieces under a new rule. Each comes back for approval."""

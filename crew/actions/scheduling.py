@@ -9,7 +9,14 @@ from crew.actions.approving import When
 from crew.actions.desk import Desk
 from crew.actions.situation import Situation
 from crew.actions.targets import PieceAction
-from crew.publishing.approval import APPROVED, YES_OR_NO, all_of, withdraw_approvals
+from crew.publishing.approval import (
+    APPROVED,
+    YES_OR_NO,
+    all_of,
+    as_it_was_approved,
+    off_the_schedule,
+    withdraw_approvals,
+)
 from crew.publishing.releaser import settle_piece
 from crew.publishing.reports import label
 from crew.text.times import read_moment, spoken
@@ -18,6 +25,7 @@ from memory import Memory
 from memory.messages import Order, Reply, yes_and_no
 from memory.records import Piece
 from memory.releases import BLOG, Release
+from memory.work import Wish
 
 
 class OnScheduled(PieceAction):
@@ -76,6 +84,8 @@ class MoveSend(OnScheduled):
         when = moment.isoformat() if moment > desk.now() else "now"
         order = self.order(when=when, piece=scheduled[0].piece, with_languages=len(pieces) > 1)
         due = datetime.fromtimestamp(scheduled[0].due_at, desk.zone)
+        if due <= desk.now() < moment and (asked := _held_for(moment, scheduled, desk)):
+            return asked
         stands = f" Until you say yes, it goes out on {spoken(due)}." if desk.now() < due < moment else ""
         question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}?{stands} {YES_OR_NO}"
         return [Reply(question, "question", piece=scheduled[0].piece, buttons=yes_and_no("Move it", order, "Leave it"))]
@@ -149,6 +159,16 @@ class Unschedule(OnScheduled):
             settle_piece(desk.memory, release)
         names = _names(scheduled, desk.memory)
         return [Reply(f"{names} will not go out until you approve it again.", piece=scheduled[0].piece)]
+
+
+def _held_for(moment: datetime, overdue: list[Release], desk: Desk) -> list[Reply]:
+    """They would otherwise go out before the owner could answer."""
+    questions = []
+    for number in dict.fromkeys(release.piece for release in overdue if release.piece and release.is_the_piece):
+        piece = desk.memory.pieces[number]
+        wish = Wish(moment.isoformat(), as_it_was_approved(piece, overdue))
+        questions.append(desk.approvals.question(off_the_schedule(piece, desk.memory), wish))
+    return questions
 
 
 def _waiting(memory: Memory) -> list[Release]:

@@ -81,7 +81,7 @@ class Context:
             return f"(Showed draft #{turn.piece}, version {turn.version}.)"
         if self._is_withheld(turn):
             return "(Asked a question.)" if turn.kind == "question" else "(Answered.)"
-        return turn.text[:LONGEST_TURN]
+        return self.knowledge.without_private_facts(turn.text[:LONGEST_TURN])
 
     def notes_behind(self, answer: str, past: list[Message | Reply]) -> list[str]:
         """The notes behind those earlier replies that the answer may repeat."""
@@ -117,7 +117,10 @@ class Context:
             facts=facts,
             focus=focus,
             replied=self.text_of(replied) if replied else "",
-            done=[f"{order.name} {order.arguments}" for order in call.done],
+            done=[
+                *(f"{order.name} {order.arguments}" for order in call.done),
+                *(f"A colleague answered: {answer}" for answer in call.answers),
+            ],
             message=call.message,
             known=found,
         ).text
@@ -149,7 +152,8 @@ class Context:
 
     def wording_of(self, question: Reply) -> str:
         """A proposal's first line says what it is, and its diff may name withheld notes."""
-        return (self.text_of(question) if question.piece else question.text).partition("````")[0]
+        text = self.text_of(question) if question.piece else self.knowledge.without_private_facts(question.text)
+        return text.partition("````")[0]
 
     def _focus(self, situation: Situation, call: Call) -> str:
         if not situation.focus or not (version := self.version_in_focus(situation, call)):

@@ -94,6 +94,17 @@ class Coordinator:
                 self.progress(chat, "")
             return message is not None
 
+    def may_be_about(self, message: Message, piece: int) -> bool:
+        """Whether answering it could change that piece. Only of an exact message can that be ruled out."""
+        try:
+            meaning = None if message.is_unread else self.understanding.understand(self.surveyor.survey(message))
+        except MastheadError:
+            return False
+        if meaning is None:
+            return True
+        family = {member.id for member in self.memory.pieces.family(self.memory.pieces[piece])}
+        return meaning.action.effect != Effect.LOOKS and getattr(meaning.action, "piece", None) in (None, *family)
+
     def _understand_and_act(self, call: Call) -> None:
         message = call.message
         heard, echoes = self.attachments.read(message)

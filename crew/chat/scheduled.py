@@ -21,7 +21,7 @@ def scheduled_pieces(situation: Situation) -> list[tuple[Piece, datetime]]:
     for send in situation.sends:
         if send.state == "approved" and send.is_the_piece and send.is_public and send.part <= 1:
             due = datetime.fromtimestamp(send.due_at, now.tzinfo)
-            found += [(pieces[send.piece], due)] if send.piece in pieces and due > now else []
+            found += [(pieces[send.piece], due)] if send.piece in pieces else []
     return found
 
 
@@ -39,7 +39,8 @@ def still_scheduled(situation: Situation, *, was_read: bool) -> list[Reply]:
 
 def goes_out(piece: Piece, due: datetime) -> Reply:
     hold = button("Hold it", "unschedule", piece=piece.id, with_languages=True)
-    return Reply(f"{piece.label} still goes out on {spoken(due)}.", "notice", buttons=[hold])
+    when = f"on {spoken(due)}" if due.timestamp() > time.time() else "now"
+    return Reply(f"{piece.label} still goes out {when}.", "notice", buttons=[hold])
 
 
 def held_to_be_changed(before: Situation, memory: Memory, call: Call) -> list[Approve]:

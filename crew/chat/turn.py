@@ -49,7 +49,7 @@ class Toolbox:
     refusals: dict[str, MastheadError] = field(default_factory=dict)
     _has_more_to_read: bool = False
     # In this round of calls.
-    _was_refused: bool = False
+    was_refused: bool = False
 
     @property
     def descriptions(self) -> list[dict[str, Any]]:
@@ -60,14 +60,14 @@ class Toolbox:
             result = self._use(name, arguments)
         except MastheadError as error:
             self.refusals[name] = error
-            self._has_more_to_read = self._was_refused = True
+            self._has_more_to_read = self.was_refused = True
             told = "" if isinstance(error, Misread) else " Unless you put it right, the owner is shown those words."
             return f"Refused: {error}{told}"
         self.refusals.pop(name, None)
         return result
 
     def needs_another_call(self) -> bool:
-        has_more, self._has_more_to_read, self._was_refused = self._has_more_to_read, False, False
+        has_more, self._has_more_to_read, self.was_refused = self._has_more_to_read, False, False
         return has_more and self.handed_to is None
 
     def _use(self, name: str, arguments: str) -> str:
@@ -86,7 +86,7 @@ class Toolbox:
             return "Handed over."
         if not action.in_chat:
             raise Misread(f"{name} is only for a recipe's step.")
-        if self._was_refused and action.effect == Effect.IRREVERSIBLE:
+        if self.was_refused and action.effect == Effect.IRREVERSIBLE:
             raise Misread("An earlier call was refused. Make this one again, if it is still what the owner wants.")
         outcome = self.executor.execute(action, self.call)
         if not outcome.is_material:
@@ -118,17 +118,18 @@ class LargeTurns:
         history = self.context.history(past, call)
         desk = self.context.desk(situation, call, [*known] or self._first_lookups(tools, job))
         text = self._converse(job, [*history, {"role": "user", "content": desk}], tools)
-        if tools.handed_to:
-            self._tell(call, "", tools)
-            return tools.handed_to
         if text:
             shown = [desk, *tools.found, *(turn["content"] for turn in history)]
             text = self._held_to_what_was_seen(text, shown, call)
             call.seen.notes_behind += self.context.notes_behind(text, past)
+        if tools.handed_to:
+            self._tell(call, text, tools)
+            call.answers.extend(filter(None, [text]))
+            return tools.handed_to
         is_a_pleasantry = phrases.as_typed(call.message.text).lower() in phrases.PLEASANTRIES
         has_more = call.questions or call.to_show
         only_talked = text and not (tools.has_acted or call.seen.read or is_a_pleasantry or has_more)
-        if not (text or tools.has_acted or tools.refusals):
+        if not (text or tools.has_acted or tools.refusals or call.answers):
             raise ModelError(f"{self.staff.model(job).name} gave no answer; try again, or use a larger model.")
         # Whatever the model has said, the last line is code's word on it.
         self._tell(call, text, tools, NOTHING_CHANGED if only_talked else "")

@@ -102,7 +102,7 @@ class WhichPiece:
         return found[0] if len(found) == 1 else None
 
     def with_words_to_replace(self, text: str, pieces: list[Piece]) -> list[Piece]:
-        edits = {piece.id: spoken_edits(Feedback("words", text), self.version_of(piece).body)[0] for piece in pieces}
+        edits = {piece.id: spoken_edits(Feedback("words", text), self.version_of(piece))[0] for piece in pieces}
         return [piece for piece in pieces if any(edit.kind == "replace" for edit in edits[piece.id])]
 
     def old_post(self, text: str, situation: Situation, job: Job) -> Entry | None:

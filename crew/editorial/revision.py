@@ -132,7 +132,7 @@ class Reviser:
 
     def _apart(self, feedback: Feedback, piece: Piece, base: Version) -> list[Feedback]:
         """Beside an exact edit, the rest is mostly its reason, which a small model would work into the draft."""
-        edits, others = spoken_edits(feedback, f"{base.title}\n\n{base.body}")
+        edits, others = spoken_edits(feedback, base)
         if not edits:
             return with_cuts_apart(feedback)
         # What follows a cut may say which sentence it means.

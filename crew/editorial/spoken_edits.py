@@ -8,6 +8,7 @@ from crew.editorial.hand_edits import misheard
 from crew.editorial.writers.by_code import OF_ANY_REMOVAL
 from crew.text.forms import fill
 from crew.text.language import content_roots, quote_from, word_count
+from memory.records import Version
 from memory.work import Feedback
 
 REMOVAL = "get rid|(?:take|cut|drop|lose|remove|delete) (?:out|the|a|it)"
@@ -21,10 +22,10 @@ WORDS_TO_GO = f"{LEAD} (take out|cut|drop|lose|remove|delete) the (word|words|na
 TITLE = f"{LEAD} ({CHANGE} the title [of {{which}}] [back] to|the title should be|call it) {{title}}"
 
 
-def spoken_edits(feedback: Feedback, body: str) -> tuple[list[Feedback], list[str]]:
+def spoken_edits(feedback: Feedback, version: Version) -> tuple[list[Feedback], list[str]]:
     """The exact edits that it asks for, and its other clauses."""
     clauses = CLAUSE_ENDS.split(feedback.text) if feedback.kind == "words" else []
-    edits = {clause: _edit(clause.rstrip(".!"), feedback, body) for clause in clauses}
+    edits = {clause: _edit(clause.rstrip(".!"), feedback, f"{version.title}\n\n{version.body}") for clause in clauses}
     return list(filter(None, edits.values())), [clause for clause, edit in edits.items() if not edit]
 
 
@@ -41,7 +42,7 @@ def opens_with_a_cut(clause: str) -> bool:
 
 
 def title_in(said: str) -> str:
-    edits = spoken_edits(Feedback("words", said), "")[0]
+    edits = spoken_edits(Feedback("words", said), Version("", ""))[0]
     return next((edit.text for edit in edits if edit.kind == "own title"), "")
 
 

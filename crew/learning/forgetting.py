@@ -31,8 +31,13 @@ class Forgetting:
         lines = [*self.corrections.known(), *(change.line for change in changes if GONE not in change.line)]
         return [line for line in dict.fromkeys(lines) if wanted <= content_roots(line)]
 
-    def erase(self, words: str, request: str, telltales: Sequence[str] = ()) -> list[str]:
-        """`request` is the message that asked for it. Returns the saved lines that were erased."""
+    def confidences(self) -> list[list[str]]:
+        """The sentences of each, the newest first."""
+        messages = self.corrections.changes.memory.conversation.with_confidences()
+        return [sentences_by_line("\n".join(message.off_the_record)) for message in reversed(messages)]
+
+    def erase(self, words: str, request: str, telltales: Sequence[str] = ()) -> set[int]:
+        """`request` is the message that asked for it. Returns the ids of the owner's messages that were changed."""
         lines, changes = self.lines_about(words), self.corrections.changes
         memory, asked = changes.memory, content_roots(words)
         named_by = shared_roots(words, request)
@@ -47,15 +52,14 @@ class Forgetting:
                 return True
             return any(len(roots & content_roots(line)) >= 0.7 * len(content_roots(line)) for line in lines)
 
-        def names_it(text: str) -> bool:
-            return says_it(text) or any(quote_from(text, telltale) for telltale in telltales)
+        def tells_it(text: str) -> bool:
+            return says_it(text) or _has_any(text, telltales)
 
         # A confidence goes whole: "She owes me money" does not name the one who is to be forgotten.
-        confidences = (sentences_by_line("\n".join(m.off_the_record)) for m in memory.conversation.with_confidences())
-        told_with_it = [sentence for told in confidences if any(map(names_it, told)) for sentence in told]
+        told_with_it = [sentence for told in self.confidences() if any(map(tells_it, told)) for sentence in told]
 
         def gives_it_away(text: str) -> bool:
-            return names_it(text) or any(told in text for told in told_with_it if word_count(told) > SHORT_SENTENCE)
+            return tells_it(text) or any(told in text for told in told_with_it if word_count(told) > SHORT_SENTENCE)
 
         def scrub(text: str) -> str:
             for line in lines:
@@ -76,7 +80,7 @@ class Forgetting:
         self.corrections.knowledge.readings.forget(lines)
         for line in (*(lines or [words]), *(telltale for telltale in telltales if word_count(telltale) > 1)):
             self.corrections.knowledge.mark_forgotten(line)
-        return lines
+        return erased.messages
 
     def _erase_from_history(self, lines: list[str], says_it: Callable[[str], bool]) -> None:
         """Out of the stored texts of the files too, so that no undo can bring it back."""
@@ -93,6 +97,14 @@ class Forgetting:
             edits = [replace(e, before=without(e.file, e.before), after=without(e.file, e.after)) for e in change.edits]
             if edits != change.edits:
                 log.rewrite(change, edits, "undone" if all(e.before == e.after for e in edits) else change.state)
+
+
+def names_it(sentence: str, words: str, telltales: Sequence[str]) -> bool:
+    return content_roots(words) <= content_roots(sentence) or _has_any(sentence, telltales)
+
+
+def _has_any(text: str, telltales: Sequence[str]) -> bool:
+    return any(quote_from(text, telltale) for telltale in telltales)
 
 
 def _clues(lines: Sequence[str], telltales: Sequence[str]) -> set[str]:

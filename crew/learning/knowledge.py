@@ -9,7 +9,7 @@ from crew.learning.house_style import HouseStyle, RuleReadings
 from crew.learning.lines import read_lines
 from crew.research.labels import has_a_label
 from crew.team.roster import Agent, Roster
-from crew.text.language import content_roots, shared_roots
+from crew.text.language import content_roots, coverage, shared_roots
 from integrations.comments import without_comments
 from integrations.files import read_text
 from memory.store import Store
@@ -17,6 +17,8 @@ from memory.store import Store
 PERSONA_CHARACTERS = 3000
 NOT_FOR_POSTS = "Not for posts:"
 FACTS_CHARACTERS = 1500
+# The share of a fact's words that a line has if it tells that fact.
+RETOLD = 0.6
 FORGOTTEN = "forgotten"
 STYLE = "voice/style.md"
 # A learned style guide may have this line. A writer that obeys it makes every sentence the same length.
@@ -78,6 +80,13 @@ class Knowledge:
     def was_forgotten(self, line: str) -> bool:
         hashes = _hashes(line)
         return any(len(hashes.intersection(words)) > 0.6 * len(words) for words in self.store.kept(FORGOTTEN, []))
+
+    def without_private_facts(self, reply: str) -> str:
+        """A reply that once listed or retold one must not carry it into every later turn."""
+        for fact in map(_unlabelled, self.private_facts()):
+            for line in (line for line in reply.split("\n") if coverage(fact, line) >= RETOLD):
+                reply = reply.replace(line, "(Something private.)")
+        return reply
 
     def may_tell_a_secret(self, sentence: str) -> bool:
         return self.was_forgotten(sentence) or is_like_one_of(self.private_facts(), sentence)

@@ -58,7 +58,7 @@ class Approvals:
     def question(self, piece: Piece, wish: Wish) -> Reply:
         """States exactly what a yes would let out, and when."""
         covered = self.covered(piece, wish.channels)
-        when = f"on {spoken(datetime.fromisoformat(wish.when).astimezone(self.zone))}" if wish.when else "now"
+        when = f"on {spoken(moment)}" if (moment := self.time_of(wish)) else "now"
         question = f"Publish {' and '.join(map(_described, covered))} {when}?{''.join(map(self.besides, covered))}"
         # A new version may have no post for a channel that was named before it was written.
         missing = [name for name in wish.channels if name not in covered[0].names] if covered[0].article else []
@@ -94,11 +94,14 @@ class Approvals:
         questions = self.memory.conversation.open_questions(math.inf, MOST_JOINED) if message else []
         return [question for question in questions[::-1] if question.cause == message and asks_to_publish(question)]
 
-    def time_asked_about(self, piece: Piece) -> datetime | None:
-        """That of the last thing said about it, if that was a question about publishing it later."""
+    def last_asked(self, piece: Piece) -> Wish:
+        """Empty, unless the last thing said about it was a question about publishing it."""
         last = self.memory.conversation.last_about(piece.id)
-        when = last.buttons[0].order.arguments.get("when") if last and asks_to_publish(last) else None
-        return datetime.fromisoformat(when).astimezone(self.zone) if when else None
+        asked = last.buttons[0].order.arguments if last and asks_to_publish(last) else {}
+        return Wish(asked.get("when", ""), asked.get("channels", []))
+
+    def time_of(self, wish: Wish) -> datetime | None:
+        return datetime.fromisoformat(wish.when).astimezone(self.zone) if wish.when else None
 
     def give(self, covered: Covered, when: datetime, message: int) -> None:
         """Only for the owner's exact yes, which `message` holds."""

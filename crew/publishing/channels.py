@@ -73,7 +73,7 @@ class Channels:
                 # The article is ready, and need not wait for this.
                 return Plan(suits_channel=True, hours_after_article=0, text="")
 
-        names = [name for name in self.names if name in LIMITS and name not in (*kept, *self._gone(piece))]
+        names = [name for name in self._names_for(piece) if name in LIMITS and name not in (*kept, *self._gone(piece))]
         with ThreadPoolExecutor(8) as pool:
             plans = dict(zip(names, pool.map(plan_one, names), strict=True))
         # Checked now, so that storing the offers needs no model.
@@ -102,7 +102,7 @@ class Channels:
             told = f"Your approval for {' and '.join(dict.fromkeys(lapsed))} was for the earlier text. Give a new one."
             self.memory.conversation.post(piece.chat, Reply(told, "notice", piece.writer, piece.id, cause=piece.cause))
         left_out = {*self._gone(piece), *self._declined(piece)}
-        for name in (name for name in self.names if name not in left_out and not piece.channel):
+        for name in (name for name in self._names_for(piece) if name not in left_out and not piece.channel):
             article = replace(self.offers.article(piece), marker=uuid.uuid4().hex)
             plan = plans.get(name) if name in LIMITS else None
             if plan and not plan.suits_channel:
@@ -133,6 +133,11 @@ class Channels:
         release = self.offers.make(piece, name, post, delay=old.delay if old else 0)
         self.memory.releases.move(release, "offered", memo={THE_OWNERS: is_the_owners})
         return [finding for finding in findings if finding.excerpt and finding.severity == "problem"]
+
+    def _names_for(self, piece: Piece) -> Sequence[str]:
+        """A correction to one of the blog's old posts is no news."""
+        held = self.memory.releases.on_the_blog(piece.id)
+        return () if held and held.post.get("is_old") and held.is_public else self.names
 
     def _gone(self, piece: Piece) -> set[str]:
         sends = self.memory.releases.in_state("reserved", "sent", "uncertain", "handed", piece=piece.id)

@@ -26,16 +26,18 @@ class MissedTimes:
     zone: tzinfo
 
     def hold_if_stale(self, release: Release) -> bool:
-        """True if it was held. Only what has never been tried, since a try may have got through."""
-        is_untried = release.is_the_piece and release.is_public and release.part <= 1 and not release.tries
-        if not (release.piece and is_untried and time.time() > release.due_at + LATEST_SECONDS):
+        is_stale = time.time() > release.due_at + LATEST_SECONDS
+        return is_stale and self.hold(release, "Masthead was not running then, and it may be out of date by now")
+
+    def hold(self, release: Release, why: str) -> bool:
+        """True if it was held. Only a piece that has never been tried is, since a try may have got through."""
+        if not (release.piece and release.is_the_piece and release.is_public) or release.part > 1 or release.tries:
             return False
         with self.memory.store.transaction():
             piece = self.memory.pieces[release.piece]
             channels = as_it_was_approved(piece, self.memory.releases.in_state("approved", piece=piece.id))
             if off_the_schedule(piece, self.memory) == piece:
                 return False
-            why = "Masthead was not running then, and it may be out of date by now"
             self._tell(piece, release.due_at, why, channels)
         return True
 

@@ -16,7 +16,7 @@ from integrations.errors import ServiceError
 from integrations.publishers.interface import Attempt, Destination, NotSent, Post, Receipt, Refused
 from memory import Memory
 from memory.leases import lease
-from memory.messages import Reply
+from memory.messages import Message, Reply
 from memory.pieces import Overtaken
 from memory.records import Piece, State
 from memory.releases import ARCHIVE, BLOG, FAILURE, UNDER_WAY, Release, ReleaseState
@@ -38,15 +38,20 @@ class Releaser:
     answers: Callable[[str], bool]
     # Takes what must not go out from a piece. True if it had to, which voids the piece's approvals.
     screen: Callable[[Piece, bool], bool]
+    # Whether a message that waits could change the piece of that number.
+    may_be_about: Callable[[Message, int], bool]
 
-    def run_due(self, *, wait: bool = False) -> bool:
-        """True if a release ended. With `wait`, it also waits for one that another process is sending."""
+    def run_due(self, *, wait: bool = False, is_catching_up: bool = False) -> bool:
+        """True if a release ended. With `wait`, it also waits for one that another process is sending.
+
+        What is overdue stays while a front door `is_catching_up` on messages, since one of them may stop it.
+        """
         releases, ended = self.memory.releases, False
         self.missed.tell_of_unanswered()
         for listed in sorted(
             releases.in_state("approved", "reserved"), key=lambda release: release.destination != BLOG
         ):
-            if listed.next_try_at <= time.time():
+            if listed.next_try_at <= time.time() and not (is_catching_up and _is_overdue(listed)):
                 with lease(self.memory.folder, f"release-{listed.id}", wait=wait) as granted:
                     release = releases[listed.id]
                     if granted and release.state in ("approved", "reserved") and release.next_try_at <= time.time():
@@ -89,9 +94,26 @@ class Releaser:
                 return None
             # One that only the owner has seen arrive has no id, so the thread goes on from the one before.
             post = replace(post, follows=[other.receipt["id"] for other in sent if other.receipt["id"]])
+        if self._waits_for_the_owners_word(release):
+            return None
         if outlet.destination is None:
             return self._end(release, "handed", handed_reply(self.memory, release, post.link))
         return self._send(release, outlet.destination, post)
+
+    def _waits_for_the_owners_word(self, release: Release) -> bool:
+        """A message that has not been read yet may be the one that stops it."""
+        approval = self.memory.conversation.message(release.approved_by)
+        if release.tries or release.part > 1 or not (release.is_public and release.piece and approval):
+            return False
+        is_scheduled = release.due_at > approval.sent_at + FIRST_WAIT_SECONDS
+        waiting = self.memory.conversation.waiting_after(approval.id) if is_scheduled or _is_overdue(release) else []
+        message = next((message for message in waiting if self.may_be_about(message, release.piece)), None)
+        if message is None or not _is_overdue(release):
+            return message is not None and message.sent_at < release.due_at
+        if not self.missed.hold(release, "a message of yours was still unread, and might have been about it"):
+            self.memory.releases.move(release, "approved", next_try_at=time.time() + FIRST_WAIT_SECONDS)
+            self._alert_once(release, f"It waits until your message in the {message.chat} chat has been read.")
+        return True
 
     def _gives_away(self, post: Post) -> bool:
         """For what screening does not cover: tags, and a channel's post for an article that is out already."""
@@ -179,12 +201,7 @@ class Releaser:
             columns = {"receipt": asdict(receipt), "sent_at": time.time()} if receipt else {}
             if self.memory.releases.move(release, state, **columns):
                 settle_piece(self.memory, release)
-                late = (
-                    receipt
-                    and not release.delay
-                    and release.destination == BLOG
-                    and time.time() > release.due_at + OVERDUE_SECONDS
-                )
+                late = receipt and not release.delay and release.destination == BLOG and _is_overdue(release)
                 if state != "sent" or release.part == release.post.get("parts", 0):
                     self._tell(release, replace(reply, text=reply.text + (" It went out late." if late else "")))
 
@@ -198,6 +215,10 @@ class Releaser:
             self.memory.conversation.post(cause.chat, replace(reply, cause=cause.id))
         else:
             self.notices.post(reply)
+
+
+def _is_overdue(release: Release) -> bool:
+    return time.time() > release.due_at + OVERDUE_SECONDS
 
 
 def settle_piece(memory: Memory, release: Release) -> None:

@@ -26,6 +26,10 @@ class Tools(Protocol):
     @property
     def descriptions(self) -> Sequence[dict[str, Any]]: ...
 
+    @property
+    def was_refused(self) -> bool:
+        """Whether a call of this round was."""
+
     def use(self, name: str, arguments: str) -> str:
         """`arguments` are JSON, as the model wrote them."""
 
@@ -81,8 +85,12 @@ class _Conversation:
     ) -> None:
         self._turns, self._tools, self._complete = list(turns), tools, complete
         self.answers: list[Completion] = []
+        # Words beside a lookup only announce it. Those beside a refused call answer the owner, and may not come again.
+        self.said_beside_a_refusal = ""
 
     def answer(self, messages: list[Turn]) -> Any:
+        if self.answers and self._tools.was_refused:
+            self.said_beside_a_refusal = self.answers[-1].text.strip() or self.said_beside_a_refusal
         if self.answers and not self._tools.needs_another_call():
             return FINISHED
         self.answers.append(answer := self._complete(messages[0]["content"], self._turns))
@@ -131,7 +139,7 @@ def run(
         member.kickoff("The conversation")
     except _Escape as escape:
         raise (escape.__cause__ or escape) from None
-    return conversation.answers[-1].text.strip()
+    return conversation.answers[-1].text.strip() or conversation.said_beside_a_refusal
 
 
 def _literal(text: str) -> str:

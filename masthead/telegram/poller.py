@@ -21,6 +21,8 @@ POLL_SECONDS = 25
 # While an update waits for the rest of its message.
 SHORT_POLL_SECONDS = 1
 BATCH = 100
+# So many failures in a row, which take about a minute.
+OUTAGE = 9
 RIVAL = "Another program is polling this Telegram bot, and may take your messages; stop it, or give it its own bot."
 
 
@@ -29,6 +31,7 @@ class Poller:
         self._app, self._bot, self._pairing, self._sender, self._report = app, bot, pairing, sender, report
         self._log = TelegramLog(app.memory.store)
         self._offset: int | None = None
+        self._failures = 0
         self._introduced = self._warned_of_rival = False
         self.last_poll: float | None = None
         # Everything that reached Telegram before this moment is stored.
@@ -39,14 +42,18 @@ class Poller:
     def healthy(self) -> bool:
         return not self.problem and time.time() - (self.last_poll or 0) < 3 * POLL_SECONDS
 
+    def is_catching_up(self) -> bool:
+        """Whether messages may be on their way in, as after a start or a sleep. Not in a lasting outage."""
+        is_behind = time.time() - self.heard_until > 3 * POLL_SECONDS and self._failures < OUTAGE
+        return is_behind or bool(self._log.waiting())
+
     async def run(self, on_stored: Callable[[], None]) -> None:
-        failures = 0
         while True:
             try:
                 await self._poll()
-                if failures:
+                if self._failures:
                     self._report("Telegram answers again.")
-                failures, self.problem, self.last_poll = 0, "", time.time()
+                self._failures, self.problem, self.last_poll = 0, "", time.time()
                 on_stored()
             except InvalidToken:
                 raise
@@ -56,7 +63,8 @@ class Poller:
                 self._sender.caught_up.clear()
                 self._note(error)
                 on_stored()
-                await asyncio.sleep(back_off(failures := failures + 1))
+                self._failures += 1
+                await asyncio.sleep(back_off(self._failures))
 
     async def _poll(self) -> None:
         if not self._introduced:

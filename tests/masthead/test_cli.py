@@ -132,5 +132,5 @@ def test_pieces_calls_a_scheduled_piece_scheduled(owner):
 def test_run_prints_what_went_out(owner, masthead):
     owner.draft()
     owner.say("approve for tomorrow at 9")
-    owner.app.memory.store.rows("UPDATE releases SET due_at = 0, next_try_at = 0")
+    owner.app.memory.store.rows("UPDATE releases SET due_at = due_at - 172800, next_try_at = 0")
     assert "Published #1" in masthead("run", "backup")[1]

@@ -145,7 +145,8 @@ def test_the_earlier_questions_keep_their_buttons(old):
     assert old.piece(7).version == 1
     old.press(WHEN, "Tomorrow")
     assert "water the beans" in old.say("/jobs").text
-    assert "Forgotten" in old.press(FORGET, "Forget").text
+    old.press(FORGET, "Forget")
+    assert not old.app.memory.store.rows("SELECT 1 FROM inbox WHERE text LIKE '%Moss and dogs%'")
     assert old.press(NOTES_OR_WEB, "My notes").kind == "answer"
 
 

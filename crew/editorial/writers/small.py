@@ -118,6 +118,8 @@ class SmallWriter:
         """In the owner's own words, and never a source's headline. An angle's was chosen by the owner."""
         is_theirs = coverage(brief.title, f"{brief.subject} {text}") == 1 and ":" not in brief.title
         is_theirs &= bool(subject_of(brief.title) & subject_of(text))
+        # The model may take a note's first words for its title, though they were only an aside.
+        is_theirs &= all(coverage(aside, brief.title) < 1 for aside in brief.asides)
         is_a_headline = any(coverage(source.title, brief.title) >= ALREADY_SAID for source in sources)
         return brief.title if brief.angles or (is_theirs and not is_a_headline) else self._best_phrase(text)
 

@@ -1,5 +1,6 @@
 import json
 import threading
+from dataclasses import replace
 
 import pytest
 
@@ -189,3 +190,13 @@ def test_the_next_agent_sees_what_the_first_has_done_and_does_the_rest(owner, mo
     replies = owner.replies("@coordinator hold that one, and jot down night trains for some day")
     assert all(reply.kind != "error" for reply in replies)
     assert (owner.piece(1).state, owner.piece(2).state) == ("waiting", "parked")
+
+
+@pytest.mark.parametrize("is_refused_first", [False, True])
+def test_an_answer_that_is_given_beside_a_hand_over_reaches_the_owner(owner, models, is_refused_first):
+    advice, hand_over = "Raise them in spring.", calls("hand_over", agent="writer")
+    first = replace(calls("approve", piece=9) if is_refused_first else hand_over, text=advice)
+    models.will(first, *[hand_over] * is_refused_first, calls("keep_idea"))
+    told = [reply.text for reply in owner.replies("@coordinator keep an idea on prices. When should I raise them?")]
+    assert sum(advice in text for text in told) == 1 and owner.piece().state == "parked"
+    assert advice in str(models.requests[-1])

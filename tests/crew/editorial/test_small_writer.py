@@ -482,3 +482,10 @@ def test_going_back_passes_a_version_that_changed_nothing(revised, small_model_o
     assert small_model_owner.piece().version == 3
     small_model_owner.say("go back")
     assert plain(small_model_owner.version().body) == revised.first
+
+
+def test_a_word_that_only_opened_the_note_is_no_title(small_model_owner, models):
+    models.will(reading(title="Right", queries=["sourdough"]))
+    models.otherwise = copying
+    small_model_owner.say(f"Right. {NOTE} It came out right.")
+    assert small_model_owner.version().title != "Right"

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from crew.checking.following import substituted
@@ -477,7 +479,7 @@ def test_words_in_place_of_a_name_get_a_capital_only_where_a_sentence_opens(owne
 
 def test_a_wish_to_forget_in_other_words_is_shown_the_nearest_fact(owner):
     owner.say("/remember my boat is called Heron")
-    assert "If you mean “My boat is called Heron.”" in owner.say("/forget the boat name").text
+    assert "1. My boat is called Heron." in owner.say("/forget the boat name").text
 
 
 def test_forgetting_leaves_a_sentence_that_shares_only_a_little_word(owner):
@@ -529,3 +531,43 @@ def test_the_little_words_of_another_language_raise_no_privacy_doubt(owner):
     owner.draft()
     owner.say("/edit #1", attached=f"# Cyklen\n\n{harmless} {telling}")
     assert [finding.sentence for finding in owner.version().findings if finding.kind == "banned"] == [telling]
+
+
+@pytest.mark.parametrize("answer", ["yes", "1"])
+def test_a_fact_that_is_named_in_other_words_is_offered_and_never_said_to_be_forgotten(owner, models, answer):
+    owner.write("data/facts.md", "- Not for posts: I am selling the bakery to Corvid.\n- I live in Leeds.\n")
+    owner.ask("the sale is off, forget that I mentioned it", "forget", about="the sale")
+    told = owner.say(answer).text
+    assert ("Forgotten" in told) == (answer == "1") == ("Corvid" not in owner.read("data/facts.md"))
+    assert "Leeds" in owner.read("data/facts.md")
+
+
+def test_a_reply_that_listed_a_private_fact_does_not_carry_it_into_later_turns(owner, models):
+    owner.write("data/facts.md", "- Not for posts: I am selling the bakery to Corvid.\n")
+    owner.say("/me")
+    owner.say("/forget the deal")
+    models.will("None is.")
+    owner.say("@coordinator which are live?")
+    assert "Corvid" not in str(models.requests)
+
+
+def test_the_offer_to_redraft_lapses(owner, monkeypatch):
+    owner.draft()
+    owner.say("/rule never use emoji")
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + 3 * 86_400)
+    assert not owner.app.team.coordinator.surveyor.survey(Message("terminal", sent_at=time.time())).questions
+
+
+@pytest.mark.parametrize("answer", ["yes", "1"])
+def test_a_confidence_that_is_named_in_other_words_is_offered_and_never_said_to_be_forgotten(owner, models, answer):
+    confidence = "Confidential: Colin still owes me 900 pounds."
+    models.will("I see.", calls("forget", about="Colin and the money"), "Hello.")
+    owner.say(f"@coordinator Listen.\n{confidence}")
+    assert confidence in owner.say("@coordinator forget about Colin and the money").text
+    owner.say("@coordinator hello")
+    asked = owner.app.memory.conversation.open_questions(9e99, 1)[0]
+    told = owner.say(answer, reply_to=asked.id).text
+    stored = str([owner.app.memory.store.rows(f"SELECT * FROM {table}") for table in ("inbox", "outbox")])
+    assert ("Forgotten" in told) == (answer == "1") == ("900" not in stored)
+    assert "900" not in str(models.requests[1:])

@@ -15,7 +15,8 @@ from memory.messages import Message
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, calls_all, reading, schema_of, wishes
 from tests.outlets import days_later, git, make_due, outlet, push_to_a_remote
-from tests.owner import ARTICLE, NOTE
+from tests.owner import ARTICLE, NOTE, eventually
+from tests.serving import serving
 
 MINE = "# Mine\n\nI only baked on Sundays."
 LATER = date.today() + timedelta(days=20)
@@ -602,3 +603,56 @@ def test_a_parked_piece_has_one_reminder_which_goes_with_it(owner):
     assert date.fromtimestamp(reminder.due_at).month == 4
     owner.say("/reject 1")
     assert not owner.app.memory.runs.reminders()
+
+
+def test_a_late_post_does_not_overtake_a_message_that_is_still_unread(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve tomorrow at 9")
+    owner.app.accept(Message("web", "better not do that one after all"))
+    [told] = days_later(owner, 3)
+    assert "still unread" in told and not owner.posts and owner.piece().state == "waiting"
+
+
+def test_a_post_that_is_due_waits_for_the_message_before_it(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve tomorrow at 9")
+    owner.app.memory.store.rows("UPDATE inbox SET sent_at = sent_at - 86400")
+    owner.app.accept(Message("web", "/new", sent_at=time.time() - 5))
+    make_due(owner)
+    assert not owner.posts
+    owner.app.catch_up("web", lambda reply: None)
+    assert owner.posts
+
+
+def test_a_late_post_that_is_being_moved_does_not_go_out_before_the_answer(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve tomorrow at 9")
+    owner.app.memory.store.rows("UPDATE releases SET due_at = due_at - 259200, next_try_at = 0")
+    owner.ask("push that back to March", "move_send", when="2099-03-04T09:00")
+    assert "4 March 2099" in owner.say("yes").text and not owner.posts
+
+
+def test_a_late_post_waits_for_what_was_sent_to_telegram_meanwhile(owner, telegram):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve tomorrow at 9")
+    owner.app.memory.store.rows("UPDATE releases SET due_at = due_at - 259200, next_try_at = 0")
+    telegram.write("/unschedule")
+    with serving(owner):
+        eventually(lambda: owner.piece().state != "releasing")
+    assert owner.piece().state == "waiting" and not owner.posts
+
+
+def test_a_yes_sent_ahead_of_the_question_keeps_its_channels(owner, models):
+    with outlet(owner, "smtp"):
+        owner.say("/submit", attached=MINE)
+        models.will(calls("approve", piece=1, when="2099-03-04T09:00", channels=["all"]))
+        owner.app.accept(Message("terminal", "@coordinator out on that Wednesday, by mail too"))
+        assert "to the blog, newsletter on" in owner.say("yes").text
+
+
+def test_a_parked_draft_can_be_scheduled_at_once(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("/park 1")
+    owner.ask("put the parked one out in March", "approve", piece=1, when="2099-03-04T09:00")
+    owner.say("yes")
+    assert owner.piece().state == "releasing" and not owner.posts

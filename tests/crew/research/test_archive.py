@@ -9,6 +9,7 @@ from crew.actions.posts import ListPosts
 from crew.checking.sentences import sentences_by_line
 from tests.fakes.loopback import Response
 from tests.fakes.models import calls, calls_all, reading
+from tests.outlets import outlet
 from tests.owner import ARTICLE, NOTE
 
 BLOG = "https://blog.example/posts"
@@ -210,3 +211,11 @@ def test_a_day_that_opens_an_entry_is_kept_and_a_lists_numbers_are_not(owner):
 def test_a_count_of_years_is_no_year_to_list_posts_by():
     assert ListPosts(year=30).put_right("it was 30 years").year == 0
     assert ListPosts(year=2026).put_right("what went out in 2026?").year == 2026
+
+
+def test_a_correction_to_an_old_post_is_not_announced(blogger):
+    with outlet(blogger, "smtp") as service:
+        for text in ("/update The leaning shed", '/replace #1 "40" with "45"', "approve all"):
+            blogger.say(text)
+        assert "45" in blogger.posts["shed.md"] and not service.posts
+        assert not blogger.app.memory.releases.in_state("offered", "approved")

@@ -1,0 +1,105 @@
+"""Erasing something that the owner has told. They see what was found before, and what went afterwards."""
+
+from pydantic import Field
+
+from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Result
+from crew.actions.desk import Desk
+from crew.checking.sentences import sentences_by_line
+from crew.learning.forgetting import names_it
+from crew.text.language import content_roots, content_words, coverage, plural
+from memory import Memory
+from memory.messages import GONE, UNKNOWN_NOTES, Button, Order, Reply, yes_and_no
+from memory.records import State
+
+MOST_PIECES_NAMED = 10
+MOST_OFFERED = 6
+OR_ONE_OF_THESE = "**A yes leaves these as they are.** If you mean one of them, answer with its number."
+WHAT_STAYS = (
+    "We start afresh, so that no retelling of it is read again. Backups keep it until they rotate. "
+    "Your notes, your chat app and the text of drafts and posts are untouched."
+)
+
+
+class Forget(Action):
+    """Ask the owner to confirm erasing a saved fact or rule, or something they said, from memory and history. Not for
+    taking something out of a draft."""
+
+    name, effect, duties = "forget", Effect.IRREVERSIBLE, WRITERS
+    commands = (Command("forget", "erase a fact or rule, from the history too", ("[that|about] {about}",)),)
+    menu = "wants a saved fact or rule about themselves erased"
+    asks = {"about": "the two or three words that name it"}
+
+    about: str = Field(description="The saved line, or its key words.")
+    telltales: list[str] = Field([], description="Names or words that give it away in any language, such as a town.")
+    confirmed: Hidden[bool] = False
+    # The message that asked. A copy of its text would be one more place to erase it from.
+    request: Hidden[int | None] = None
+
+    def still_applies(self, memory: Memory) -> bool:
+        return GONE not in self.about
+
+    def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
+        lines = desk.forgetting.lines_about(self.about)
+        found = "\n".join(f"- {line}" for line in lines)
+        found = found or f"No rule or fact has the words “{self.about}”, but our conversation may."
+        also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
+        erase = f"Erase every sentence that says it{also}, with any confidence that it is part of, "
+        erase += "and start our conversation afresh?"
+        question = f"{found}\n\n{self._what_stays(desk)} {erase} This cannot be undone. Answer **yes** or **no**."
+        order = self.order(confirmed=True, request=self.request or call.message.id)
+        buttons = yes_and_no("Forget", order, "Keep")
+        if lines or not (others := self._perhaps_meant(desk)):
+            return [Reply(question, "question", buttons=buttons)]
+        buttons += [self._choice(number, told, order) for number, told in enumerate(others, 1)]
+        # No model is shown what is in the fence.
+        listed = "\n".join(["````", *(f"{number}. {told}" for number, told in enumerate(others, 1)), "````"])
+        return [Reply(f"{question} {OR_ONE_OF_THESE}\n\n{listed}", "question", buttons=buttons, notes=[UNKNOWN_NOTES])]
+
+    def run(self, desk: Desk, call: Call) -> Result:
+        lines = desk.forgetting.lines_about(self.about)
+        names_one = len(lines) == 1 and len(content_roots(self.about)) >= len(content_roots(lines[0])) / 2
+        if not (self.confirmed or names_one):
+            return self.confirmation(desk, call)
+        request = desk.memory.conversation.message(self.request) or call.message
+        changed = desk.forgetting.erase(self.about, request.text, self.telltales)
+        earlier = [message for message in changed if message < request.id]
+        # A reply may have retold it in other words, or in another language.
+        desk.memory.conversation.start_afresh(call.message)
+        if not (lines or earlier):
+            return (
+                "I found those words in no saved line and in no earlier message of yours. If you told it in other "
+                "words, **it is still stored**: ask again with a name or word that you used then."
+            )
+        kept = "" if lines else " No saved rule or fact had those words, so they all stay; /me lists them."
+        erased = [f"I erased {plural(len(lines), 'saved line')}"] if lines else []
+        erased += [f"I took what tells it out of {plural(len(earlier), 'earlier message')}"] if earlier else []
+        return f"Forgotten: {', and '.join(erased)}.{kept} {WHAT_STAYS}"
+
+    def _perhaps_meant(self, desk: Desk) -> list[str]:
+        """The owner may name a thing in other words than they told it in, and no model is shown what is private."""
+        corrections = desk.forgetting.corrections
+        private, facts = corrections.knowledge.private_facts()[::-1], corrections.knowledge.facts()[::-1]
+        unnamed = [
+            " ".join(told)
+            for told in desk.forgetting.confidences()
+            if not any(names_it(sentence, self.about, self.telltales) for sentence in told)
+        ]
+        # A private fact was also said off the record.
+        confided = [told for told in unnamed if GONE not in told and all(coverage(told, fact) < 1 for fact in private)]
+        alike = [line for line in corrections.known() if coverage(self.about, line)]
+        every = dict.fromkeys([*private, *confided, *facts, *alike])
+        return sorted(every, key=lambda told: coverage(self.about, told), reverse=True)[:MOST_OFFERED]
+
+    def _choice(self, number: int, told: str, order: Order) -> Button:
+        """Its longest sentence names it, and the rest of a confidence goes with that."""
+        meant = {"about": max(sentences_by_line(told), key=len), "telltales": [*self.telltales, self.about]}
+        return Button(f"Forget {number}", Order(self.name, order.arguments | meant), [str(number)])
+
+    def _what_stays(self, desk: Desk) -> str:
+        found = desk.memory.pieces.by_activity(list(State), content_words(self.about), MOST_PIECES_NAMED, 0)[1]
+        holders = ", ".join(f"#{row['id']}" for row in found)
+        also = f", and {holders} may have it too" if holders else ""
+        return f"Drafts, their earlier versions and posts are left as they are{also}."
+
+
+ACTIONS: list[type[Action]] = [Forget]
