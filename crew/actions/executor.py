@@ -20,8 +20,7 @@ from memory.records import WRITING
 from memory.trace import Entry
 
 NEEDS_A_PLAIN_YES = (
-    "I must be sure of this one, so I ask again. Answer with only the plainest word for yes, "
-    "in English or your own language."
+    "I must be sure of this one, so I ask again. Answer with the one word “yes”, in English or your own language."
 )
 AFTER_OUTSIDE_TEXT = "This comes after text from an outside tool. Say no unless it is what you asked for."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}

@@ -6,6 +6,7 @@ from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, 
 from crew.actions.desk import Desk
 from crew.checking.sentences import sentences_by_line
 from crew.learning.forgetting import names_it
+from crew.learning.knowledge import RETOLD
 from crew.text.language import content_roots, content_words, coverage, plural
 from memory import Memory
 from memory.messages import GONE, UNKNOWN_NOTES, Button, Order, Reply, yes_and_no
@@ -39,13 +40,14 @@ class Forget(Action):
         return GONE not in self.about
 
     def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
-        lines = desk.forgetting.lines_about(self.about)
-        found = "\n".join(f"- {line}" for line in lines)
-        found = found or f"No rule or fact has the words “{self.about}”, but our conversation may."
-        also = f", or has “{'” or “'.join(self.telltales)}”" if self.telltales else ""
-        erase = f"Erase every sentence that says it{also}, with any confidence that it is part of, "
-        erase += "and start our conversation afresh?"
-        question = f"{found}\n\n{self._what_stays(desk)} {erase} This cannot be undone. Answer **yes** or **no**."
+        lines = desk.forgetting.lines_about(self.about, self.telltales)
+        found = "\n".join(f"- {line}" for line in lines) or f"No saved rule or fact has the words “{self.about}”."
+        where = "this from what I have saved and" if lines else "it"
+        also = f", or has “{'” or “'.join(self.telltales)}”," if self.telltales else ""
+        question = (
+            f"{found}\n\nErase {where} from our conversation? Every sentence that says it{also} goes, and so does any "
+            f"confidence that it is part of. {self._what_stays(desk)} This cannot be undone. Answer **yes** or **no**."
+        )
         order = self.order(confirmed=True, request=self.request or call.message.id)
         buttons = yes_and_no("Forget", order, "Keep")
         if lines or not (others := self._perhaps_meant(desk)):
@@ -56,7 +58,7 @@ class Forget(Action):
         return [Reply(f"{question} {OR_ONE_OF_THESE}\n\n{listed}", "question", buttons=buttons, notes=[UNKNOWN_NOTES])]
 
     def run(self, desk: Desk, call: Call) -> Result:
-        lines = desk.forgetting.lines_about(self.about)
+        lines = desk.forgetting.lines_about(self.about, self.telltales)
         names_one = len(lines) == 1 and len(content_roots(self.about)) >= len(content_roots(lines[0])) / 2
         if not (self.confirmed or names_one):
             return self.confirmation(desk, call)
@@ -79,13 +81,14 @@ class Forget(Action):
         """The owner may name a thing in other words than they told it in, and no model is shown what is private."""
         corrections = desk.forgetting.corrections
         private, facts = corrections.knowledge.private_facts()[::-1], corrections.knowledge.facts()[::-1]
-        unnamed = [
-            " ".join(told)
-            for told in desk.forgetting.confidences()
-            if not any(names_it(sentence, self.about, self.telltales) for sentence in told)
-        ]
+        confidences = desk.forgetting.confidences()
+        if any(names_it(sentence, self.about, self.telltales) for told in confidences for sentence in told):
+            return []
         # A private fact was also said off the record.
-        confided = [told for told in unnamed if GONE not in told and all(coverage(told, fact) < 1 for fact in private)]
+        whole = (" ".join(told) for told in confidences)
+        confided = [
+            told for told in whole if GONE not in told and all(coverage(fact, told) < RETOLD for fact in private)
+        ]
         alike = [line for line in corrections.known() if coverage(self.about, line)]
         every = dict.fromkeys([*private, *confided, *facts, *alike])
         return sorted(every, key=lambda told: coverage(self.about, told), reverse=True)[:MOST_OFFERED]
@@ -99,7 +102,7 @@ class Forget(Action):
         found = desk.memory.pieces.by_activity(list(State), content_words(self.about), MOST_PIECES_NAMED, 0)[1]
         holders = ", ".join(f"#{row['id']}" for row in found)
         also = f", and {holders} may have it too" if holders else ""
-        return f"Drafts, their earlier versions and posts are left as they are{also}."
+        return f"Drafts, their earlier versions and posts stay as they are{also}."
 
 
 ACTIONS: list[type[Action]] = [Forget]

@@ -88,9 +88,9 @@ class Remember(Action):
         desk.library.sync(["notes"])
         if folders := desk.library.withheld.open_folders_named_in(line):
             return [noted, *rivals, _offer_to_withhold(folders[0])]
-        pieces = [piece.id for piece in to_redraft(desk)]
-        count = len(pieces)
-        if not count or not noted.buttons or readings.is_limited(line) or (agent and agent.duties == ["research"]):
+        versions = {piece.id: desk.memory.pieces.version(piece) for piece in to_redraft(desk)}
+        pieces = [n for n, v in versions.items() if readings.may_change(line, f"{v.title} {v.description} {v.body}")]
+        if not pieces or not noted.buttons or readings.is_limited(line) or (agent and agent.duties == ["research"]):
             return [noted, *rivals]
         buttons = [
             button(
@@ -98,8 +98,7 @@ class Remember(Action):
             ),
             button("No", "decline", "no"),
         ]
-        which = "piece" if count == 1 else f"{count} pieces"
-        question = f"Redraft your latest {which} under the rule “{line}”, for your approval?"
+        question = f"Redraft {', '.join(f'#{number}' for number in pieces)} under the rule “{line}”, for your approval?"
         return [noted, Reply(question, "question", buttons=buttons), *rivals]
 
     def _rivals(self, line: str, saved: list[str], desk: Desk, call: Call) -> list[Reply]:

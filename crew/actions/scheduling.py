@@ -132,8 +132,12 @@ class MoveSeveral(Action):
         return [reply for move in self.moves for reply in move.run(desk, call)]
 
 
+def asks_to_move(question: Reply) -> bool:
+    return bool(question.buttons) and question.buttons[0].order.name == MoveSend.name
+
+
 def with_moves_as_one(questions: list[Reply]) -> list[Reply]:
-    moves = [asked for asked in questions if asked.buttons and asked.buttons[0].order.name == MoveSend.name]
+    moves = list(filter(asks_to_move, questions))
     if not moves[1:]:
         return questions
     order = Order(MoveSeveral.name, {"moves": [move.buttons[0].order.arguments for move in moves]})

@@ -17,7 +17,7 @@ from crew.actions.learning import Remember
 from crew.actions.posts import OpenPost
 from crew.actions.registry import description
 from crew.actions.revising import Revise
-from crew.actions.scheduling import MoveSend, Unschedule
+from crew.actions.scheduling import MoveSend, Unschedule, asks_to_move
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
 from crew.chat.asking import ask_for_fields, clipped, one_of
@@ -31,6 +31,7 @@ from crew.checking.checker import Checker
 from crew.checking.figures import figures
 from crew.checking.sentences import plain, sentences_by_line
 from crew.editorial.dictation.sorting import Sorter, tells_something
+from crew.editorial.feedback import wants_something_back
 from crew.publishing.approval import asks_to_publish
 from crew.team.budget import OverBudget
 from crew.team.roster import Agent, RosterFile
@@ -127,7 +128,9 @@ class SmallTurns:
             if name == Remember.name and name in possible and quote_from(text, name):
                 fact = Remember(quote=text, kind="fact", is_private=True)
                 return self._act(fact, _by_its_agent(name, offered, call, job), job)
-            if name != Revise.name or not self._is_in_a_draft(text, situation):
+            if Revise.name in possible and (wish := self._wish_to_restore(text, situation, job)):
+                name, text = Revise.name, wish
+            elif name != Revise.name or not self._is_in_a_draft(text, situation):
                 return [*self._still_scheduled(situation, was_read=False), Reply(OFF_THE_RECORD)]
         if name in TALK:
             return self._talk(name, situation, call, job)
@@ -181,6 +184,14 @@ class SmallTurns:
     def _is_a_confidence(self, text: str, job: Job) -> bool:
         sorter = Sorter(self.staff, job, self.shortlister.embedder)
         return word_count(text) > SHORTEST_CONFIDENCE and any(map(sorter.says_it_is_secret, sentences_by_line(text)))
+
+    def _wish_to_restore(self, text: str, situation: Situation, job: Job) -> str:
+        """ "Put her shaking leg back. Only the name was secret" asks for something, in its first sentence alone."""
+        if not any(piece.brief.off_the_record for piece in Revise.candidates(situation)):
+            return ""
+        sorter = Sorter(self.staff, job, self.shortlister.embedder)
+        rest = " ".join(sentence for sentence in sentences_by_line(text) if not sorter.says_it_is_secret(sentence))
+        return rest if rest and wants_something_back(rest, self.staff, job) else ""
 
     def _is_in_a_draft(self, text: str, situation: Situation) -> bool:
         """A confidence asks for a cut only if a draft tells it."""
@@ -243,7 +254,9 @@ class SmallTurns:
             if is_another_story and "start_piece" in possible and coverage(request.text, body) < SAME_STORY:
                 return "start_piece"
         elif last and last.kind == "question":
-            # The answer to "Publish it on Friday?" may well be another time.
+            # The answer to "Publish it on Friday?", or to "Move it to Friday?", may well be another time.
+            if asks_to_move(last) and names[0] in TALK and names_a_time(request.text):
+                return MoveSend.name
             names += ["approve"] if asks_to_publish(last) and "approve" not in names and figures(request.text) else []
             said = shorten(self.context.wording_of(last).replace("*", ""), 80)
         # A transcript often has no question mark.

@@ -12,12 +12,13 @@ from functools import partial
 from crew.actions.action import Call, Effect, Seen
 from crew.actions.executor import Cancelled, Executor, Outcome
 from crew.actions.outside import CallOutside
+from crew.actions.scheduling import Unschedule
 from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND
 from crew.chat.attachments import HELD_A_SECRET, Attachments
 from crew.chat.choice import SmallTurns
 from crew.chat.router import MENTION, Router, who_has_the_floor, without_mention
-from crew.chat.scheduled import held_to_be_changed, still_scheduled
+from crew.chat.scheduled import held_to_be_changed, scheduled_pieces, still_scheduled
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import LargeTurns, as_material
 from crew.chat.understanding import Meaning, Understanding
@@ -34,7 +35,7 @@ from integrations.models.interface import ModelError
 from memory import Memory
 from memory.leases import lease
 from memory.messages import ASSISTANT, Message, Origin, Reply
-from memory.records import SET_ASIDE
+from memory.records import SET_ASIDE, State
 
 MAX_MESSAGE_CHARACTERS = 200_000
 MAX_HANDOVERS = 2
@@ -139,6 +140,10 @@ class Coordinator:
             try:
                 self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
             except (ModelError, OverBudget) as error:
+                # The message may have been meant to stop one, and there is no time left to send it again.
+                for piece, due in scheduled_pieces(situation):
+                    if due <= situation.now and self.memory.pieces[piece.id].state == State.RELEASING:
+                        self.executor.execute(Unschedule(piece=piece.id), call)
                 stands = still_scheduled(self.surveyor.survey(message), was_read=False)
                 undone = SEND_IT_AGAIN if not call.done else ""
                 replies = [*stands, Reply(f"{explain(error)} {undone}".strip(), "error")]

@@ -114,6 +114,15 @@ def read_feedback(text: str, body: str, staff: Staff, job: Job) -> Request:
     return request if staff.profile(job).sorts_reliably else _looked_at_again(request, staff, job)
 
 
+def wants_something_back(text: str, staff: Staff, job: Job) -> bool:
+    return _second_look(text, staff, job).it_is == "a wish to have something back"
+
+
+def _second_look(text: str, staff: Staff, job: Job) -> SecondLook:
+    task = staff.prompts("instruction", sentence=text)
+    return staff.ask_for(SecondLook, job, task, 120, staff.prompts.examples("feedback_fact"), "You sort feedback.")
+
+
 def _looked_at_again(request: Request, staff: Staff, job: Job) -> Request:
     """A small model takes a complaint for a fact, and a correction for a wish. It does better with no draft."""
     others = tuple(change for change in request.changes if change in (*SHARES, "new title"))
@@ -122,8 +131,7 @@ def _looked_at_again(request: Request, staff: Staff, job: Job) -> Request:
         return replace(request, changes=others, facts=())
     if others == request.changes and not request.facts:
         return request
-    task = staff.prompts("instruction", sentence=request.text)
-    look = staff.ask_for(SecondLook, job, task, 120, staff.prompts.examples("feedback_fact"), "You sort feedback.")
+    look = _second_look(request.text, staff, job)
     request = replace(request, where=look.where)
     if look.it_is == "a wish to have something back":
         return replace(request, changes=(), facts=(), restores=True)

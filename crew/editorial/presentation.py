@@ -16,7 +16,7 @@ from crew.publishing.threads import posts_of
 from crew.text.language import LANGUAGES, content_roots, plural, shorten, word_count
 from integrations.publishers.lengths import LIMITS
 from memory import Memory
-from memory.messages import Reply, button
+from memory.messages import GONE, Reply, button
 from memory.records import OPEN, WRITING, Excerpt, Piece, SentenceKind, State, Version
 from memory.releases import Release
 
@@ -194,7 +194,7 @@ def notes_on(piece: Piece, version: Version) -> list[str]:
     sorting = [
         f"Left out as {'off the record' if aside in brief.off_the_record else 'an aside'}: “{aside}”"
         for aside in brief.asides
-        if content_roots(aside)
+        if content_roots(aside.replace(GONE, ""))
     ]
     sorting += [f"Taken as an instruction: “{text}”" for text in instructions]
     return [*piece.remarks, *(sorting if version.number == 1 else ())]

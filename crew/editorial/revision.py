@@ -10,7 +10,7 @@ from crew.checking.specifics import specifics
 from crew.editorial import amendments
 from crew.editorial.draft import Draft
 from crew.editorial.edits import take_edit
-from crew.editorial.feedback import Request, read_feedback
+from crew.editorial.feedback import Request, read_feedback, wants_something_back
 from crew.editorial.hand_edits import replace_text, still_the_owners
 from crew.editorial.off_the_record import take_off_the_record, with_remarks, without
 from crew.editorial.parts import parts_of, without_parts
@@ -85,7 +85,7 @@ class Reviser:
                 draft = writer.revise(draft, advice, piece.brief, excerpts + added)
                 cuts = True
                 continue
-            request = read_feedback(feedback.text, draft.body, self.staff, job("Revising", "research"))
+            request = self._read(feedback.text, piece, draft, job("Revising", "research"))
             piece = self._in_confidence(piece, request.confidences)
             if request.restores:
                 with _collected_in(failures):
@@ -129,6 +129,15 @@ class Reviser:
         draft = draft if piece.channel else self._styled(draft, drops)
         checker = None if is_by_hand else job("Checking", "edit")
         return self.vetting.checked(piece, draft, excerpts + added, "feedback", checker, base, cuts=cuts), added
+
+    def _read(self, text: str, piece: Piece, draft: Draft, job: Job) -> Request:
+        """Shown the draft, a small model makes all sorts of things of words that are not in it."""
+        names_an_aside = not self.staff.profile(job).sorts_reliably and left_out(
+            piece.brief.asides, draft.body, Request(text)
+        )
+        if names_an_aside and wants_something_back(text, self.staff, job):
+            return Request(text, (), restores=True)
+        return read_feedback(text, draft.body, self.staff, job)
 
     def _apart(self, feedback: Feedback, piece: Piece, base: Version) -> list[Feedback]:
         """Beside an exact edit, the rest is mostly its reason, which a small model would work into the draft."""

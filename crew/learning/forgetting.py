@@ -23,13 +23,13 @@ class Forgetting:
     corrections: Corrections
     index: Index
 
-    def lines_about(self, words: str) -> list[str]:
-        if not (wanted := content_roots(words)):
+    def lines_about(self, words: str, telltales: Sequence[str]) -> list[str]:
+        if not content_roots(words):
             raise InputError("Say what to forget, as in: /forget I live in Leeds.")
         # A line that has been replaced or undone is still in the history.
         changes = self.corrections.changes.memory.changes.latest(-1, "applied", "undone")
         lines = [*self.corrections.known(), *(change.line for change in changes if GONE not in change.line)]
-        return [line for line in dict.fromkeys(lines) if wanted <= content_roots(line)]
+        return [line for line in dict.fromkeys(lines) if names_it(line, words, telltales)]
 
     def confidences(self) -> list[list[str]]:
         """The sentences of each, the newest first."""
@@ -38,7 +38,7 @@ class Forgetting:
 
     def erase(self, words: str, request: str, telltales: Sequence[str] = ()) -> set[int]:
         """`request` is the message that asked for it. Returns the ids of the owner's messages that were changed."""
-        lines, changes = self.lines_about(words), self.corrections.changes
+        lines, changes = self.lines_about(words, telltales), self.corrections.changes
         memory, asked = changes.memory, content_roots(words)
         named_by = shared_roots(words, request)
         asking = [sentence for sentence in sentences_by_line(request) if named_by & content_roots(sentence)]

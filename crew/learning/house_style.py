@@ -119,6 +119,15 @@ class RuleReadings:
         """To a channel, say. Only a writer can tell where it applies."""
         return any(demand.kind == "only for some pieces" for demand in self.demands(rule) or ())
 
+    def may_change(self, rule: str, text: str) -> bool:
+        """False only if the rule does nothing but forbid words or marks, and the text has none of them."""
+        only_forbids = ("banned words", *(f"no {mark}" for mark in MARKS))
+        if any(demand.kind not in only_forbids for demand in self.demands(rule) or [Demand(kind="other", words=[])]):
+            return True
+        style = self.style([rule])
+        has_a_word = any(phrase.lower() in text.lower() for phrase in style.banned)
+        return has_a_word or any(re.search(pattern, text) for pattern in style.substitutions)
+
     def code_holds(self, rule: str) -> bool:
         """True if a draft can be brought under this rule without rewriting it."""
         needs_a_writer = ("banned words", "never mention yourself", "only for some pieces", "other")

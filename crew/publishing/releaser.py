@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 
-from crew.publishing.missed import MissedTimes
+from crew.publishing.missed import LATEST_SECONDS, MissedTimes
 from crew.publishing.offers import Outlet
 from crew.publishing.reports import failed_reply, handed_reply, label, sent_reply, uncertain_reply
 from crew.team.failures import explain
@@ -110,6 +110,9 @@ class Releaser:
         message = next((message for message in waiting if self.may_be_about(message, release.piece)), None)
         if message is None or not _is_overdue(release):
             return message is not None and message.sent_at < release.due_at
+        if time.time() < message.sent_at + OVERDUE_SECONDS:
+            # It is most likely being answered.
+            return True
         if not self.missed.hold(release, "a message of yours was still unread, and might have been about it"):
             self.memory.releases.move(release, "approved", next_try_at=time.time() + FIRST_WAIT_SECONDS)
             self._alert_once(release, f"It waits until your message in the {message.chat} chat has been read.")
@@ -176,6 +179,8 @@ class Releaser:
             self._fail(release, "The article has no web address; set blog_url.")
         elif now < due:
             releases.move(release, "approved", next_try_at=due)
+        elif now > due + LATEST_SECONDS:
+            self._fail(release, "It is over a week late, and may be out of date by now.")
         elif self.answers(article.address):
             return article.address
         elif now > due + LONGEST_WAIT_FOR_ARTICLE:

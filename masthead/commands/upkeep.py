@@ -54,6 +54,8 @@ def jobs(home: Home, arguments: Namespace, output: Output) -> int:
 def run(home: Home, arguments: Namespace, output: Output) -> int:
     with closing(App(home)) as app:
         schedule, before = app.team.schedule, app.memory.conversation.newest_reply()
+        # First, since a recipe may take long.
+        app.team.releaser.run_due(wait=True)
         runs = [schedule.run_now(arguments.recipe)] if arguments.recipe else schedule.run_due()
         app.finish_pieces(schedule.notices.chat())
         news = app.memory.conversation.news_after(before)

@@ -153,8 +153,10 @@ def restored(body: str, earlier: Sequence[str], request: Request) -> str:
 def left_out(asides: Sequence[str], body: str, request: Request) -> str:
     """The aside that the feedback wants in after all. It must be plainly named, since it may be a confidence."""
     missing = (aside for aside in asides if aside not in plain(body))
-    shared = {aside: len(content_roots(aside) & content_roots(request.text)) for aside in missing}
-    return max((aside for aside in shared if shared[aside] >= PLAINLY_NAMED), key=shared.__getitem__, default="")
+    shared = {aside: content_roots(aside) & content_roots(request.text) for aside in missing}
+    # A word that the draft does not have says more.
+    weights = {aside: len(roots) + (len(roots - content_roots(body)) > 1) for aside, roots in shared.items()}
+    return max((aside for aside in weights if weights[aside] >= PLAINLY_NAMED), key=weights.__getitem__, default="")
 
 
 def with_aside(body: str, aside: str, said: str) -> str:

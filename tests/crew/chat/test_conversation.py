@@ -81,7 +81,7 @@ def test_a_loose_yes_to_publishing_is_asked_again_and_one_to_a_proposal_is_enoug
     question = owner.ask("that'll do nicely", "approve")
     owner.models.will(calls("answer_question", question=question.id, answer="yes"))
     why, again = owner.replies("go on then")
-    assert "the plainest word for yes" in why.text
+    assert "the one word “yes”" in why.text
     assert again.text == question.text
     assert not owner.posts
     question = owner.say("rename writer to scribe")

@@ -489,3 +489,29 @@ def test_a_word_that_only_opened_the_note_is_no_title(small_model_owner, models)
     models.otherwise = copying
     small_model_owner.say(f"Right. {NOTE} It came out right.")
     assert small_model_owner.version().title != "Right"
+
+
+def test_another_time_in_answer_to_a_move_is_asked_about(revised, small_model_owner, models):
+    owner = small_model_owner
+    owner.say("approve for tomorrow at 9")
+    models.will({"message_is": "edit or chat"}, {"when": "in 5 days"})
+    owner.say("rewrite the draft, make it shorter, no, in 5 days")
+    models.otherwise = lambda request: {"label": "no"} if '"label"' in json.dumps(request) else {"when": "Monday at 8"}
+    assert "Move #1" in owner.say("No, no, Monday.").text
+
+
+def test_what_was_wrongly_taken_for_a_confidence_can_be_asked_back(small_model_owner, models):
+    owner, story, secret = small_model_owner, "Her leg shook on the clutch.", "Her name is Sarah and she is ill."
+    models.will(reading())
+    models.otherwise = copying
+    owner.say(NOTE)
+    asides = [story, secret]
+    owner.app.memory.pieces.annotate(
+        owner.piece(), brief=replace(owner.piece().brief, asides=asides, off_the_record=asides)
+    )
+
+    models.will(*[{"it_is": "a wish to have something back", "wrong": "", "right": ""}] * 2)
+    models.otherwise = {"label": "revise"}
+    wish = "Rewrite the draft with the part where her leg shook on the clutch."
+    told = owner.say(f"{wish} Keep her name Sarah to yourself, that is secret and off the record.").text
+    assert story in plain(owner.version().body) and "Sarah" not in told, told

@@ -553,7 +553,8 @@ def test_a_reply_that_listed_a_private_fact_does_not_carry_it_into_later_turns(o
 
 def test_the_offer_to_redraft_lapses(owner, monkeypatch):
     owner.draft()
-    owner.say("/rule never use emoji")
+    assert owner.say("/rule never use emoji").kind != "question"
+    assert "Redraft #1" in owner.say('/rule never say "loaves"').text
     now = time.time()
     monkeypatch.setattr(time, "time", lambda: now + 3 * 86_400)
     assert not owner.app.team.coordinator.surveyor.survey(Message("terminal", sent_at=time.time())).questions
@@ -571,3 +572,11 @@ def test_a_confidence_that_is_named_in_other_words_is_offered_and_never_said_to_
     stored = str([owner.app.memory.store.rows(f"SELECT * FROM {table}") for table in ("inbox", "outbox")])
     assert ("Forgotten" in told) == (answer == "1") == ("900" not in stored)
     assert "900" not in str(models.requests[1:])
+
+
+def test_a_fact_that_has_a_telltale_is_forgotten_with_it(owner):
+    owner.write("data/facts.md", "- Not for posts: W marcu mam operację nadgarstka w Piekarach.\n- Mam kota.\n")
+    asked = owner.ask("zapomnij o tej operacji", "forget", about="operacja nadgarstka", telltales=["Piekarach"])
+    assert "- Not for posts: W marcu" in asked.text and "kota" not in asked.text
+    owner.say("yes")
+    assert owner.read("data/facts.md").strip() == "- Mam kota."

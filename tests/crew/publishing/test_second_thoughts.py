@@ -608,7 +608,7 @@ def test_a_parked_piece_has_one_reminder_which_goes_with_it(owner):
 def test_a_late_post_does_not_overtake_a_message_that_is_still_unread(owner):
     owner.say("/submit", attached=MINE)
     owner.say("approve tomorrow at 9")
-    owner.app.accept(Message("web", "better not do that one after all"))
+    owner.app.accept(Message("web", "better not do that one after all", sent_at=time.time() - 86_400))
     [told] = days_later(owner, 3)
     assert "still unread" in told and not owner.posts and owner.piece().state == "waiting"
 
@@ -656,3 +656,22 @@ def test_a_parked_draft_can_be_scheduled_at_once(owner):
     owner.ask("put the parked one out in March", "approve", piece=1, when="2099-03-04T09:00")
     owner.say("yes")
     assert owner.piece().state == "releasing" and not owner.posts
+
+
+def test_a_late_post_is_held_if_the_message_before_it_cannot_be_read(owner, models):
+    owner.say("/submit", attached=MINE)
+    owner.say("approve tomorrow at 9")
+    owner.app.memory.store.rows("UPDATE releases SET due_at = due_at - 259200, next_try_at = 0")
+    models.will("")
+    owner.say("@coordinator better not do that one after all")
+    assert owner.piece().state == "waiting" and not owner.posts
+
+
+def test_a_channels_post_that_is_over_a_week_late_is_not_sent_unasked(owner):
+    with outlet(owner, "smtp") as service:
+        owner.say("/submit", attached=MINE)
+        owner.say("approve")
+        owner.say("approve all tomorrow at 9")
+        assert "over a week late" in days_later(owner, 10)[0] and not service.posts
+        owner.say(f"/resend {owner.app.memory.releases.stuck()[0].id}")
+        assert service.posts
