@@ -19,9 +19,8 @@ from memory.messages import UNKNOWN_NOTES, Order, Origin, Reply
 from memory.records import WRITING
 from memory.trace import Entry
 
-NEEDS_A_PLAIN_YES = (
-    "I must be sure of this one, so I ask again. Answer with the one word “yes”, in English or your own language."
-)
+MUST_BE_SURE = "I must be sure of this one, so I ask again."
+A_PLAIN_YES = "Answer with the one word “yes”, in English or your own language."
 AFTER_OUTSIDE_TEXT = "This comes after text from an outside tool. Say no unless it is what you asked for."
 MAY_DO = {Effect.FINAL: (Origin.EXACT, Origin.ANSWERED), Effect.IRREVERSIBLE: (Origin.EXACT,)}
 
@@ -65,8 +64,9 @@ class Executor:
             said = self.memory.conversation.replies_to(call.message.id)
             # A spoken yes may be plain enough, and the question itself then says what is wanted.
             was_loose = not call.message.spoken or word_count(call.message.text) > 1
-            if is_asked_again and was_loose and all(reply.text != NEEDS_A_PLAIN_YES for reply in said):
-                self.post(Reply(NEEDS_A_PLAIN_YES, "notice"), call)
+            how = A_PLAIN_YES if "yes" in button.answers else "Press its button, or answer in exactly its words."
+            if is_asked_again and was_loose and all(reply.text != f"{MUST_BE_SURE} {how}" for reply in said):
+                self.post(Reply(f"{MUST_BE_SURE} {how}", "notice"), call)
             return outcome
         return self._carry_out(action, call)
 
@@ -98,7 +98,10 @@ class Executor:
         for asked_before in (asked for asked in questions if asked.id):
             self.memory.conversation.settle(asked_before)
         publishing = [asked for asked in questions if asks_to_publish(asked)]
-        for question in [*(q for q in questions if q not in publishing), *([as_one(publishing)] if publishing else [])]:
+        first = [asked for asked in questions if self.questions.comes_before(asked, publishing)]
+        others = [asked for asked in questions if asked not in (*publishing, *first)]
+        # A yes answers the last of them.
+        for question in [*others, *([as_one(publishing)] if publishing else []), *first]:
             self.post(replace(question, id=0), call)
         call.questions.clear()
 

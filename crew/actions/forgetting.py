@@ -1,5 +1,7 @@
 """Erasing something that the owner has told. They see what was found before, and what went afterwards."""
 
+from difflib import get_close_matches
+
 from pydantic import Field
 
 from crew.actions.action import WRITERS, Action, Call, Command, Effect, Hidden, Result
@@ -7,13 +9,14 @@ from crew.actions.desk import Desk
 from crew.checking.sentences import sentences_by_line
 from crew.learning.forgetting import names_it
 from crew.learning.knowledge import RETOLD
-from crew.text.language import content_roots, content_words, coverage, plural
+from crew.text.language import content_roots, content_words, coverage, plural, words
 from memory import Memory
 from memory.messages import GONE, UNKNOWN_NOTES, Button, Order, Reply, yes_and_no
 from memory.records import State
 
 MOST_PIECES_NAMED = 10
 MOST_OFFERED = 6
+SAME_WORD = 0.8
 OR_ONE_OF_THESE = "**A yes leaves these as they are.** If you mean one of them, answer with its number."
 WHAT_STAYS = (
     "We start afresh, so that no retelling of it is read again. Backups keep it until they rotate. "
@@ -50,12 +53,14 @@ class Forget(Action):
         )
         order = self.order(confirmed=True, request=self.request or call.message.id)
         buttons = yes_and_no("Forget", order, "Keep")
+        confidences = [" ".join(told) for told in desk.forgetting.confidences() if self._is_named_in(told)]
+        if going := [told for told in confidences if all(coverage(told, line) < 1 for line in lines)]:
+            return [_with_private_lines(f"{question} These go whole:", going, buttons)]
         if lines or not (others := self._perhaps_meant(desk)):
             return [Reply(question, "question", buttons=buttons)]
         buttons += [self._choice(number, told, order) for number, told in enumerate(others, 1)]
-        # No model is shown what is in the fence.
-        listed = "\n".join(["````", *(f"{number}. {told}" for number, told in enumerate(others, 1)), "````"])
-        return [Reply(f"{question} {OR_ONE_OF_THESE}\n\n{listed}", "question", buttons=buttons, notes=[UNKNOWN_NOTES])]
+        numbered = [f"{number}. {told}" for number, told in enumerate(others, 1)]
+        return [_with_private_lines(f"{question} {OR_ONE_OF_THESE}", numbered, buttons)]
 
     def run(self, desk: Desk, call: Call) -> Result:
         lines = desk.forgetting.lines_about(self.about, self.telltales)
@@ -77,21 +82,21 @@ class Forget(Action):
         erased += [f"I took what tells it out of {plural(len(earlier), 'earlier message')}"] if earlier else []
         return f"Forgotten: {', and '.join(erased)}.{kept} {WHAT_STAYS}"
 
+    def _is_named_in(self, sentences: list[str]) -> bool:
+        return any(names_it(sentence, self.about, self.telltales) for sentence in sentences)
+
     def _perhaps_meant(self, desk: Desk) -> list[str]:
         """The owner may name a thing in other words than they told it in, and no model is shown what is private."""
         corrections = desk.forgetting.corrections
-        private, facts = corrections.knowledge.private_facts()[::-1], corrections.knowledge.facts()[::-1]
-        confidences = desk.forgetting.confidences()
-        if any(names_it(sentence, self.about, self.telltales) for told in confidences for sentence in told):
-            return []
+        private = corrections.knowledge.private_facts()[::-1]
         # A private fact was also said off the record.
-        whole = (" ".join(told) for told in confidences)
+        whole = (" ".join(told) for told in desk.forgetting.confidences())
         confided = [
             told for told in whole if GONE not in told and all(coverage(fact, told) < RETOLD for fact in private)
         ]
-        alike = [line for line in corrections.known() if coverage(self.about, line)]
-        every = dict.fromkeys([*private, *confided, *facts, *alike])
-        return sorted(every, key=lambda told: coverage(self.about, told), reverse=True)[:MOST_OFFERED]
+        likeness = {told: _likeness(self.about, told) for told in [*private, *confided, *corrections.known()[::-1]]}
+        alike = [told for told in sorted(likeness, key=likeness.__getitem__, reverse=True) if likeness[told]]
+        return (alike or list(likeness))[:MOST_OFFERED]
 
     def _choice(self, number: int, told: str, order: Order) -> Button:
         """Its longest sentence names it, and the rest of a confidence goes with that."""
@@ -103,6 +108,18 @@ class Forget(Action):
         holders = ", ".join(f"#{row['id']}" for row in found)
         also = f", and {holders} may have it too" if holders else ""
         return f"Drafts, their earlier versions and posts stay as they are{also}."
+
+
+def _likeness(about: str, told: str) -> int:
+    """How many of its words are there, also in another ending or as they may be misheard."""
+    theirs = words(told.lower())
+    return sum(bool(get_close_matches(word.lower(), theirs, 1, SAME_WORD)) for word in content_words(about))
+
+
+def _with_private_lines(question: str, lines: list[str], buttons: list[Button]) -> Reply:
+    """No model is shown what is in a question's fence."""
+    text = "\n".join([question, "", "````", *lines, "````"])
+    return Reply(text, "question", buttons=buttons, notes=[UNKNOWN_NOTES])
 
 
 ACTIONS: list[type[Action]] = [Forget]

@@ -191,7 +191,7 @@ def _reminder(piece: Piece, until: str, desk: Desk) -> list[Reply]:
     if not until:
         return []
     moment = read_moment(until, desk.now())
-    text = f"you parked {piece.label} until now; `/retry #{piece.id}` picks it up"
+    text = f"you wanted to come back to {piece.label}; `/retry #{piece.id}` picks it up"
     desk.memory.runs.drop_reminder_of(piece.id)
     desk.memory.runs.add_reminder(text, moment.timestamp(), piece.id)
     return [Reply(f"I will remind you of it on {spoken(moment)}.", piece=piece.id)]

@@ -1,5 +1,6 @@
 """The questions that code has put to the owner. They stay open until they are answered or overtaken."""
 
+import math
 from dataclasses import dataclass
 
 from crew.actions.action import Misread
@@ -21,12 +22,16 @@ class Questions:
 
     def open_before(self, message: Message) -> list[Reply]:
         """Those that the owner could have read before sending it, newest first, and each only once."""
-        found: list[Reply] = []
-        for question in self.memory.conversation.open_questions(message.sent_at, MOST_LOOKED_AT):
-            if self.applies(question) and not any(_overtakes(newer, question) for newer in found):
+        conversation, found = self.memory.conversation, list[Reply]()
+        shown = conversation.open_questions(message.sent_at, MOST_LOOKED_AT)
+        # "No, on Sunday" and "yes" may be sent together, and that yes is not for Friday.
+        unseen = [q for q in conversation.open_questions(math.inf, MOST_LOOKED_AT) if q not in shown]
+        for question in shown:
+            changed = (newer for newer in unseen if newer.id > question.id and newer.buttons != question.buttons)
+            if self.applies(question) and not any(_overtakes(newer, question) for newer in (*changed, *found)):
                 found.append(question)
             else:
-                self.memory.conversation.settle(question)
+                conversation.settle(question)
         return found[:MOST_OPEN]
 
     def chosen(self, question_id: int, label: str, message: Message) -> tuple[Reply, Button]:
@@ -54,6 +59,13 @@ class Questions:
         wish = Wish(order.arguments.get("when", ""), order.arguments.get("channels", []))
         self.memory.pieces.annotate(piece, wish=piece.wish or wish)
         return True
+
+    def comes_before(self, question: Reply, publishing: list[Reply]) -> bool:
+        """Whether it would redraft or take down a piece that one of those would publish."""
+        if not question.buttons or (order := question.buttons[0].order).name not in ("redraft", "release"):
+            return False
+        pieces = {question.piece, *order.arguments.get("pieces", [])}
+        return any(pieces & to_be_published(asked) for asked in publishing)
 
     def applies(self, question: Reply) -> bool:
         try:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import ClassVar
 
 from crew.actions.action import ANYONE, PUBLISHERS, Action, Call, Command, Effect, Hidden, Result
-from crew.actions.approving import When
+from crew.actions.approving import Approve, When
 from crew.actions.desk import Desk
 from crew.actions.situation import Situation
 from crew.actions.targets import PieceAction
@@ -23,7 +23,7 @@ from crew.text.times import read_moment, spoken
 from integrations.errors import InputError
 from memory import Memory
 from memory.messages import Order, Reply, yes_and_no
-from memory.records import Piece
+from memory.records import Piece, State
 from memory.releases import BLOG, Release
 from memory.work import Wish
 
@@ -78,6 +78,10 @@ class MoveSend(OnScheduled):
         return Effect.IRREVERSIBLE if self.when == "now" else self.effect
 
     def confirmation(self, desk: Desk, call: Call) -> list[Reply]:
+        piece = desk.memory.pieces.find(self.piece) if self.piece else None
+        # Its time has only been proposed so far.
+        if piece and piece.state == State.WAITING and (wish := desk.approvals.last_asked(piece)).when:
+            return Approve(piece=piece.id, when=self.when, channels=list(wish.channels)).confirmation(desk, call)
         scheduled = self.scheduled(desk, call)
         moment = self._moment(scheduled, desk)
         pieces = {release.piece for release in scheduled}

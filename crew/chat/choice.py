@@ -22,7 +22,7 @@ from crew.actions.situation import Situation
 from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
 from crew.chat.asking import ask_for_fields, clipped, one_of
 from crew.chat.context import Context
-from crew.chat.scheduled import goes_out, scheduled_pieces, still_scheduled
+from crew.chat.scheduled import goes_out, how_it_stands, scheduled_pieces, still_scheduled
 from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import NOT_DONE
@@ -45,6 +45,7 @@ from memory.records import Piece, State
 
 ANSWER_TOKENS = 400
 LONGEST_REQUEST, LONGEST_FEEDBACK = 15, 70
+MOST_TOLD = 5
 SAME_STORY = 0.5
 # A detail for the draft is like these, and only the model can tell it from them.
 LIKE_FEEDBACK = ("start_piece", "remember", "talk")
@@ -91,8 +92,7 @@ class SmallTurns:
         for request in self._requests(situation, menu, possible, job):
             try:
                 name = self._name(request, menu, possible, situation, job)
-                name = "add_material" if _answers_an_interview(name, request.text, situation) else name
-                name = Approve.name if self._moves_what_was_asked(name, request.text, situation) else name
+                name = self._as_things_stand(name, request.text, situation)
                 if has_failed and name == Approve.name:
                     raise InputError(NOT_AS_IT_STANDS)
                 meant = self.which.scheduled(request.text, situation) if name in MAY_BE_A_STOP else []
@@ -155,11 +155,16 @@ class SmallTurns:
             return self._act(move, _by_its_agent(MoveSend.name, offered, call, job), job)
         return self._act(chosen, _by_its_agent(name, offered, call, job), job)
 
-    def _moves_what_was_asked(self, name: str, text: str, situation: Situation) -> bool:
-        """Said to "Publish it on Friday?", a move proposes another time: there is nothing to move yet."""
+    def _as_things_stand(self, name: str, text: str, situation: Situation) -> str:
+        """What a choice comes to, given what the examples cannot know."""
+        if _answers_an_interview(name, text, situation):
+            return "add_material"
         asked = _asked(situation, "yes")
-        is_a_move = name == MoveSend.name and asked and asks_to_publish(asked)
-        return bool(is_a_move) and not self.which.scheduled(text, situation)
+        # Said to "Publish it on Friday?", a move proposes another time: there is nothing to move yet.
+        if name == MoveSend.name and asked and asks_to_publish(asked) and not self.which.scheduled(text, situation):
+            return Approve.name
+        # "In the published post on tulips, …" is no wish to publish.
+        return Revise.name if name == Approve.name and self.which.only_published(text, situation) else name
 
     def _still_scheduled(self, situation: Situation, *, was_read: bool) -> list[Reply]:
         """An earlier request in the same message may have held or moved a post."""
@@ -310,6 +315,12 @@ class SmallTurns:
         # In answer to a mere remark, the model says that it has noted or done things.
         if situation.message.spoken and "?" not in situation.message.text:
             return [*stands, Reply(ONLY_TALK)]
+        memory, now = self.context.memory, self.surveyor.after_acting(situation)
+        # The model does not know that, and would make it up.
+        if situation.pieces and self._asks_how_things_stand(situation, job):
+            latest = sorted(now.pieces, key=lambda piece: (piece == now.focus, piece.updated_at), reverse=True)
+            lines = [f"- {how_it_stands(piece, now, memory)}" for piece in latest[:MOST_TOLD]]
+            return [Reply("\n".join([*lines, "", NOTHING_CHANGED]))]
         version, draft = self.context.version_in_focus(situation, call), ""
         if version and situation.focus and situation.focus.state != State.PUBLISHED:
             draft = shorten(f"{version.title}. {plain(version.body)}", self.staff.profile(job).source_characters)
@@ -317,7 +328,14 @@ class SmallTurns:
             "talk", message=call.message, known=[], draft=draft, now=f"{situation.now:%A %d %B %Y}"
         )
         answer = without_made_up_links(self.staff.ask(job, task, ANSWER_TOKENS), task.text)
-        return [*stands, Reply(f"{answer}\n\n{NOTHING_CHANGED}")]
+        # Whatever it has said of the piece, the last word is code's.
+        facts = [how_it_stands(now.focus, now, memory)] if now.focus and not stands else []
+        return [*stands, Reply("\n\n".join([answer, *facts, NOTHING_CHANGED]))]
+
+    def _asks_how_things_stand(self, situation: Situation, job: Job) -> bool:
+        prompts, state, other = self.staff.prompts, "the status of a post", "opinion or chat"
+        task = prompts("instruction", sentence=clipped(situation.message.text))
+        return one_of(self.staff, [other, state], "asks_for", job, task, prompts.examples("standing")) == state
 
 
 def _by_its_agent(name: str, offered: Offered, call: Call, job: Job) -> Call:

@@ -43,6 +43,16 @@ def goes_out(piece: Piece, due: datetime) -> Reply:
     return Reply(f"{piece.label} still goes out {when}.", "notice", buttons=[hold])
 
 
+def how_it_stands(piece: Piece, situation: Situation, memory: Memory) -> str:
+    if due := next((due for other, due in scheduled_pieces(situation) if other.id == piece.id), None):
+        return f"{piece.label} goes out on {spoken(due)}."
+    if piece.state != State.WAITING:
+        return f"{piece.label} is {piece.standing}."
+    if (held := memory.releases.on_the_blog(piece.id)) and held.is_public:
+        return f"{piece.label} is on the blog as it was. Its changes wait for your approval."
+    return f"{piece.label} is neither published nor scheduled. It waits for your approval."
+
+
 def held_to_be_changed(before: Situation, memory: Memory, call: Call) -> list[Approve]:
     """To ask about each one's time and channels again, or the next "approve" would send it at once."""
     approvals = []

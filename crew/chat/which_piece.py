@@ -1,5 +1,6 @@
 """Which piece or old post a message is about, worked out for a small model."""
 
+import re
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -10,6 +11,7 @@ from crew.chat.asking import clipped, one_of
 from crew.chat.context import Context
 from crew.chat.scheduled import scheduled_pieces
 from crew.chat.shortlist import BEFORE_ITS_KIND, Shortlister, plainly_names
+from crew.checking.amounts import in_digits
 from crew.editorial.spoken_edits import spoken_edits
 from crew.research.posts import Posts
 from crew.team.staff import Job, Staff
@@ -22,6 +24,7 @@ MOST_OLD_POSTS = 3
 BY_PLACE = (*ORDINALS, "last", "next", "other", "new", "old")
 # Three words in a row of so many letters are a quotation.
 SHORTEST_QUOTATION = 16
+BY_NUMBER = re.compile(r"(?i)(?:#|\b(?:draft|post|piece) number )(\w+)")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class WhichPiece:
 
     def number(self, action: type[Action], text: str, situation: Situation, job: Job) -> int | None:
         """With nothing to go by, it is left to the action, which asks the owner."""
+        if numbered := self._numbered(text, situation):
+            return numbered.id
         fitting = action.candidates(situation)
         focus = situation.focus
         on_the_table = words(self.version_of(focus).body) if focus else []
@@ -78,7 +83,7 @@ class WhichPiece:
     def scheduled(self, text: str, situation: Situation) -> list[Piece]:
         """The scheduled pieces that the text may be about: by a word of the title, or as the one last spoken of."""
         pieces = [piece for piece, _ in scheduled_pieces(situation)]
-        if called_so := self._called(text, situation):
+        if called_so := self._numbered(text, situation) or self._called(text, situation):
             return [piece for piece in pieces if piece == called_so]
         focus = situation.focus
         on_the_table = content_roots(self.version_of(focus).body) if focus and focus.state in OPEN else frozenset()
@@ -88,15 +93,30 @@ class WhichPiece:
 
     def scheduled_to_change(self, text: str, situation: Situation, job: Job) -> Piece | None:
         """The scheduled piece that this feedback is about."""
-        meant = self.scheduled(text, situation)
+        meant, names = self.scheduled(text, situation), _names_in(text)
+        # "The tool post" may be misheard, but it is not one that has no such word.
+        meant = [p for p in meant if not names or names & content_roots(self._all_of(p))]
         if len(meant) == 1 and Revise.candidates(situation):
             meant = [piece for piece in meant if piece.id == self.number(Revise, text, situation, job)]
         return meant[0] if len(meant) == 1 else None
 
+    def only_published(self, text: str, situation: Situation) -> bool:
+        """Whether each piece that the text plainly names is published as it stands, with nothing left to approve."""
+        named = [piece for piece in situation.pieces if len(content_roots(text) & content_roots(piece.title)) > 1]
+        offered = self.context.memory.releases.channels_offered
+        return bool(named) and all(piece.state == State.PUBLISHED and not offered(piece.id) for piece in named)
+
+    def _numbered(self, text: str, situation: Situation) -> Piece | None:
+        numbers = {in_digits(number.lower()) for number in BY_NUMBER.findall(text)}
+        found = [piece for piece in situation.pieces if str(piece.id) in numbers]
+        return found[0] if len(found) == 1 else None
+
+    def _all_of(self, piece: Piece) -> str:
+        return f"{piece.title} {self._subject(piece)} {self.version_of(piece).body}"
+
     def _called(self, text: str, situation: Situation) -> Piece | None:
         """The one unpublished piece that "the heron story" can mean."""
-        names = {root(name) for name in BEFORE_ITS_KIND.findall(text) if name.lower() not in BY_PLACE}
-        names &= content_roots(text)
+        names = _names_in(text)
         live = [piece for piece in situation.pieces if names and piece.state in (*OPEN, State.RELEASING)]
         found = [piece for piece in live if names & content_roots(f"{piece.title} {self._subject(piece)}")]
         return found[0] if len(found) == 1 else None
@@ -141,6 +161,11 @@ class WhichPiece:
         """Whether the piece itself has the words by which the text seemed to name another title."""
         shared = content_roots(text) & content_roots(title)
         return bool(shared) and shared <= content_roots(self.version_of(piece).body)
+
+
+def _names_in(text: str) -> set[str]:
+    """As "heron" is in "the heron story"."""
+    return {root(name) for name in BEFORE_ITS_KIND.findall(text) if name.lower() not in BY_PLACE} & content_roots(text)
 
 
 def _quotes(text: str, body: str) -> bool:

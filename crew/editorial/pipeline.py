@@ -10,7 +10,7 @@ from typing import Any
 from crew.checking.citing import cite
 from crew.checking.notation import Notation
 from crew.checking.sentences import plain
-from crew.editorial.angles import present_angles, propose_angles, wants_angles
+from crew.editorial.angles import present_angles, propose_angles, sources_of, wants_angles
 from crew.editorial.brief import make_brief, with_wishes
 from crew.editorial.dictation.sorting import Sorter
 from crew.editorial.draft import Draft
@@ -42,6 +42,7 @@ from crew.team.progress import Progress
 from crew.team.roster import RosterFile
 from crew.team.staff import Job, Staff
 from crew.text.language import detect_language, plural, word_count
+from crew.text.times import spoken
 from integrations.documents import from_any_markdown
 from integrations.errors import InputError
 from integrations.publishers.lengths import LIMITS
@@ -152,7 +153,9 @@ class Pipeline:
 
     def _draft(self, piece: Piece) -> None:
         brief, excerpts = piece.brief, self.memory.pieces.excerpts(piece)
-        if wants_angles(self.angles, piece):
+        # With nothing read, a small model can only make angles up, and its draft could not follow them.
+        has_material = sources_of(excerpts) or self.staff.profile(self._job(piece, "")).writes_whole_articles
+        if wants_angles(self.angles, piece) and (has_material or self.angles == "always"):
             angles = propose_angles(brief, excerpts, self.staff, self._job(piece, "Looking for angles"))
             question = present_angles(piece, angles, excerpts)
             return self._finish(piece, State.CHOOSING, question, brief=replace(brief, angles=angles))
@@ -231,11 +234,21 @@ class Pipeline:
                 came_meanwhile = self.memory.pieces[piece.id].feedback[len(piece.feedback) :]
                 at_rest = State.PUBLISHED if self.memory.releases.is_live(piece) else State.WAITING
                 state = State.REVISING if came_meanwhile else at_rest
-                return self._finish(piece, state, Reply(str(error), "error"), feedback=came_meanwhile, wish=None)
+                told = self._not_revised(self.memory.pieces[piece.id], str(error))
+                return self._finish(piece, state, told, feedback=came_meanwhile, wish=None)
         plans = self._plan_channels(piece, version)
         if any(feedback.is_for_the_writer or feedback.kind == "option" for feedback in piece.feedback):
             version = self._reviewed(piece, version, base, added)
         return self.versions.offer(piece, version, base, added, len(piece.feedback), plans)
+
+    def _not_revised(self, piece: Piece, reason: str) -> Reply:
+        """It may have been taken off the schedule only for this change."""
+        if not (piece.wish and (moment := self.versions.approvals.time_of(piece.wish))):
+            return Reply(reason, "error")
+        as_it_is = {"piece": piece.id, "version": piece.version, "channels": list(piece.wish.channels)}
+        keep = button("Schedule it as it is", "approve", when=piece.wish.when, **as_it_is)
+        told = f"{reason} **{piece.label} is unchanged, and is not scheduled** for {spoken(moment)}."
+        return Reply(told, "error", buttons=[keep])
 
     def _reviewed(
         self, piece: Piece, version: Version, since: Version | None = None, added: Sequence[Excerpt] = ()

@@ -36,7 +36,7 @@ def _still_out(memory: Memory, piece: int | None) -> str:
     """A correction to the article does not reach what announced it."""
     sent = memory.releases.in_state("sent", piece=piece) if piece else []
     names = dict.fromkeys(release.destination for release in sent if release.destination not in (BLOG, ARCHIVE))
-    return f"What went to {' and '.join(names)} stays as it was." if names else ""
+    return f"What went to {' and '.join(names)} stays as it was. I cannot change that." if names else ""
 
 
 def still_to_approve(memory: Memory, piece: int | None) -> str:

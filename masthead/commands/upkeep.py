@@ -1,5 +1,6 @@
 """masthead check, jobs, run and restore."""
 
+import sys
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import asdict
@@ -14,6 +15,7 @@ from masthead.app import App
 from masthead.home import Home
 from masthead.live_check import try_services
 from masthead.output import Output
+from masthead.terminal import CHAT as TERMINAL
 from memory.leases import lease
 
 
@@ -59,11 +61,14 @@ def run(home: Home, arguments: Namespace, output: Output) -> int:
         runs = [schedule.run_now(arguments.recipe)] if arguments.recipe else schedule.run_due()
         app.finish_pieces(schedule.notices.chat())
         news = app.memory.conversation.news_after(before)
+        if sys.stdout.isatty() and not output.as_json:
+            for reply in (reply for reply in app.memory.conversation.undelivered(TERMINAL) if reply in news):
+                app.memory.conversation.mark_delivered(reply)
         next_runs = {job.name: job.next_run for job in app.team.timetable.listing()}
     for done in runs:
         fields = {"name": done.recipe, "next_run": next_runs.get(done.recipe), "last_status": done.status}
         output.result(fields | {"detail": done.detail}, f"{done.recipe}: {done.status}. {done.detail}".strip())
-    # They wait in the chat too, since nobody may be reading this.
+    # Unless this is a terminal, they wait in the chat too, since nobody may be reading.
     for reply in () if output.as_json else news:
         print(f"\n{reply.text}")
     return int(any(done.status in FAILED for done in runs))

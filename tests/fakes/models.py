@@ -41,6 +41,7 @@ ROUTINE = {
     "sentence_is": {"sentence_is": "request"},
     "it_is": {"it_is": "new information", "wrong": "", "right": ""},
     "never_to_be_published": {"never_to_be_published": []},
+    "asks_for": {"asks_for": "opinion or chat"},
     "site_tags": {"site_tags": []},
     "requests": {"requests": ["one thing"]},
     "demands": {"demands": [{"kind": "other", "words": []}]},

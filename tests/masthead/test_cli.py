@@ -134,3 +134,11 @@ def test_run_prints_what_went_out(owner, masthead):
     owner.say("approve for tomorrow at 9")
     owner.app.memory.store.rows("UPDATE releases SET due_at = due_at - 172800, next_try_at = 0")
     assert "Published #1" in masthead("run", "backup")[1]
+
+
+@pytest.mark.parametrize("is_a_terminal", [True, False])
+def test_news_that_run_has_shown_on_a_terminal_is_not_told_again(owner, masthead, monkeypatch, is_a_terminal):
+    owner.app.memory.runs.add_reminder("water the beans", 0)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_a_terminal)
+    assert "water the beans" in masthead("run", "--due")[1]
+    assert bool(owner.notices()) != is_a_terminal

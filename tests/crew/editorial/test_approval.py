@@ -256,6 +256,15 @@ def test_anyway_as_a_filler_passes_no_problem(owner, models):
     assert "Published" in owner.say("approve anyway").text
 
 
+def test_a_loose_anyway_is_not_told_to_say_yes(owner, models):
+    owner.draft()
+    models.will(f"{ARTICLE} Bread is 73% water.")
+    owner.say("longer")
+    question = owner.ask("publish it please", "approve")
+    models.will(calls("answer_question", question=question.id, answer="Approve anyway"))
+    assert "Press its button" in owner.replies("oui, publie quand même")[0].text and not owner.posts
+
+
 def test_approve_with_a_file_publishes_neither_text(owner):
     owner.draft()
     assert owner.say("/approve", attachments=[str(owner.write("edit.md", ARTICLE))]).kind == "error"

@@ -515,3 +515,30 @@ def test_what_was_wrongly_taken_for_a_confidence_can_be_asked_back(small_model_o
     wish = "Rewrite the draft with the part where her leg shook on the clutch."
     told = owner.say(f"{wish} Keep her name Sarah to yourself, that is secret and off the record.").text
     assert story in plain(owner.version().body) and "Sarah" not in told, told
+
+
+@pytest.mark.parametrize("asks_for", ["the status of a post", "opinion or chat"])
+def test_how_a_post_stands_is_told_by_code(revised, small_model_owner, models, asks_for):
+    models.will({"asks_for": asks_for})
+    models.otherwise = lie = "It is still scheduled."
+    told = small_model_owner.say("hmm, I keep wondering about it").text
+    assert "neither published nor scheduled" in told and (lie in told) == (asks_for == "opinion or chat")
+
+
+def test_a_piece_that_is_called_by_its_number_is_the_one_changed(small_model_owner):
+    owner = small_model_owner
+    owner.say("/submit", attached="# Tulips\n\nThey cost six pounds.")
+    owner.say("approve")
+    owner.say("/submit", attached="# Roses\n\nThey last six days.")
+    owner.say("Fix post number one. Replace six with seven.")
+    assert "seven pounds" in owner.version(1).body and owner.piece(2).version == 1
+
+
+def test_a_small_model_offers_no_angles_with_nothing_read(small_model_owner, models):
+    small_model_owner.configure(angles="auto")
+    models.will(reading(queries=["zq"]))
+    models.otherwise = copying
+    told = small_model_owner.say(
+        "/write Book me six months ahead for weddings. I match every ribbon to a photo of your dress."
+    )
+    assert told.kind == "draft"

@@ -580,3 +580,26 @@ def test_a_fact_that_has_a_telltale_is_forgotten_with_it(owner):
     assert "- Not for posts: W marcu" in asked.text and "kota" not in asked.text
     owner.say("yes")
     assert owner.read("data/facts.md").strip() == "- Mam kota."
+
+
+def test_a_new_rule_is_settled_before_the_piece_that_breaks_it_is_published(owner, models):
+    owner.draft()
+    rule = calls("remember", quote='never say "loaves"', kind="rule")
+    models.will(calls_all(calls("approve", piece=1, when="2099-03-04T09:00"), rule))
+    assert "Redraft #1" in owner.say('@coordinator put it out in March. And never say "loaves"').text
+    assert "Publish #1" in owner.say("no").text and owner.piece().state == "waiting"
+
+
+def test_a_confidence_that_would_go_whole_is_shown_first(owner, models):
+    models.will("I see.")
+    owner.say("@coordinator Listen.\nConfidential: Harker is buying us, and my hip is done in May.")
+    assert "my hip" in owner.say("/forget Harker").text
+    owner.say("yes")
+    assert "my hip" not in str(owner.app.memory.store.rows("SELECT text FROM outbox"))
+
+
+def test_a_misheard_wish_to_forget_is_offered_only_what_is_like_it(owner):
+    owner.write("data/facts.md", "- Not for posts: Dave is bankrupt.\n")
+    owner.say('/rule never say "blooms"')
+    asked = owner.say("/forget bloons").text
+    assert "1. Never say" in asked and "Dave" not in asked

@@ -5,10 +5,13 @@ import re
 import shutil
 import time
 from datetime import date, timedelta
+from unittest import mock
 
 import pytest
 
 from crew.config.home_files import PERSONA
+from crew.editorial.revision import Reviser
+from integrations.errors import InputError
 from integrations.publishers.archives import NextcloudArchive
 from integrations.publishers.interface import Receipt
 from memory.messages import Message
@@ -675,3 +678,24 @@ def test_a_channels_post_that_is_over_a_week_late_is_not_sent_unasked(owner):
         assert "over a week late" in days_later(owner, 10)[0] and not service.posts
         owner.say(f"/resend {owner.app.memory.releases.stuck()[0].id}")
         assert service.posts
+
+
+def test_a_yes_sent_right_behind_another_time_is_not_for_the_first(owner, models):
+    owner.say("/submit", attached=MINE)
+    owner.ask("out in March, please", "approve", when="2099-03-04T09:00")
+    models.will(calls("move_send", piece=1, when="2099-03-06T09:00"), "To which?")
+    owner.app.accept(Message("terminal", "@coordinator no, on the sixth"))
+    owner.say("yes")
+    assert owner.piece().state == "waiting"
+    [question] = owner.app.memory.conversation.open_questions(9e99, 5)
+    assert "6 March 2099" in question.text
+
+
+def test_a_post_that_was_held_for_a_change_that_fails_is_said_to_be_off_the_schedule(owner, models):
+    owner.draft()
+    owner.say("approve for 2099-03-04 at 9")
+    models.will(calls_all(calls("unschedule", piece=1), calls("revise", piece=1, feedback="warmer")))
+    with mock.patch.object(Reviser, "revised", side_effect=InputError("I could not tell which words.")):
+        told = owner.say("@coordinator make it warmer")
+    assert "is not scheduled" in told.text and owner.piece().state == "waiting"
+    assert "4 March 2099" in owner.press(told.id, "Schedule it as it is").text and not owner.posts
