@@ -229,17 +229,17 @@ def _refusal(covered: Covered, memory: Memory) -> str:
 
 def _release(covered: Covered, moment: datetime | None, desk: Desk, call: Call) -> list[Reply]:
     piece, replies = covered.piece, []
+    names = ", ".join(release.destination for release in covered.channels)
     desk.approvals.give(covered, moment or desk.now(), call.message.id)
     if covered.article:
         desk.assignments.set_going(piece, State.RELEASING, call.message, feedback=[], wish=None)
     if moment:
-        what = f"{piece.label} will go out on" if covered.article else f"For #{piece.id}, nothing goes out before"
+        what = f"{piece.label} will go out on" if covered.article else f"#{piece.id} does not go to {names} before"
         how = "Say “move it to …” or “unschedule” to change that."
         held = desk.memory.releases.on_the_blog(piece.id) if covered.article else None
         stays = " Until then, the post stays on the blog as it is." if held and held.is_public else ""
         replies.append(Reply(f"{what} {spoken(moment)}.{stays} {how}", piece=piece.id))
     if covered.channels:
-        names = ", ".join(release.destination for release in covered.channels)
         waits = not covered.article and piece.state not in APPROVED
         once = "you have approved the article too" if waits else "the article is online"
         replies.insert(

@@ -11,7 +11,7 @@ from crew.learning.forgetting import names_it
 from crew.learning.knowledge import RETOLD
 from crew.text.language import content_roots, content_words, coverage, plural, words
 from memory import Memory
-from memory.messages import GONE, UNKNOWN_NOTES, Button, Order, Reply, yes_and_no
+from memory.messages import GONE, OFF_THE_RECORD, UNKNOWN_NOTES, Button, Order, Reply, yes_and_no
 from memory.records import State
 
 MOST_PIECES_NAMED = 10
@@ -53,7 +53,7 @@ class Forget(Action):
         )
         order = self.order(confirmed=True, request=self.request or call.message.id)
         buttons = yes_and_no("Forget", order, "Keep")
-        confidences = [" ".join(told) for told in desk.forgetting.confidences() if self._is_named_in(told)]
+        confidences = [_as_one(told) for told in desk.forgetting.confidences() if self._is_named_in(told)]
         if going := [told for told in confidences if all(coverage(told, line) < 1 for line in lines)]:
             return [_with_private_lines(f"{question} These go whole:", going, buttons)]
         if lines or not (others := self._perhaps_meant(desk)):
@@ -90,7 +90,7 @@ class Forget(Action):
         corrections = desk.forgetting.corrections
         private = corrections.knowledge.private_facts()[::-1]
         # A private fact was also said off the record.
-        whole = (" ".join(told) for told in desk.forgetting.confidences())
+        whole = map(_as_one, desk.forgetting.confidences())
         confided = [
             told for told in whole if GONE not in told and all(coverage(fact, told) < RETOLD for fact in private)
         ]
@@ -108,6 +108,11 @@ class Forget(Action):
         holders = ", ".join(f"#{row['id']}" for row in found)
         also = f", and {holders} may have it too" if holders else ""
         return f"Drafts, their earlier versions and posts stay as they are{also}."
+
+
+def _as_one(sentences: list[str]) -> str:
+    """Without what only stood around it."""
+    return " ".join(sentence for sentence in sentences if OFF_THE_RECORD not in sentence)
 
 
 def _likeness(about: str, told: str) -> int:

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from crew.actions.action import ANYONE, WRITERS, Action, Call, Command, Effect, Hidden, Misread, Result
 from crew.actions.desk import Desk
-from crew.actions.revising import to_redraft
+from crew.actions.revising import may_break, to_redraft
 from crew.actions.speakers import with_speakers_apart
 from crew.config.changes import diff, undo_button
 from crew.config.home_files import FACTS, PERSONA, ROSTER
@@ -88,8 +88,7 @@ class Remember(Action):
         desk.library.sync(["notes"])
         if folders := desk.library.withheld.open_folders_named_in(line):
             return [noted, *rivals, _offer_to_withhold(folders[0])]
-        versions = {piece.id: desk.memory.pieces.version(piece) for piece in to_redraft(desk)}
-        pieces = [n for n, v in versions.items() if readings.may_change(line, f"{v.title} {v.description} {v.body}")]
+        pieces = [piece.id for piece in to_redraft(desk) if may_break(piece, line, desk.memory)]
         if not pieces or not noted.buttons or readings.is_limited(line) or (agent and agent.duties == ["research"]):
             return [noted, *rivals]
         buttons = [

@@ -14,6 +14,7 @@ from crew.actions.targets import CHANGEABLE, PieceAction, Target, editable, numb
 from crew.actions.writing import AddMaterial, writer_named
 from crew.editorial.parts import without_parts
 from crew.editorial.spoken_edits import title_in
+from crew.learning.house_style import RuleReadings
 from crew.research.web import most_relevant
 from crew.research.withheld import NOTES
 from crew.text.language import content_roots, plural, quote_from, shorten
@@ -192,7 +193,10 @@ class Redraft(Action):
     lapses_at: float = math.inf
 
     def still_applies(self, memory: Memory) -> bool:
-        return time.time() < self.lapses_at
+        """Not once each piece is scheduled, or has been mended in some other way."""
+        pieces = (memory.pieces[number] for number in self.pieces)
+        is_needed = not self.pieces or any(p.state in CHANGEABLE and may_break(p, self.rule, memory) for p in pieces)
+        return is_needed and time.time() < self.lapses_at
 
     def run(self, desk: Desk, call: Call) -> Result:
         """Brings waiting and published pieces under a new rule. Each comes back for approval."""
@@ -200,6 +204,11 @@ class Redraft(Action):
         for piece in pieces:
             desk.assignments.set_going(piece, State.REVISING, call.message, feedback=[Feedback("rule", self.rule)])
         return [Reply(f"Redrafting {plural(len(pieces), 'piece')}.", "notice")]
+
+
+def may_break(piece: Piece, rule: str, memory: Memory) -> bool:
+    version = memory.pieces.version(piece)
+    return RuleReadings(memory.store).may_change(rule, f"{version.title} {version.description} {version.body}")
 
 
 def to_redraft(desk: Desk) -> list[Piece]:

@@ -1,7 +1,7 @@
 """Moving or holding a post that waits for its time."""
 
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import ClassVar
 
 from crew.actions.action import ANYONE, PUBLISHERS, Action, Call, Command, Effect, Hidden, Result
@@ -42,7 +42,7 @@ class OnScheduled(PieceAction):
         return [piece for piece in situation.pieces if piece.id in scheduled]
 
     def scheduled(self, desk: Desk, call: Call) -> list[Release]:
-        """Unless the owner picks one piece by number, its other languages go with it."""
+        """The article first. Unless the owner picks one piece by number, its other languages go with it."""
         pieces, waiting = desk.memory.pieces, _waiting(desk.memory)
         if not waiting:
             raise InputError("Nothing is waiting for its time; /sends shows what is on its way.")
@@ -91,7 +91,8 @@ class MoveSend(OnScheduled):
         if due <= desk.now() < moment and (asked := _held_for(moment, scheduled, desk)):
             return asked
         stands = f" Until you say yes, it goes out on {spoken(due)}." if desk.now() < due < moment else ""
-        question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}?{stands} {YES_OR_NO}"
+        later = _later_ones(scheduled, moment, desk)
+        question = f"Move {_names(scheduled, desk.memory)} to {spoken(moment)}?{later}{stands} {YES_OR_NO}"
         return [Reply(question, "question", piece=scheduled[0].piece, buttons=yes_and_no("Move it", order, "Leave it"))]
 
     def still_applies(self, memory: Memory) -> bool:
@@ -100,16 +101,16 @@ class MoveSend(OnScheduled):
     def run(self, desk: Desk, call: Call) -> list[Reply]:
         scheduled = self.scheduled(desk, call)
         moment = self._moment(scheduled, desk)
-        for release in scheduled:
+        for release, due in _new_times(scheduled, moment):
             if release.destination == BLOG and release.piece:
                 # The post carries its date, so it is made anew, from the same approved version.
                 desk.memory.releases.move(release, "void")
                 piece = desk.memory.pieces[release.piece]
-                release = desk.offers.make(piece, BLOG, desk.offers.article(piece, moment))
-            desk.offers.approve(release, call.message.id, moment.timestamp())
+                release = desk.offers.make(piece, BLOG, desk.offers.article(piece, due))
+            desk.offers.approve(release, call.message.id, due.timestamp())
         once = ", if the article is online by then" if all(r.follows_the_article for r in scheduled) else ""
         told = f"{_names(scheduled, desk.memory)} will now go out on {spoken(moment)}{once}."
-        return [Reply(told, piece=scheduled[0].piece)]
+        return [Reply(told + _later_ones(scheduled, moment, desk), piece=scheduled[0].piece)]
 
     def _moment(self, scheduled: list[Release], desk: Desk) -> datetime:
         return read_moment(self.when, desk.now(), datetime.fromtimestamp(scheduled[0].due_at, desk.zone))
@@ -169,6 +170,17 @@ class Unschedule(OnScheduled):
         return [Reply(f"{names} will not go out until you approve it again.", piece=scheduled[0].piece)]
 
 
+def _new_times(scheduled: list[Release], moment: datetime) -> list[tuple[Release, datetime]]:
+    """What was to follow a day after the first still does."""
+    gaps = (timedelta(minutes=max(0, release.due_at - scheduled[0].due_at) // 60) for release in scheduled)
+    return [(release, moment + gap) for release, gap in zip(scheduled, gaps, strict=True)]
+
+
+def _later_ones(scheduled: list[Release], moment: datetime, desk: Desk) -> str:
+    later = ((release, due) for release, due in _new_times(scheduled, moment) if due > moment)
+    return "".join(f" {label(desk.memory, release)} follows on {spoken(due)}." for release, due in later)
+
+
 def _held_for(moment: datetime, overdue: list[Release], desk: Desk) -> list[Reply]:
     """They would otherwise go out before the owner could answer."""
     questions = []
@@ -180,7 +192,8 @@ def _held_for(moment: datetime, overdue: list[Release], desk: Desk) -> list[Repl
 
 
 def _waiting(memory: Memory) -> list[Release]:
-    return [release for release in memory.releases.in_state("approved") if release.piece and release.is_public]
+    waiting = (release for release in memory.releases.in_state("approved") if release.piece and release.is_public)
+    return sorted(waiting, key=lambda release: (not release.is_the_piece, release.due_at))
 
 
 def _names(releases: list[Release], memory: Memory) -> str:

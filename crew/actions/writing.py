@@ -171,7 +171,7 @@ class AddMaterial(PieceAction):
         material: dict[str, Any] = {"said": said, "forwarded": forwarded, "passed_by": piece.passed_by}
         if piece.state == State.PARKED:
             desk.memory.pieces.move(piece, State.PARKED, **material)
-            return [Reply(f"Added that to {piece.label}, which is still kept for later.", piece=piece.id)]
+            return [Reply(f"Added that to the idea {piece.label}.", piece=piece.id)]
         desk.assignments.set_going(piece, State.BRIEFING, message, **material)
         if piece.brief.is_an_interview:
             return []

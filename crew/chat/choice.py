@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import Field
 
-from crew.actions.action import NOTHING_CHANGED, Action, Call, Effect, Misread
+from crew.actions.action import Action, Call, Effect, Misread
 from crew.actions.approving import Approve
 from crew.actions.conversation import AnswerQuestion
 from crew.actions.executor import Executor
@@ -19,11 +19,13 @@ from crew.actions.registry import description
 from crew.actions.revising import Revise
 from crew.actions.scheduling import MoveSend, Unschedule, asks_to_move
 from crew.actions.situation import Situation
+from crew.actions.writing import AddMaterial, Retry
 from crew.chat.answers import NOT_FOUND, checked_answer, without_made_up_links
 from crew.chat.asking import ask_for_fields, clipped, one_of
 from crew.chat.context import Context
-from crew.chat.scheduled import goes_out, how_it_stands, scheduled_pieces, still_scheduled
-from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two
+from crew.chat.scheduled import goes_out, scheduled_pieces, still_scheduled
+from crew.chat.shortlist import TALK, Request, Shortlister, cuts, may_be_two, plainly_names
+from crew.chat.small_talk import ANSWER_TOKENS, only_talk
 from crew.chat.surveying import Surveyor
 from crew.chat.turn import NOT_DONE
 from crew.chat.which_piece import WhichPiece
@@ -43,9 +45,7 @@ from integrations.models.interface import ModelError
 from memory.messages import Order, Reply
 from memory.records import Piece, State
 
-ANSWER_TOKENS = 400
 LONGEST_REQUEST, LONGEST_FEEDBACK = 15, 70
-MOST_TOLD = 5
 SAME_STORY = 0.5
 # A detail for the draft is like these, and only the model can tell it from them.
 LIKE_FEEDBACK = ("start_piece", "remember", "talk")
@@ -59,7 +59,6 @@ ONLY_ASKING = ("did", "has", "was", "were")
 TAKING_BACK = ("go_back", "put_back", "undo")
 SHORTEST_CONFIDENCE, TOLD_THERE = 12, 0.4
 GREETING = "Hello. Send me a voice note, an idea or a link, or tell me what to do with a draft."
-ONLY_TALK = "I heard no request in that, so nothing was changed. If there was one, say it again on its own."
 OFF_THE_RECORD = "I will keep that message off the record. No draft was changed; if one tells it, say what is to go."
 NOT_AS_IT_STANDS = "So I have not offered to publish anything yet."
 NOT_POSSIBLE = "I found nothing to do that to, so nothing was changed. /drafts and /sends show how things stand."
@@ -96,11 +95,17 @@ class SmallTurns:
                 if has_failed and name == Approve.name:
                     raise InputError(NOT_AS_IT_STANDS)
                 meant = self.which.scheduled(request.text, situation) if name in MAY_BE_A_STOP else []
-                if len(meant) == 1 and Unschedule.name in possible and self._is_to_be_stopped(request, job):
+                is_secret = name in MAY_BE_A_CONFIDENCE and self._is_a_confidence(request.text, job)
+                if is_secret:
+                    self.context.memory.conversation.take_off_the_record(call.message, [request.text])
+                # "That must never go on the blog" is said of the confidence, unless it names the post.
+                may_stop = len(meant) == 1 and not (is_secret and not plainly_names(request.text, meant[0].title))
+                if may_stop and Unschedule.name in possible and self._is_to_be_stopped(request, job):
                     self._act(Unschedule(piece=meant[0].id), _by_its_agent(Unschedule.name, offered, call, job), job)
                     continue
                 spoken_of |= {piece.id for piece in meant}
-                replies = self._carry_out(name, request.text, offered, possible, situation, call, job)
+                carry_out = self._in_confidence if is_secret else self._carry_out
+                replies = carry_out(name, request.text, offered, possible, situation, call, job)
             except (ModelError, OverBudget):
                 raise
             except MastheadError as error:
@@ -119,19 +124,28 @@ class SmallTurns:
         for warning in dict.fromkeys(call.seen.warnings):
             self.executor.post(Reply(warning), call)
 
+    def _in_confidence(
+        self, name: str, text: str, offered: Offered, possible: list[str], situation: Situation, call: Call, job: Job
+    ) -> list[Reply]:
+        # Kept as a private fact, it is watched for in later drafts.
+        if name == Remember.name and name in possible and quote_from(text, name):
+            fact = Remember(quote=text, kind="fact", is_private=True)
+            return self._act(fact, _by_its_agent(name, offered, call, job), job)
+        if Revise.name in possible and (wish := self._wish_to_restore(text, situation, job)):
+            return self._carry_out(Revise.name, wish, offered, possible, situation, call, job)
+        if name == Revise.name and self._is_in_a_draft(text, situation):
+            return self._carry_out(name, text, offered, possible, situation, call, job)
+        return [*self._still_scheduled(situation, was_read=False), Reply(OFF_THE_RECORD)]
+
     def _carry_out(
         self, name: str, text: str, offered: Offered, possible: list[str], situation: Situation, call: Call, job: Job
     ) -> list[Reply]:
-        if name in MAY_BE_A_CONFIDENCE and self._is_a_confidence(text, job):
-            self.context.memory.conversation.take_off_the_record(call.message, [text])
-            # Kept as a private fact, it is watched for in later drafts.
-            if name == Remember.name and name in possible and quote_from(text, name):
-                fact = Remember(quote=text, kind="fact", is_private=True)
-                return self._act(fact, _by_its_agent(name, offered, call, job), job)
-            if Revise.name in possible and (wish := self._wish_to_restore(text, situation, job)):
-                name, text = Revise.name, wish
-            elif name != Revise.name or not self._is_in_a_draft(text, situation):
-                return [*self._still_scheduled(situation, was_read=False), Reply(OFF_THE_RECORD)]
+        may_take_up = name in (Revise.name, Retry.name, AddMaterial.name) and Retry.name in offered
+        if may_take_up and (idea := self.which.kept_idea(text, situation)):
+            # What they say of a kept idea is material for it, and no feedback on another draft.
+            for action in (AddMaterial(piece=idea.id), Retry(piece=idea.id)):
+                self._act(action, _by_its_agent(Retry.name, offered, call, job), job)
+            return []
         if name in TALK:
             return self._talk(name, situation, call, job)
         registry = self.executor.registry
@@ -160,8 +174,13 @@ class SmallTurns:
         if _answers_an_interview(name, text, situation):
             return "add_material"
         asked = _asked(situation, "yes")
-        # Said to "Publish it on Friday?", a move proposes another time: there is nothing to move yet.
-        if name == MoveSend.name and asked and asks_to_publish(asked) and not self.which.scheduled(text, situation):
+        # Said to "Publish it on Friday?", or with nothing scheduled, a move proposes a time.
+        is_proposed = asked and asks_to_publish(asked) and not self.which.scheduled(text, situation)
+        if (
+            name == MoveSend.name
+            and (is_proposed or not MoveSend.is_possible(situation))
+            and Approve.is_possible(situation)
+        ):
             return Approve.name
         # "In the published post on tulips, …" is no wish to publish.
         return Revise.name if name == Approve.name and self.which.only_published(text, situation) else name
@@ -311,31 +330,7 @@ class SmallTurns:
         if question := _asked(situation, name):
             self.executor.execute(AnswerQuestion(question=question.id, answer=name), call)
             return []
-        stands = self._still_scheduled(situation, was_read=True)
-        # In answer to a mere remark, the model says that it has noted or done things.
-        if situation.message.spoken and "?" not in situation.message.text:
-            return [*stands, Reply(ONLY_TALK)]
-        memory, now = self.context.memory, self.surveyor.after_acting(situation)
-        # The model does not know that, and would make it up.
-        if situation.pieces and self._asks_how_things_stand(situation, job):
-            latest = sorted(now.pieces, key=lambda piece: (piece == now.focus, piece.updated_at), reverse=True)
-            lines = [f"- {how_it_stands(piece, now, memory)}" for piece in latest[:MOST_TOLD]]
-            return [Reply("\n".join([*lines, "", NOTHING_CHANGED]))]
-        version, draft = self.context.version_in_focus(situation, call), ""
-        if version and situation.focus and situation.focus.state != State.PUBLISHED:
-            draft = shorten(f"{version.title}. {plain(version.body)}", self.staff.profile(job).source_characters)
-        task = self.staff.prompts(
-            "talk", message=call.message, known=[], draft=draft, now=f"{situation.now:%A %d %B %Y}"
-        )
-        answer = without_made_up_links(self.staff.ask(job, task, ANSWER_TOKENS), task.text)
-        # Whatever it has said of the piece, the last word is code's.
-        facts = [how_it_stands(now.focus, now, memory)] if now.focus and not stands else []
-        return [*stands, Reply("\n\n".join([answer, *facts, NOTHING_CHANGED]))]
-
-    def _asks_how_things_stand(self, situation: Situation, job: Job) -> bool:
-        prompts, state, other = self.staff.prompts, "the status of a post", "opinion or chat"
-        task = prompts("instruction", sentence=clipped(situation.message.text))
-        return one_of(self.staff, [other, state], "asks_for", job, task, prompts.examples("standing")) == state
+        return only_talk(self.surveyor.after_acting(situation), self.context, self.staff, call, job)
 
 
 def _by_its_agent(name: str, offered: Offered, call: Call, job: Job) -> Call:

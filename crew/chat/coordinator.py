@@ -134,22 +134,25 @@ class Coordinator:
             else:
                 self._carry_out(meaning, call)
         else:
-            with self.memory.store.transaction():
-                self._post(self.screening.explain_marks(message.text) if message.chat != ASSISTANT else [], call)
-            replies = []
-            try:
-                self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
-            except (ModelError, OverBudget) as error:
-                # The message may have been meant to stop one, and there is no time left to send it again.
-                for piece, due in scheduled_pieces(situation):
-                    if due <= situation.now and self.memory.pieces[piece.id].state == State.RELEASING:
-                        self.executor.execute(Unschedule(piece=piece.id), call)
-                stands = still_scheduled(self.surveyor.survey(message), was_read=False)
-                undone = SEND_IT_AGAIN if not call.done else ""
-                replies = [*stands, Reply(f"{explain(error)} {undone}".strip(), "error")]
-            for approval in held_to_be_changed(situation, self.memory, call):
-                self.executor.execute(approval, replace(call, origin=Origin.READ))
-            self._finish(call, replies)
+            self._leave_to_an_agent(situation, call)
+
+    def _leave_to_an_agent(self, situation: Situation, call: Call) -> None:
+        message, replies = call.message, []
+        with self.memory.store.transaction():
+            self._post(self.screening.explain_marks(message.text) if message.chat != ASSISTANT else [], call)
+        try:
+            self._until_done_or_cancelled(lambda: self._ask_an_agent(situation, call), message)
+        except (ModelError, OverBudget) as error:
+            # The message may have been meant to stop one, and there is no time left to send it again.
+            for piece, due in scheduled_pieces(situation):
+                if due <= situation.now and self.memory.pieces[piece.id].state == State.RELEASING:
+                    self.executor.execute(Unschedule(piece=piece.id), call)
+            stands = still_scheduled(self.surveyor.survey(message), was_read=False)
+            undone = SEND_IT_AGAIN if not call.done else ""
+            replies = [*stands, Reply(f"{explain(error)} {undone}".strip(), "error")]
+        for approval in held_to_be_changed(situation, self.memory, call):
+            self.executor.execute(approval, replace(call, origin=Origin.READ))
+        self._finish(call, replies)
 
     def _carry_out(self, meaning: Meaning, call: Call) -> None:
         """Unless it is slow, the action, its replies and the mark "answered" are one transaction."""

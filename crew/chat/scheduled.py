@@ -19,7 +19,7 @@ SOON = timedelta(days=2)
 def scheduled_pieces(situation: Situation) -> list[tuple[Piece, datetime]]:
     pieces, now, found = {piece.id: piece for piece in situation.pieces}, situation.now, []
     for send in situation.sends:
-        if send.state == "approved" and send.is_the_piece and send.is_public and send.part <= 1:
+        if send.state == "approved" and send.is_the_piece and send.is_public and send.part <= 1 and not send.tries:
             due = datetime.fromtimestamp(send.due_at, now.tzinfo)
             found += [(pieces[send.piece], due)] if send.piece in pieces else []
     return found

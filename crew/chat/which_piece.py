@@ -100,6 +100,13 @@ class WhichPiece:
             meant = [piece for piece in meant if piece.id == self.number(Revise, text, situation, job)]
         return meant[0] if len(meant) == 1 else None
 
+    def kept_idea(self, text: str, situation: Situation) -> Piece | None:
+        """One that the text names by more of its title's words than it has of any other piece's title."""
+        shared = {piece.id: len(content_roots(text) & content_roots(piece.title)) for piece in situation.pieces}
+        best = [piece for piece in situation.pieces if shared[piece.id] == max(shared.values()) > 1]
+        is_an_idea = len(best) == 1 and best[0].state == State.PARKED and not best[0].version
+        return best[0] if is_an_idea and not situation.message.reply_to else None
+
     def only_published(self, text: str, situation: Situation) -> bool:
         """Whether each piece that the text plainly names is published as it stands, with nothing left to approve."""
         named = [piece for piece in situation.pieces if len(content_roots(text) & content_roots(piece.title)) > 1]

@@ -144,9 +144,7 @@ def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wis
         for words, its_kind in sorting.parts.items():
             if (part := _share_of(words, number, sorting.sentences)) and part in sentence:
                 parts[its_kind].append(part)
-                sentence = (
-                    " ".join(sentence.replace(part, "").split()).replace(", ,", ",").replace(", .", ".").strip(" ,:")
-                )
+                sentence = _without(part, sentence)
         if word_count(sentence):
             parts[kind].append(sentence)
     if not (trusted or is_english):
@@ -169,6 +167,11 @@ def _sorted(spoken: list[str], brief: Brief, sorter: Sorter) -> tuple[Brief, Wis
         "entities": _for_the_web(reading.entities, brief),
     }
     return replace(brief, **for_the_web), getattr(reading, "wishes", None)
+
+
+def _without(part: str, sentence: str) -> str:
+    rest = " ".join(sentence.replace(part, "").split())
+    return rest.replace(", ,", ",").replace(", .", ".").replace(": .", ".").strip(" ,:")
 
 
 def _share_of(words: str, number: int, sentences: list[str]) -> str:

@@ -139,7 +139,8 @@ def _looked_at_again(request: Request, staff: Staff, job: Job) -> Request:
     if request.text.lower().startswith("add "):
         return replace(request, changes=("add my fact",) if request.facts else ("reword",))
     if look.it_is == "a wish to remove something":
-        return replace(request, changes=(*others, "remove something"), facts=())
+        # The model calls a cut a shortening too, and a second sentence would go.
+        return replace(request, changes=("remove something",), words=None, facts=())
     if look.it_is == "a wish about the writing":
         return replace(request, changes=others or ("reword",), facts=())
     right = quote_from(request.text, look.right)

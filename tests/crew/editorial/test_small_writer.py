@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crew.actions.revising import DropPart, Revise, SetTitle
-from crew.checking.sentences import plain
+from crew.checking.sentences import plain, sentences
 from crew.editorial.dictation.holding import held
 from crew.text.language import content_roots
+from memory.messages import Message
 from memory.records import State
 from memory.work import Feedback
 from tests.fakes.models import asks_for, reading, wishes
@@ -542,3 +543,37 @@ def test_a_small_model_offers_no_angles_with_nothing_read(small_model_owner, mod
         "/write Book me six months ahead for weddings. I match every ribbon to a photo of your dress."
     )
     assert told.kind == "draft"
+
+
+def test_a_cut_takes_out_one_sentence_though_the_model_calls_it_a_shortening_too(revised, small_model_owner, models):
+    models.will(
+        asks_for("shorten", "remove something"), {"it_is": "a wish to remove something", "wrong": "", "right": ""}
+    )
+    small_model_owner.say("/revise #1 my sister getting divorced must go")
+    was, now = (sentences(text) for text in (revised.first, small_model_owner.version().body))
+    assert len(now) == len(was) - 1
+
+
+def test_what_is_said_of_a_kept_idea_starts_it_and_changes_no_other_draft(revised, small_model_owner, models):
+    owner = small_model_owner
+    owner.say("/idea why old dogs need shorter walks")
+    owner.say("/show 1")
+    owner.app.accept(Message("terminal", "Rewrite that old dogs idea, shorter. Bruno manages twenty minutes."))
+    owner.app.team.coordinator.answer_next("terminal")
+    assert owner.piece(2).state == State.BRIEFING and "Bruno" in owner.piece(2).said
+    assert owner.piece().state == State.WAITING
+
+
+def test_a_confidence_that_names_no_post_stops_none(revised, small_model_owner, models):
+    owner = small_model_owner
+    owner.say("approve in 2 weeks")
+    models.otherwise = {"message_is": "do not publish"}
+    told = owner.say(
+        "Keep this to yourself, it is off the record, but the sentence on Ida is wrong: she failed her exam."
+    )
+    assert owner.piece().state == State.RELEASING and owner.app.memory.conversation.message(told.cause).off_the_record
+
+
+def test_a_move_with_nothing_scheduled_proposes_a_time(revised, small_model_owner, models):
+    models.will({"when": "Saturday at 10"})
+    assert "Publish #1" in small_model_owner.say("reschedule the post, push it to Saturday at 10 instead").text

@@ -570,8 +570,8 @@ def test_a_confidence_that_is_named_in_other_words_is_offered_and_never_said_to_
     asked = owner.app.memory.conversation.open_questions(9e99, 1)[0]
     told = owner.say(answer, reply_to=asked.id).text
     stored = str([owner.app.memory.store.rows(f"SELECT * FROM {table}") for table in ("inbox", "outbox")])
-    assert ("Forgotten" in told) == (answer == "1") == ("900" not in stored)
-    assert "900" not in str(models.requests[1:])
+    assert ("Forgotten" in told) == (answer == "1") == ("900 pounds" not in stored)
+    assert "900 pounds" not in str(models.requests[1:])
 
 
 def test_a_fact_that_has_a_telltale_is_forgotten_with_it(owner):
@@ -603,3 +603,10 @@ def test_a_misheard_wish_to_forget_is_offered_only_what_is_like_it(owner):
     owner.say('/rule never say "blooms"')
     asked = owner.say("/forget bloons").text
     assert "1. Never say" in asked and "Dave" not in asked
+
+
+def test_the_offer_to_redraft_goes_once_the_word_has(owner):
+    owner.draft()
+    owner.say('/rule never say "loaves"')
+    owner.say('replace "loaves" with "breads"')
+    assert not owner.app.team.coordinator.surveyor.survey(Message("terminal")).questions

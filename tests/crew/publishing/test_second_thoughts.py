@@ -699,3 +699,15 @@ def test_a_post_that_was_held_for_a_change_that_fails_is_said_to_be_off_the_sche
         told = owner.say("@coordinator make it warmer")
     assert "is not scheduled" in told.text and owner.piece().state == "waiting"
     assert "4 March 2099" in owner.press(told.id, "Schedule it as it is").text and not owner.posts
+
+
+def test_a_move_goes_by_the_articles_time_and_keeps_a_channels_gap(owner):
+    with outlet(owner, "smtp"):
+        owner.say("/submit", attached=MINE)
+        owner.say("approve newsletter for 2099-03-05 at 9")
+        owner.say("approve for 2099-03-04 at 9")
+        asked = owner.ask("push it to the tenth", "move_send", piece=1, when="2099-03-10T09:00").text
+        assert "it goes out on Wednesday 4 March" in asked and "newsletter follows on Wednesday 11 March" in asked
+        owner.say("yes")
+        due = {release.destination: release.due_at for release in owner.app.memory.releases.in_state("approved")}
+        assert due["newsletter"] - due["blog"] == 86_400
