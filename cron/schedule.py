@@ -16,7 +16,7 @@ from cron.watch import Watch
 from integrations.errors import InputError
 from memory import Memory
 from memory.leases import lease
-from memory.messages import Message, Reply
+from memory.messages import Message, Reply, button
 from memory.runs import Run
 
 # Later than this, a run counts as missed.
@@ -63,7 +63,8 @@ class Schedule:
         for reminder in self.memory.runs.reminders():
             with self.memory.store.transaction():
                 if reminder.due_at <= now.timestamp() and self.memory.runs.drop_reminder(reminder.id):
-                    self.notices.post(Reply(f"Reminder: {reminder.text}", "notice"))
+                    pick_up = [button("Pick it up", "retry", piece=reminder.piece)] if reminder.piece else []
+                    self.notices.post(Reply(f"Reminder: {reminder.text}", "notice", buttons=pick_up))
 
     def _due_slot(self, recipe: Recipe, report: Report, now: datetime) -> datetime | None:
         if not recipe.definition.enabled or report.problems_of(recipe.name):

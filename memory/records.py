@@ -66,6 +66,7 @@ EDIT = "Your edit"
 PASSED_ON = "Your notes, through a recipe"
 # The start of the place of whatever an outside tool has returned.
 OUTSIDE = "outside tool/"
+UNTITLED = "Untitled"
 SET_ASIDE = (State.REJECTED, State.CANCELLED, State.PARKED)
 OPEN = (*WRITING, State.ASKING, State.CHOOSING, State.WAITING, State.PAUSED)
 

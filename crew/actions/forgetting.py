@@ -58,6 +58,10 @@ class Forget(Action):
             return [_with_private_lines(f"{question} These go whole:", going, buttons)]
         if lines or not (others := self._perhaps_meant(desk)):
             return [Reply(question, "question", buttons=buttons)]
+        if self._is_plainly(others, desk):
+            # The plain yes must not be the answer that keeps it.
+            meant = {"about": others[0], "telltales": [*self.telltales, self.about]}
+            return self.model_copy(update=meant).confirmation(desk, call)
         buttons += [self._choice(number, told, order) for number, told in enumerate(others, 1)]
         numbered = [f"{number}. {told}" for number, told in enumerate(others, 1)]
         return [_with_private_lines(f"{question} {OR_ONE_OF_THESE}", numbered, buttons)]
@@ -97,6 +101,11 @@ class Forget(Action):
         likeness = {told: _likeness(self.about, told) for told in [*private, *confided, *corrections.known()[::-1]]}
         alike = [told for told in sorted(likeness, key=likeness.__getitem__, reverse=True) if likeness[told]]
         return (alike or list(likeness))[:MOST_OFFERED]
+
+    def _is_plainly(self, others: list[str], desk: Desk) -> bool:
+        """Whether there is just one, which is a saved line with at least half of the words."""
+        is_a_line = len(others) == 1 and others[0] in desk.forgetting.corrections.known()
+        return is_a_line and 2 * _likeness(self.about, others[0]) >= len(content_words(self.about))
 
     def _choice(self, number: int, told: str, order: Order) -> Button:
         """Its longest sentence names it, and the rest of a confidence goes with that."""

@@ -43,7 +43,7 @@ from crew.text.times import names_a_time, small_models_forms
 from integrations.errors import InputError, MastheadError
 from integrations.models.interface import ModelError
 from memory.messages import Order, Reply
-from memory.records import Piece, State
+from memory.records import SET_ASIDE, Piece, State
 
 LONGEST_REQUEST, LONGEST_FEEDBACK = 15, 70
 SAME_STORY = 0.5
@@ -173,6 +173,8 @@ class SmallTurns:
         """What a choice comes to, given what the examples cannot know."""
         if _answers_an_interview(name, text, situation):
             return "add_material"
+        if name in TAKING_BACK and situation.focus and situation.focus.state in SET_ASIDE:
+            return Retry.name
         asked = _asked(situation, "yes")
         # Said to "Publish it on Friday?", or with nothing scheduled, a move proposes a time.
         is_proposed = asked and asks_to_publish(asked) and not self.which.scheduled(text, situation)

@@ -15,7 +15,7 @@ LINE_PREFIX = re.compile(r"\s*(?:(?:[-*+]|\d+[.)])\s+|>\s*)*(#{1,6}\s+)?")
 RUN_OF_LINES = re.compile(r".+(?:\n(?!\s*>).+)*")
 END = re.compile(rf"(?:(?<![.!?…])[.!?…]++[\"”“’'»«)*_]*(?:{MARK})*+(?=\s+[^\sa-z])|[。！？](?:{MARK})*)")
 ABBREVIATION = re.compile(
-    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|ca|bzw|e\.g|i\.e)|(?<![\w'’°-])[A-HJ-Z])$"
+    r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Fr|Jr|Sr|vs|Fig|Inc|approx|ca|bzw|e\.g|i\.e|z)|(?<![\w'’°-])[A-HJ-Z])$"
 )
 # As German and its neighbours write a date: "14. Oktober", or "14. 10.".
 DAY_OF_A_MONTH = re.compile(

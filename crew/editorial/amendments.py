@@ -74,6 +74,12 @@ def amended(found: Findings, store: Store) -> Findings:
     return replace(found, excerpts=excerpts, remarks=list(dict.fromkeys(remarks)))
 
 
+def beside_the_point(used: Sequence[Excerpt], store: Store) -> set[str]:
+    """The remarks on those corrections that none of the excerpts has."""
+    unused = (a for a in _kept(store) if not any(e.place == a.place and a.mended in e.text for e in used))
+    return set(map(_remark_on, unused))
+
+
 def _remark_on(amendment: Amendment) -> str:
     stale = f"Your note `{amendment.place}` says {amendment.wrong}, which you corrected in #{amendment.piece}"
     if amendment.mended == amendment.line:

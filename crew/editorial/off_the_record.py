@@ -8,10 +8,11 @@ from pydantic import BaseModel, Field
 from crew.editorial.dictation.sorting import tells_something
 from crew.research.labels import OPENING_LABEL
 from crew.team.staff import Job, Staff
-from crew.text.language import quote_from
+from crew.text.language import content_roots, quote_from, shorten
 from memory.conversation import Conversation
 from memory.messages import OFF_THE_RECORD, Message
 from memory.pieces import NO_END
+from memory.records import UNTITLED
 from memory.work import Brief
 
 # As many as can go into one piece.
@@ -34,6 +35,19 @@ def confidences_in(others_words: str, staff: Staff, job: Job) -> list[str]:
 
 def with_remarks(brief: Brief, remarks: Sequence[str]) -> Brief:
     return replace(brief, asides=[*brief.asides, *remarks], off_the_record=[*brief.off_the_record, *remarks])
+
+
+def with_no_telltales(brief: Brief, title: str) -> tuple[Brief, str]:
+    """The brief, and a working title in place of `title`. The model named the piece after reading everything."""
+    told = " ".join([brief.subject, *brief.points, *brief.instructions])
+    private = content_roots(" ".join(brief.off_the_record)) - content_roots(told)
+
+    def is_safe(text: str) -> bool:
+        return bool(text) and not private & content_roots(text)
+
+    queries = list(filter(is_safe, brief.queries))
+    brief = replace(brief, title=brief.title if is_safe(brief.title) else "", queries=queries)
+    return brief, next(filter(is_safe, [brief.title, title, shorten(told, 50)]), UNTITLED)
 
 
 def take_off_the_record(remarks: Sequence[str], chat: str, conversation: Conversation) -> None:

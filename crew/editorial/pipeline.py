@@ -23,6 +23,7 @@ from crew.editorial.off_the_record import (
     confidences_in,
     take_off_the_record,
     told_before,
+    with_no_telltales,
     with_remarks,
     without,
 )
@@ -41,7 +42,7 @@ from crew.team.failures import explain
 from crew.team.progress import Progress
 from crew.team.roster import RosterFile
 from crew.team.staff import Job, Staff
-from crew.text.language import detect_language, plural, word_count
+from crew.text.language import detect_language, links, plural, word_count
 from crew.text.times import spoken
 from integrations.documents import from_any_markdown
 from integrations.errors import InputError
@@ -54,6 +55,7 @@ from memory.records import Excerpt, Piece, State, Version, Work
 from memory.work import Brief
 
 COPY_EDIT = "Copy-edit it lightly"
+ALL_OFF_THE_RECORD = "All of that was off the record, so I am writing nothing. For a post, tell me what may go in it."
 MIN_MATERIAL_WORDS = 15
 LOOK_SECONDS = 0.5
 
@@ -114,9 +116,14 @@ class Pipeline:
             sorter = Sorter(self.staff, job, self.posts.library.embedder)
             brief = with_remarks(make_brief(without(known, piece.said, ""), piece.brief, self.languages, sorter), known)
         brief = with_remarks(brief, [] if piece.passed_by else confidences_in(piece.forwarded, self.staff, job))
-        columns = {"brief": brief, "title": brief.title or piece.title, "language": brief.languages[0]}
+        brief, title = with_no_telltales(brief, piece.title)
+        columns = {"brief": brief, "title": title, "language": brief.languages[0]}
+        has_more = brief.points or brief.subject or brief.instructions or piece.forwarded or piece.own_draft
         with self.memory.store.transaction():
-            self.memory.pieces.move(piece, State.RESEARCHING, **columns)
+            if brief.off_the_record and not (has_more or links(piece.said)):
+                self._finish(piece, State.CANCELLED, Reply(ALL_OFF_THE_RECORD), **columns)
+            else:
+                self.memory.pieces.move(piece, State.RESEARCHING, **columns)
             take_off_the_record(brief.off_the_record, piece.chat, self.memory.conversation)
         return None
 

@@ -20,11 +20,10 @@ from integrations.errors import ServiceError
 from memory import Memory
 from memory.messages import ASSISTANT, UNKNOWN_NOTES, Reply
 from memory.pieces import Overtaken
-from memory.records import EDIT, OPEN, PASSED_ON, Excerpt, Piece, State, Version, Work
+from memory.records import EDIT, OPEN, PASSED_ON, UNTITLED, Excerpt, Piece, State, Version, Work
 from memory.work import Brief
 
 LIVE = (*OPEN, State.RELEASING)
-UNTITLED = "Untitled"
 WITHHELD_NOW = (
     "drew on something in your notes that is withheld now, so I have taken out each sentence that cites it, "
     "or has a word that only it gave"

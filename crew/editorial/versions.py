@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from crew.checking.following import left_behind
-from crew.checking.sentences import plain, sentences
+from crew.checking.sentences import cited, plain, sentences
+from crew.editorial.amendments import beside_the_point
 from crew.editorial.draft import Draft
 from crew.editorial.presentation import present
 from crew.editorial.reviewing import with_standing_advice
@@ -72,6 +73,11 @@ class Versions:
                 pieces.save_excerpts(piece, [Excerpt("confirmed", closing, number=pieces.next_excerpt_number(piece))])
             if version.origin == "submitted":
                 piece = self._with_cautions(piece)
+            elif piece.remarks:
+                used = [excerpt for excerpt in excerpts if excerpt.number in cited(version.body)]
+                needless = beside_the_point(used, self.memory.store)
+                pieces.annotate(piece, remarks=[remark for remark in piece.remarks if remark not in needless])
+                piece = pieces[piece.id]
             self.channels.offer(piece, plans)
             self._tell_of_stale_figures(piece, since, version, added)
             self.memory.conversation.post(piece.chat, replace(present(self.memory, piece, since), cause=piece.cause))
@@ -107,10 +113,10 @@ class Versions:
             return
         for other in pieces.in_state(State.WAITING, State.RELEASING):
             from_it = {e.number for e in pieces.excerpts(other) if e.kind == "post" and e.title == since.title}
-            cited = (
+            citing = (
                 (s for s in sentences(pieces.version(other).body) if from_it.intersection(s.cites)) if from_it else ()
             )
-            if stale := next((s.text for s in cited if left_behind(s.text, since.body, version.body)), ""):
+            if stale := next((s.text for s in citing if left_behind(s.text, since.body, version.body)), ""):
                 # So that the same correction has a source there.
                 pieces.add_new_excerpts(other, [excerpt for excerpt in added if excerpt.is_owners])
                 hold = [button("Hold it", "unschedule", piece=other.id)] if other.state == State.RELEASING else []

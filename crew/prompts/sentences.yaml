@@ -586,6 +586,10 @@ errand:
   - "Tomorrow, first thing, phone the garage."
   - "Hang on, the trolley is rolling away."
 request:
+  - "No need to write this one up yet."
+  - "Just keep the idea, don't start on it now."
+  - "Don't draft anything for the moment."
+  - "That's one for another day."
   - "Let's do the one about the night train now."
   - "Time to write up that idea I gave you about queues."
   - "Let's pick up the beekeeping idea."

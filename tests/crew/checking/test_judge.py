@@ -233,6 +233,7 @@ def test_a_true_bound_passes_and_a_supposed_figure_is_only_shown(owner, sentence
         ("Am 14. Oktober kam sie. Es regnete.", 2),
         ("Er sagte: „Nein.“ Dann ging er.", 2),
         ("It has USB-C. I like it.", 2),
+        ("Es gibt Inseln, z. B. in Takt 9. Gut so.", 2),
     ],
 )
 def test_a_sentence_ends_where_a_reader_would_end_it(text, count):

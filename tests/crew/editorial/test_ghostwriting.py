@@ -45,6 +45,12 @@ def correct_the_hours(owner, article):
     return " ".join(reply.text for reply in owner.replies(feedback))
 
 
+def test_a_draft_that_does_not_use_a_corrected_figure_says_nothing_of_it(owner):
+    correct_the_hours(owner, ARTICLE.replace("16", "18"))
+    article = ARTICLE.replace("Dough proved in the fridge for 12 to 16 hours tastes better.", "I went to bed.")
+    assert "corrected in" not in owner.draft(article, f"{NOTE} It keeps well.").text
+
+
 def test_a_corrected_figure_does_not_come_back_from_its_note(owner, models):
     assert "Bread.md` says 16" in correct_the_hours(owner, ARTICLE.replace("16", "18"))
     shown = owner.draft(ARTICLE.replace("16", "18"), f"{NOTE} It keeps well.")
@@ -274,7 +280,7 @@ def test_what_is_off_the_record_is_not_read_again_when_more_is_added(owner, mode
 
 def test_more_for_a_kept_idea_is_kept_with_it(owner):
     owner.say("/idea Old lamps")
-    assert "still kept" in owner.ask("for the lamps one: toothpaste polishes them", "add_material", piece=1).text
+    assert "to the idea #1" in owner.ask("for the lamps one: toothpaste polishes them", "add_material", piece=1).text
     assert owner.piece().state == "parked" and "toothpaste" in owner.piece().said
 
 

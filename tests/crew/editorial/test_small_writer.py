@@ -577,3 +577,19 @@ def test_a_confidence_that_names_no_post_stops_none(revised, small_model_owner, 
 def test_a_move_with_nothing_scheduled_proposes_a_time(revised, small_model_owner, models):
     models.will({"when": "Saturday at 10"})
     assert "Publish #1" in small_model_owner.say("reschedule the post, push it to Saturday at 10 instead").text
+
+
+@pytest.mark.parametrize("story", ["", NOTE])
+def test_a_confidence_gives_no_piece_its_title_or_its_searches(small_model_owner, models, story):
+    owner = small_model_owner
+    models.will(reading(title="Ida's key under the pot", queries=["key pot"]))
+    models.otherwise = copying
+    owner.say(f"/write Off the record, and keep this to yourself, Ida leaves her key under the pot. {story}")
+    assert "key" not in f"{owner.piece().title} {owner.app.memory.store.rows('SELECT action FROM trace')}"
+    assert owner.piece().state == (State.WAITING if story else State.CANCELLED)
+
+
+def test_a_wish_to_go_back_after_a_rejection_brings_the_draft_back(revised, small_model_owner):
+    small_model_owner.say("reject")
+    small_model_owner.say("oh no, undo that, go back to how it was before")
+    assert small_model_owner.piece().state == State.WAITING

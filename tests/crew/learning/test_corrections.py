@@ -479,7 +479,7 @@ def test_words_in_place_of_a_name_get_a_capital_only_where_a_sentence_opens(owne
 
 def test_a_wish_to_forget_in_other_words_is_shown_the_nearest_fact(owner):
     owner.say("/remember my boat is called Heron")
-    assert "1. My boat is called Heron." in owner.say("/forget the boat name").text
+    assert "- My boat is called Heron." in owner.say("/forget the boat name").text
 
 
 def test_forgetting_leaves_a_sentence_that_shares_only_a_little_word(owner):
@@ -602,7 +602,9 @@ def test_a_misheard_wish_to_forget_is_offered_only_what_is_like_it(owner):
     owner.write("data/facts.md", "- Not for posts: Dave is bankrupt.\n")
     owner.say('/rule never say "blooms"')
     asked = owner.say("/forget bloons").text
-    assert "1. Never say" in asked and "Dave" not in asked
+    assert "- Never say" in asked and "Dave" not in asked
+    owner.say("yes")
+    assert "blooms" not in owner.read("data/persona.md") and "Dave" in owner.read("data/facts.md")
 
 
 def test_the_offer_to_redraft_goes_once_the_word_has(owner):

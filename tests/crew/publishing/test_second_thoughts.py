@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 import time
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from unittest import mock
 
 import pytest
@@ -595,6 +595,14 @@ def test_a_move_in_answer_to_a_question_about_a_time_proposes_another(owner):
     owner.say("/submit", attached=MINE)
     owner.ask("out in March, please", "approve", when="2099-03-04T09:00")
     assert "Wednesday 4 March 2099, 16:00" in owner.say("move it to 16:00").text
+    assert owner.piece().state == "waiting"
+
+
+def test_a_parked_pieces_reminder_can_pick_it_up(owner):
+    owner.say("/submit", attached=MINE)
+    owner.say("/park 1 until 2099-03-04")
+    owner.app.schedule().remind(datetime(2099, 4, 1).astimezone())
+    owner.press(owner.app.memory.conversation.newest_reply(), "Pick it up")
     assert owner.piece().state == "waiting"
 
 
