@@ -36,7 +36,7 @@ FEWEST_SAMPLE_WORDS = 60
 OFFER_SECONDS = 2 * 86_400
 # The share of an earlier line's words that a new one must have to be taken for its possible successor.
 ALIKE = 0.5
-WHO_SEES_IT = "No writer is told it. The model that you chat with sees it only when a message of yours touches on it."
+WHO_SEES_IT = "No writer is told it. The model that you chat with sees it only if it looks up what is known of you."
 
 
 class Remember(Action):

@@ -46,12 +46,11 @@ class Knowledge:
     def private_facts(self) -> list[str]:
         return list(filter(has_a_label, self.facts()))
 
-    def facts_about(self, text: str, *, for_a_post: bool = False) -> list[str]:
+    def facts_about(self, text: str) -> list[str]:
         """The most relevant that fit a fixed size, the newest first among equals."""
         wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS
-        # A private fact goes to no writer, and into a chat only when the owner touches on it.
-        asked = "" if for_a_post else text
-        facts = [fact for fact in self.facts() if not has_a_label(fact) or shared_roots(_unlabelled(fact), asked)]
+        # Whether a message touches on a private fact cannot be told from its words, so none is ever among them.
+        facts = [fact for fact in self.facts() if not has_a_label(fact)]
         least_first = sorted(facts, key=lambda fact: len(content_roots(fact) & wanted))
         for fact in reversed(least_first):
             if len(fact) <= room:

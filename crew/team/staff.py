@@ -124,7 +124,7 @@ class Staff:
             voice=self.knowledge.voice(job.agent, job.language),
             # A small model would end its chat replies with the posts' closing words.
             rules=self.knowledge.rules() if job.language or self.profile(job).is_told_facts else [],
-            facts=self.knowledge.facts_about(task, for_a_post=True) if is_told_facts else [],
+            facts=self.knowledge.facts_about(task) if is_told_facts else [],
             guidance=guidance,
         ).text
 
