@@ -46,6 +46,7 @@ from memory.messages import Order, Reply
 from memory.records import SET_ASIDE, Piece, State
 
 LONGEST_REQUEST, LONGEST_FEEDBACK = 15, 70
+SHORTEST_REQUEST = 3
 SAME_STORY = 0.5
 # A detail for the draft is like these, and only the model can tell it from them.
 LIKE_FEEDBACK = ("start_piece", "remember", "talk")
@@ -161,6 +162,8 @@ class SmallTurns:
             refusal = Reply(registry.why_not(registry.actions[name]) or NOT_POSSIBLE)
             return [*self._still_scheduled(situation, was_read=True), refusal]
         chosen = self._with_arguments(offered[name][0], text, situation, job)
+        if isinstance(chosen, Remember) and (quoted := quote_from(text, chosen.quote)):
+            self._tell_of_the_rest(text.partition(quoted)[2], call)
         # Neither can be done to a post that is scheduled, and a move is asked about first.
         number = chosen.piece if isinstance(chosen, Approve | Revise) else None
         is_scheduled = any(piece.id == number and piece.state == State.RELEASING for piece in situation.pieces)
@@ -168,6 +171,12 @@ class SmallTurns:
             move = self._with_arguments(MoveSend, text, situation, job).model_copy(update={"piece": number})
             return self._act(move, _by_its_agent(MoveSend.name, offered, call, job), job)
         return self._act(chosen, _by_its_agent(name, offered, call, job), job)
+
+    def _tell_of_the_rest(self, rest: str, call: Call) -> None:
+        """It may be a second request, which the model has not told from the first."""
+        if len(content_roots(rest)) >= SHORTEST_REQUEST:
+            told = f"I did nothing with “{rest.strip(' ,.')}”. If it asks for something, say it again on its own."
+            self.executor.post(Reply(told, "notice"), call)
 
     def _as_things_stand(self, name: str, text: str, situation: Situation) -> str:
         """What a choice comes to, given what the examples cannot know."""

@@ -109,7 +109,8 @@ class WhichPiece:
 
     def only_published(self, text: str, situation: Situation) -> bool:
         """Whether each piece that the text plainly names is published as it stands, with nothing left to approve."""
-        named = [piece for piece in situation.pieces if len(content_roots(text) & content_roots(piece.title)) > 1]
+        named = [piece for piece in situation.pieces if plainly_names(text, piece.title)]
+        named += filter(None, [self._called(text, situation)])
         offered = self.context.memory.releases.channels_offered
         return bool(named) and all(piece.state == State.PUBLISHED and not offered(piece.id) for piece in named)
 

@@ -49,7 +49,7 @@ class Knowledge:
     def facts_about(self, text: str) -> list[str]:
         """The most relevant that fit a fixed size, the newest first among equals."""
         wanted, chosen, room = content_roots(text), [], FACTS_CHARACTERS
-        # Whether a message touches on a private fact cannot be told from its words, so none is ever among them.
+        # A shared word does not show that a message is about a private fact, so none is ever among them.
         facts = [fact for fact in self.facts() if not has_a_label(fact)]
         least_first = sorted(facts, key=lambda fact: len(content_roots(fact) & wanted))
         for fact in reversed(least_first):

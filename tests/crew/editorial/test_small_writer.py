@@ -593,3 +593,20 @@ def test_a_wish_to_go_back_after_a_rejection_brings_the_draft_back(revised, smal
     small_model_owner.say("reject")
     small_model_owner.say("oh no, undo that, go back to how it was before")
     assert small_model_owner.piece().state == State.WAITING
+
+
+def test_what_follows_a_rule_is_not_dropped_without_a_word(small_model_owner, models):
+    models.otherwise = {"kind": "rule", "quote": "never use exclamation marks"}
+    told = small_model_owner.replies("From now on never use exclamation marks in any post, winter tyres grip")
+    assert "winter tyres grip”" in told[0].text and "exclamation" in small_model_owner.read("data/persona.md")
+
+
+def test_talk_of_a_published_post_offers_to_publish_no_other(small_model_owner, models):
+    owner = small_model_owner
+    owner.say("/submit", attached="# Worn chain\n\nThe checker costs eight pounds.")
+    owner.say("approve")
+    owner.say("/submit", attached="# Soft tyres\n\nPump them up.")
+    owner.app.accept(Message("terminal", "the chain post is published, live on the blog"))
+    models.otherwise = {"when": "now"}
+    owner.app.team.coordinator.answer_next("terminal")
+    assert not any("Publish #2" in text for text in (r.text for r in owner.app.memory.conversation.news_after(0)))

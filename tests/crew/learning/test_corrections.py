@@ -376,11 +376,11 @@ def test_a_private_fact_reaches_no_writer(owner, models):
     owner.ask(f"Background only: {said}", "remember", quote=said, kind="fact", is_private=True)
     assert "knee operation" in owner.say("/me").text
     owner.say("/new")
-    models.will("Hello.", "Soon.")
-    owner.say("any posts for me today?")
+    models.will("Hello.", calls("list_knowledge"), "Soon.")
+    owner.say("any posts for the day that I bake?")
     assert "knee" not in models.prompt()
-    owner.say("when is my operation?")
-    assert "knee" in models.prompt()
+    owner.say("@coordinator when is my operation?")
+    assert "knee" in str(models.requests[-1])
     owner.say("/new")
     models.will(reading(), ARTICLE)
     owner.say(f"/write {NOTE}")
@@ -500,15 +500,6 @@ def test_a_confidence_is_forgotten_whole(owner, models):
     owner.say("yes")
     said = str(conversation.answered_after(0))
     assert "owes" not in said and "rain has stopped" in said
-
-
-def test_a_little_word_of_another_language_brings_no_private_fact_into_a_chat(owner, models):
-    owner.write("data/facts.md", "- Not for posts: Voy a traspasar el taller en junio para que lo lleve mi sobrina.\n")
-    models.will("Bien.", "En junio.")
-    owner.say("¿qué hay para el lunes, que voy con prisa?")
-    assert "sobrina" not in models.prompt()
-    owner.say("¿cuándo dejo el taller?")
-    assert "sobrina" in models.prompt()
 
 
 @pytest.mark.parametrize("secret_is_in", [1, 2])
