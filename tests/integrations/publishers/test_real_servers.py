@@ -177,7 +177,7 @@ def stored(wordpress, post_id):
 
 def test_a_new_post_is_ordinary_blocks_and_shows_what_was_written(wordpress):
     front_matter = "---\ndate: 2019-05-06 07:08:09 +0200\ncategories: [Tools & sheds]\n---"
-    post = Post("Blocks", EVERYTHING, "a1", front_matter=front_matter, is_owners=True)
+    post = Post("Blocks", EVERYTHING, "za1", front_matter=front_matter, is_owners=True)
     kept = stored(wordpress, wordpress_as(wordpress, "editor").send(post, Attempt()).id)
     code = "return [array_column(parse_blocks($given[0]), 'innerHTML', 'blockName'), get_cat_name($given[1])];"
     blocks, category = php(wordpress, code, [kept["content"]["raw"], kept["categories"][0]])
@@ -193,19 +193,19 @@ def test_a_new_post_is_ordinary_blocks_and_shows_what_was_written(wordpress):
 
 def test_an_author_schedules_a_post_and_is_told_what_did_not_work(wordpress, tmp_path):
     blog = wordpress_as(wordpress, "author", tmp_path)
-    post = Post("Later", '[audio src="a.mp3"]', "a2", front_matter='+++\ndate = 2099-01-02\ncategories = ["New"]\n+++')
+    post = Post("Later", '[audio src="a.mp3"]', "za2", front_matter='+++\ndate = 2099-01-02\ncategories = ["New"]\n+++')
     receipt = blog.send(post, Attempt())
     assert "not public yet" in receipt.note and "2099-01-02" in receipt.note and "there: New." in receipt.note
     assert "[audio" in unescape(stored(wordpress, receipt.id)["content"]["rendered"]) and not blog.read(receipt.id)
     (tmp_path / "a.svg").write_text("<svg/>")
     with pytest.raises(Refused, match=r"refused the image a\.svg"):
-        blog.send(Post("Drawn", "![](image:a.svg)", "a3"), Attempt())
+        blog.send(Post("Drawn", "![](image:a.svg)", "za3"), Attempt())
 
 
 def test_a_post_of_the_released_version_is_found_and_updated(wordpress):
-    content = "<p>Text.</p>\n<!-- mastheada4 -->"
+    content = "<p>Text.</p>\n<!-- mastheadza4 -->"
     [post_id] = add_posts(wordpress, {"post_title": "Released", "post_content": content})
-    blog, post = wordpress_as(wordpress, "editor"), Post("Released", "Text.", "a4")
+    blog, post = wordpress_as(wordpress, "editor"), Post("Released", "Text.", "za4")
     receipt = blog.send(post, Attempt(is_repeat=True))
     released = hashlib.sha256(repr(["publish", "Released", content, ""]).encode()).hexdigest()
     blog.send(replace(post, body="Prose."), Attempt(earlier=replace(receipt, fingerprint=released)))
